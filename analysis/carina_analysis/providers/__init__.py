@@ -1,0 +1,1 @@
+"""Provider schemas: the wire format and the embedded catalogue."""

@@ -1,0 +1,1 @@
+"""Names, evaluation, flows, obligations and lints. Turns statements into Facts and reads no file."""

@@ -1,0 +1,1 @@
+"""Resource addresses and Carina's state files, which are only ever read."""

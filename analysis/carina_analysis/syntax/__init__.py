@@ -1,0 +1,1 @@
+"""Text to lossless trees. Knows no names and no types."""

@@ -1,0 +1,375 @@
+"""The nodes of a statement's tree.
+
+Offsets count code points from the start of the statement's chunk, so an edit elsewhere leaves a tree as it is.
+Nodes compare by identity. Where the text lacks an expression or a type there is a `Missing`, and where it lacks a
+name there is an empty `Name`.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+
+class Node(Struct, eq=False, gc=False):
+    start: int
+    end: int
+
+
+class Missing(Node):
+    pass
+
+
+class Name(Node):
+    text: str
+
+
+class Dotted(Node):
+    """Two or more segments joined by dots with no space. Whether it is a reference or an enum is decided later."""
+
+    segments: tuple[Name, ...]
+
+    @property
+    def text(self) -> str:
+        return ".".join([segment.text for segment in self.segments])
+
+
+# Literals
+
+
+class Int(Node):
+    value: int
+
+
+class Float(Node):
+    value: float
+
+
+class Duration(Node):
+    seconds: int
+
+
+class Bool(Node):
+    value: bool
+
+
+class Quoting(StrEnum):
+    SINGLE = "single"
+    DOUBLE = "double"
+    HEREDOC = "heredoc"
+
+
+class Hole(Node):
+    """`${…}`, braces included; `value` is None when they are empty."""
+
+    value: "Expression | None"
+
+
+class String(Node):
+    """Text parts are decoded and never empty or adjacent."""
+
+    quoting: Quoting
+    parts: tuple[str | Hole, ...]
+
+    @property
+    def constant(self) -> str | None:
+        """The text, if nothing is interpolated."""
+        texts = [part for part in self.parts if isinstance(part, str)]
+        return "".join(texts) if len(texts) == len(self.parts) else None
+
+
+class List(Node):
+    items: "tuple[Expression, ...]"
+
+
+# Bodies
+
+
+class Key(Node):
+    """The text of a quoted key is what stands between the quotes, with escapes undecoded."""
+
+    text: str
+    quoted: bool
+
+
+class Attribute(Node):
+    key: Key
+    value: "Expression"
+
+
+class Block(Node):
+    key: Key
+    body: "Body"
+
+
+class Let(Node):
+    name: Name
+    annotation: "TypeExpression | None"
+    value: "Expression"
+
+
+class Body(Node):
+    """Braces and their entries. As an expression it is a map literal."""
+
+    entries: tuple[Attribute | Block | Let, ...]
+
+
+class Branch(Node):
+    """The braces of an `if`, `else`, `for` or `fn`."""
+
+    lets: tuple[Let, ...]
+    result: "Expression"
+
+
+# Operations
+
+
+class Group(Node):
+    inner: "Expression"
+
+
+class Field(Node):
+    """`.name` where it is not part of a `Dotted`. A trailing dot, as in `vpc.`, has an empty name."""
+
+    target: "Expression"
+    name: Name
+
+
+class Index(Node):
+    target: "Expression"
+    index: "Expression"
+
+
+class Call(Node):
+    callee: Name
+    arguments: "tuple[Expression, ...]"
+
+
+class Pipe(Node):
+    value: "Expression"
+    call: Call
+
+
+class Binary(Node):
+    """`??`, `>>` and arithmetic; in conditions also comparisons, `&&` and `||`."""
+
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+class Not(Node):
+    operand: "Expression"
+
+
+class Cast(Node):
+    value: "Expression"
+    type: "TypeExpression"
+
+
+class If(Node):
+    condition: "Expression"
+    then: Branch
+    otherwise: Branch | None
+
+
+class For(Node):
+    """`header` is "element" for `x`, "indexed" for `(i, x)` and "entries" for `k, v`."""
+
+    header: Literal["element", "indexed", "entries"]
+    variables: tuple[Name, ...]
+    iterable: "Expression"
+    body: Branch
+
+
+# Declarations. The parser takes them wherever an operand may stand; semantics says where they belong.
+
+
+class Resource(Node):
+    read: bool
+    type: Dotted
+    body: Body
+
+
+class ModuleCall(Node):
+    module: Name
+    body: Body
+
+
+class Use(Node):
+    body: Body
+
+
+class Upstream(Node):
+    body: Body
+
+
+class Provider(Node):
+    kind: Name
+    body: Body
+
+
+class Wait(Node):
+    """The value of the body's `until` is a condition."""
+
+    target: Name
+    body: Body
+
+
+class Address(Node):
+    """The value of `from` or `to` in a state block."""
+
+    type: Dotted
+    name: String
+
+
+# Types
+
+
+class Limit(Node):
+    """`min = 1`, `max = 9` or `pattern = '…'` among a type's arguments."""
+
+    name: Name
+    value: "Expression"
+
+
+class NamedType(Node):
+    """`String`, `aws.ec2.Vpc.Id`, `list(T, min = 1)`, `Pair(A, B)`; `applied` says that parentheses follow."""
+
+    name: Name | Dotted
+    applied: bool
+    arguments: "tuple[TypeExpression, ...]"
+    limits: tuple[Limit, ...]
+
+
+class FieldType(Node):
+    name: Name
+    optional: bool
+    type: "TypeExpression"
+
+
+class StructType(Node):
+    fields: tuple[FieldType, ...]
+
+
+class LiteralType(Node):
+    value: String
+
+
+class UnionType(Node):
+    members: "tuple[TypeExpression, ...]"
+
+
+class FunctionType(Node):
+    parameters: "tuple[TypeExpression, ...]"
+    result: "TypeExpression"
+
+
+class GroupType(Node):
+    inner: "TypeExpression"
+
+
+# Statements
+
+
+class Parameter(Node):
+    """Of a function or a module. `body` is a module argument's long form.
+
+    There `description` and `default` are attributes, and each `validation` is a block whose `condition` is a condition.
+    """
+
+    name: Name
+    annotation: "TypeExpression | None"
+    default: "Expression | None"
+    body: Body | None
+
+
+class Function(Node):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    result: "TypeExpression | None"
+    body: Branch
+
+
+class Require(Node):
+    condition: "Expression"
+    message: String | Missing
+
+
+class Backend(Node):
+    kind: Name
+    body: Body
+
+
+class Arguments(Node):
+    entries: tuple[Parameter | Require, ...]
+
+
+class Output(Node):
+    name: Name
+    annotation: "TypeExpression | None"
+    value: "Expression"
+
+
+class Outputs(Node):
+    keyword: Literal["attributes", "exports"]
+    entries: tuple[Output, ...]
+
+
+class StateBlock(Node):
+    keyword: Literal["import", "removed", "moved"]
+    body: Body
+
+
+class Alias(Node):
+    name: Name
+    parameters: tuple[Name, ...]
+    type: "TypeExpression"
+
+
+class Junk(Node):
+    """Text that begins no statement."""
+
+
+Declaration: TypeAlias = Resource | ModuleCall | Use | Upstream | Provider | Wait | For
+Expression: TypeAlias = (
+    Missing | Name | Dotted | Int | Float | Duration | Bool | String | List | Body | Group | Field | Index | Call
+    | Pipe | Binary | Not | Cast | If | Address | Declaration
+)  # fmt: skip
+TypeExpression: TypeAlias = Missing | NamedType | StructType | LiteralType | UnionType | FunctionType | GroupType
+Statement: TypeAlias = (
+    Let | Resource | ModuleCall | For | If | Function | Require | Provider | Backend | Arguments | Outputs
+    | StateBlock | Alias | Junk
+)  # fmt: skip
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly inside `node`, in source order."""
+    found: list[Node] = []
+    for part in astuple(node)[2:]:
+        if isinstance(part, Node):
+            found.append(part)
+        elif isinstance(part, tuple):
+            found += [item for item in part if isinstance(item, Node)]
+    return found
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and everything inside it, in source order."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending += reversed(children(current))
+
+
+def nodes_at(node: Node, offset: int) -> list[Node]:
+    """The nodes that touch `offset`, outermost first. One that starts there wins over one that ends there."""
+    found = []
+    candidates = [node]
+    while touching := [candidate for candidate in candidates if candidate.start <= offset <= candidate.end]:
+        found.append(touching[-1])
+        candidates = children(touching[-1])
+    return found

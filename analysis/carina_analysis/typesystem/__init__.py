@@ -1,0 +1,1 @@
+"""Types, values and the one checker. Knows no syntax."""

@@ -1,0 +1,277 @@
+"""The one type language, shared by annotations and provider schemas."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from carina_analysis.typesystem.identity import Identity
+
+
+class Reason(StrEnum):
+    """Why a type or a value is not known."""
+
+    AFTER_APPLY = "after-apply"
+    DATA_SOURCE = "data-source"
+    UPSTREAM_STATE = "upstream-state"
+    UPSTREAM_SOURCE = "upstream-source"
+    PARAMETER = "parameter"
+    EXTERNAL_INPUT = "external-input"
+    SECRET_HASH = "secret-hash"
+    LATER = "later"
+    NO_SCHEMA = "no-schema"
+    BAD_SCHEMA = "bad-schema"
+    EXPLICIT = "explicit"
+    ERROR = "error"
+
+
+class _Frozen(msgspec.Struct, frozen=True, cache_hash=True):
+    pass
+
+
+class Bounds(_Frozen, frozen=True):
+    """Inclusive; None is an open end."""
+
+    low: float | None = None
+    high: float | None = None
+
+    def holds(self, number: float) -> bool:
+        return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
+
+    def within(self, other: "Bounds") -> bool:
+        above = other.low is None or (self.low is not None and other.low <= self.low)
+        below = other.high is None or (self.high is not None and self.high <= other.high)
+        return above and below
+
+    def overlaps(self, other: "Bounds") -> bool:
+        lows = [low for low in (self.low, other.low) if low is not None]
+        highs = [high for high in (self.high, other.high) if high is not None]
+        return not lows or not highs or max(lows) <= min(highs)
+
+
+UNBOUNDED = Bounds()
+ANY_LENGTH = Bounds(0, None)
+"""A length always has a minimum, so that equal lengths compare equal."""
+
+
+class Transform(_Frozen, frozen=True):
+    """Turns an API value into its spelling in a configuration."""
+
+    kind: Literal["Identity", "HyphenToUnderscore", "StripSuffix", "ReplaceTable"] = "Identity"
+    suffix: str = ""
+    table: tuple[tuple[str, str], ...] = ()
+
+    def apply(self, text: str) -> str:
+        if self.kind == "HyphenToUnderscore":
+            return text.replace("-", "_")
+        return dict(self.table).get(text, text.removesuffix(self.suffix))
+
+
+NO_TRANSFORM = Transform()
+
+
+class Top(_Frozen, frozen=True):
+    """`Any`."""
+
+
+class Never(_Frozen, frozen=True):
+    pass
+
+
+class Null(_Frozen, frozen=True):
+    pass
+
+
+class Bool(_Frozen, frozen=True):
+    pass
+
+
+class Duration(_Frozen, frozen=True):
+    pass
+
+
+class Str(_Frozen, frozen=True):
+    identity: Identity | None = None
+    pattern: str | None = None
+    """As its author wrote it. One that does not compile leaves values unchecked."""
+    length: Bounds = ANY_LENGTH
+    transform: Transform = NO_TRANSFORM
+
+
+class Int(_Frozen, frozen=True):
+    identity: Identity | None = None
+    range: Bounds = UNBOUNDED
+
+
+class Float(_Frozen, frozen=True):
+    identity: Identity | None = None
+    range: Bounds = UNBOUNDED
+
+
+class Lit(_Frozen, frozen=True):
+    text: str
+
+
+class Enum(_Frozen, frozen=True):
+    identity: Identity
+    values: tuple[str, ...] | None
+    """API spellings; None for an open enum."""
+    aliases: tuple[tuple[str, str], ...] = ()
+    """Pairs of API and configuration spellings."""
+    transform: Transform = NO_TRANSFORM
+
+
+class List(_Frozen, frozen=True):
+    element: "Type"
+    length: Bounds = ANY_LENGTH
+    ordered: bool = True
+
+
+class Map(_Frozen, frozen=True):
+    key: "Type"
+    value: "Type"
+
+
+class Mode(StrEnum):
+    REQUIRED = "required"
+    OPTIONAL = "optional"
+    PROVIDER_SET = "provider-set"
+
+
+class Field(_Frozen, frozen=True):
+    """A resource's attribute or a struct's field."""
+
+    name: str
+    type: "Type"
+    mode: Mode = Mode.REQUIRED
+    block_name: str | None = None
+    default: str | None = None
+    """As JSON text."""
+    late: bool = False
+    """May still be empty just after creation."""
+    create_only: bool = False
+    write_only: bool = False
+    removable: bool | None = None
+    names_resource: bool = False
+    """Feeds the generated name of an anonymous resource."""
+    description: str | None = None
+    provider_name: str | None = None
+
+
+class Group(_Frozen, frozen=True):
+    """How many of these fields may be set together."""
+
+    fields: tuple[str, ...]
+    count: Bounds = Bounds(1, 1)
+
+
+class Struct(_Frozen, frozen=True, dict=True):
+    fields: tuple[Field, ...]
+    name: str = ""
+    """Only a schema's structs have one."""
+    groups: tuple[Group, ...] = ()
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Field]:
+        return {field.name: field for field in self.fields}
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Field]:
+        """By every key that sets a field: its name and its block name."""
+        return {field.block_name: field for field in self.fields if field.block_name} | dict(self.by_name)
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        """The fields that must be written."""
+        return tuple(field.name for field in self.fields if field.mode is Mode.REQUIRED and field.default is None)
+
+
+class Union(_Frozen, frozen=True):
+    members: "tuple[Type, ...]"
+
+
+@dataclass(eq=False)
+class Definitions:
+    """The targets of `Ref`s, filled in after the refs that point here are made."""
+
+    types: "dict[str, Type]" = field(default_factory=dict, repr=False)
+
+
+class Ref(_Frozen, frozen=True):
+    name: str
+    definitions: Definitions
+
+
+@dataclass(frozen=True, eq=False)
+class ResourceType:
+    name: str
+    """With its provider: `awscc.ec2.Vpc`."""
+    body: Struct = field(repr=False)
+    data_source: bool = False
+    source: str = ""
+    """Where the schema came from, in words for a user."""
+    description: str | None = None
+    checks_tags: bool = False
+    unique_name: str | None = None
+    """The attribute that needs a temporary value while a replacement exists beside the original."""
+    coexists: bool = False
+    """Whether a replacement can exist beside the original as it is."""
+
+
+class Handle(_Frozen, frozen=True):
+    resource: ResourceType
+
+
+class Secret(_Frozen, frozen=True):
+    inner: "Type"
+
+
+class Function(_Frozen, frozen=True):
+    parameters: "tuple[Type, ...]"
+    result: "Type"
+
+
+class Dynamic(_Frozen, frozen=True):
+    """`?`: no static type."""
+
+    reason: Reason
+
+
+Type: TypeAlias = (
+    Top | Never | Null | Bool | Duration | Str | Int | Float | Lit | Enum | List | Map | Struct | Union | Ref | Handle
+    | Secret | Function | Dynamic
+)  # fmt: skip
+
+ANY, NEVER, NULL, BOOL, DURATION = Top(), Never(), Null(), Bool(), Duration()
+STRING, INT, FLOAT = Str(), Int(), Float()
+ERROR = Dynamic(Reason.ERROR)
+SCALAR = Union((STRING, INT, FLOAT, BOOL, DURATION))
+
+
+def unfold(type_: Type) -> Type:
+    """Whoever makes a `Ref` sees to it that this ends: recursion passes through a list, a map or a struct."""
+    while isinstance(type_, Ref):
+        type_ = type_.definitions.types[type_.name]
+    return type_
+
+
+def members(type_: Type) -> list[Type]:
+    """The alternatives of a type, none of them a union, a ref or `Never`."""
+    type_ = unfold(type_)
+    if isinstance(type_, Union):
+        return [leaf for member in type_.members for leaf in members(member)]
+    return [] if isinstance(type_, Never) else [type_]
+
+
+def union_of(types: Iterable[Type]) -> Type:
+    """Flattened and without repeats, in the order given."""
+    flat = dict.fromkeys(leaf for type_ in types for leaf in (type_.members if isinstance(type_, Union) else (type_,)))
+    flat.pop(NEVER, None)
+    return Union(tuple(flat)) if len(flat) > 1 else next(iter(flat), NEVER)
+
+
+def identity_of(type_: Type) -> Identity | None:
+    return type_.identity if isinstance(type_, Str | Int | Float | Enum) else None

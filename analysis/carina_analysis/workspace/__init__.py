@@ -1,0 +1,1 @@
+"""Files, unsaved buffers and settings: the only layer that finds and reads sources."""
