@@ -1,0 +1,46 @@
+"""What a resource is called, in the sources and in the state."""
+
+import re
+
+from msgspec import Struct
+
+_PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+class Address(Struct, frozen=True, gc=False):
+    provider: str
+    type: str
+    """Without the provider: `ec2.Vpc`."""
+    identity: str
+    provider_instance: str | None = None
+
+    @property
+    def type_name(self) -> str:
+        return f"{self.provider}.{self.type}"
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """What a resource finds its row by. The provider instance is no part of it."""
+        return self.provider, self.type, self.identity
+
+    def __str__(self) -> str:
+        return f"{self.type_name} {self.identity}"
+
+
+def keyed(base: str, key: int | str) -> str:
+    """The name of one instance of a loop: `v[0]`, `v.key` or `v['a-b']`."""
+    if isinstance(key, int):
+        return f"{base}[{key}]"
+    return f"{base}.{key}" if _PLAIN_KEY.fullmatch(key) else f"{base}['{key}']"
+
+
+def canonical(name: str) -> str:
+    """The name with a final `[k]`, `["k"]` or `['k']` spelled as `keyed` would. A final `[0]` stays."""
+    if not name.endswith("]"):
+        return name
+    base, bracket, key = name[:-1].rpartition("[")
+    if not bracket or (key.isascii() and key.isdigit()):
+        return name
+    if len(key) >= 2 and key[0] == key[-1] and key[0] in "'\"":
+        key = key[1:-1]
+    return keyed(base, key)

@@ -1,0 +1,152 @@
+"""A state file as the rest of the program sees it, whichever version it was written in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from carina_analysis.state.address import Address
+
+EXACT_VERSION = 10
+"""The last version whose meaning we follow exactly."""
+NEWEST_VERSION = 21
+
+
+class StoredEnum(Struct, frozen=True):
+    api_value: str
+
+
+class StoredSecret(Struct, frozen=True):
+    """The hash that stands in the state for a secret."""
+
+    digest: bytes | None
+    """None if the marker has a form that we do not know."""
+    salt: bytes | None = None
+    """None if the salt is made from the secret's address."""
+
+    def __repr__(self) -> str:
+        return "StoredSecret()"
+
+    def __rich_repr__(self) -> list[tuple[str, object]]:
+        return []
+
+
+Stored: TypeAlias = "bool | int | float | str | StoredEnum | StoredSecret | list[Stored] | dict[str, Stored]"
+"""JSON without nulls and with sorted keys. It is shared between readers, so never change it in place."""
+
+
+class Leaf(Struct, frozen=True):
+    """Written by the user, with no record of its parts. At the top it means that there is no tree."""
+
+
+class Fields(Struct, frozen=True):
+    """Carina's `struct` node: the keys that the user wrote."""
+
+    children: "Mapping[str, Explicit]"
+
+
+class EveryItem(Struct, frozen=True):
+    """Carina's `list` node: one tree for all items."""
+
+    element: "Explicit"
+
+
+class EachItem(Struct, frozen=True):
+    """Carina's `list-elements` node: a tree for each item of the stored list."""
+
+    elements: "tuple[Explicit, ...]"
+
+
+class Unrecorded(Struct, frozen=True):
+    """Nobody knows what the user wrote."""
+
+
+Explicit: TypeAlias = Leaf | Fields | EveryItem | EachItem | Unrecorded
+"""What the user had written at the last apply, as opposed to what the server filled in."""
+
+LEAF = Leaf()
+UNRECORDED = Unrecorded()
+
+
+class Directives(Struct, frozen=True):
+    prevent_destroy: bool = False
+    create_before_destroy: bool = False
+    force_delete: bool = False
+    depends_on: tuple[str, ...] = ()
+
+
+class NameOverride(Struct, frozen=True):
+    """The temporary name that a resource got when it was created beside the one that it replaced."""
+
+    temp_value: str
+    original_value: str | None = None
+
+
+class Deposed(Struct, frozen=True):
+    """A replaced instance that is still to be deleted."""
+
+    key: str
+    identifier: str
+    provider_instance: str | None = None
+    attributes: Mapping[str, Stored] = {}
+    dependencies: tuple[str, ...] = ()
+
+
+class Row(Struct, frozen=True):
+    address: Address
+    identifier: str | None
+    """The cloud's id. The resource exists only if it has one."""
+    attributes: Mapping[str, Stored] = {}
+    explicit: Explicit = LEAF
+    directives: Directives = Directives()
+    binding: str | None = None
+    dependencies: tuple[str, ...] = ()
+    """The names that it depended on at the last apply, sorted."""
+    prefixes: Mapping[str, str] = {}
+    name_overrides: Mapping[str, NameOverride] = {}
+    deposed: tuple[Deposed, ...] = ()
+    missing: frozenset[str] = frozenset()
+    """Attributes that a partial read left unknown. None of them is in `attributes`."""
+    unsettled: bool = False
+    """Its creation never finished, so it may or may not exist. A note says so, and a plan gives it no effect."""
+
+
+class Note(Struct, frozen=True):
+    """A warning for whoever relies on this state."""
+
+    code: Literal["state_newer", "state_unsettled"]
+    message: str
+    address: Address | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    version: int | None
+    """As written in the file. None if there is no file."""
+    rows: tuple[Row, ...] = ()
+    exports: Mapping[str, Stored] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+
+    def row(self, provider: str, type: str, identity: str) -> Row | None:
+        return self._index.get((provider, type, identity))
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str, str], Row]:
+        return {row.address.key: row for row in self.rows}
+
+
+EMPTY = State(version=None)
+"""Nothing has been applied yet."""
+
+
+class Unreadable(Struct, frozen=True):
+    """Why there is no state to plan against. The message never quotes a stored value."""
+
+    code: Literal["state_unreadable", "state_too_new"]
+    message: str
+
+
+def unreadable(message: str) -> Unreadable:
+    return Unreadable("state_unreadable", message)
