@@ -1,0 +1,213 @@
+"""Lifts one resource schema into the type language. A faulty node becomes `?` and spares the rest."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple, TypeAlias
+
+import msgspec
+from msgspec import convert
+
+from carina_analysis.providers import scalars, wire
+from carina_analysis.providers.definitions import guard_definitions
+from carina_analysis.typesystem import types as t
+
+BAD = t.Dynamic(t.Reason.BAD_SCHEMA)
+DEEPEST = 200
+_GROUP_COUNTS = {"exactly_one": t.Bounds(1, 1), "at_least_one": t.Bounds(1, None), "at_most_one": t.Bounds(0, 1)}
+
+Place: TypeAlias = tuple[str, ...]
+"""The names that lead to a node, from an attribute or from `defs`."""
+
+
+class Fault(NamedTuple):
+    place: Place
+    message: str
+
+
+class Decoded(NamedTuple):
+    resource: t.ResourceType | None
+    """None when not even the attributes' names could be read."""
+    faults: list[Fault]
+    leaves: list[tuple[Place, t.Type]]
+    """Every string, number and enum."""
+
+
+def decode_resource(node: object, provider: str, source: str) -> Decoded:
+    try:
+        resource = convert(node, wire.Resource)
+    except ValueError as error:
+        return Decoded(None, [Fault((), str(error))], [])
+    decoder = _Decoder(resource.defs)
+    return Decoded(decoder.resource(resource, provider, source), decoder.faults, decoder.leaves)
+
+
+def decode_type(node: object) -> t.Type:
+    """For a type outside any resource, which has no definitions to refer to."""
+    return _Decoder(()).type(node, (), 0)
+
+
+class _Decoder:
+    """`depth` counts levels of JSON, which bounds the recursion here and in all that walks the result."""
+
+    def __init__(self, defined: Collection[str]) -> None:
+        self._defined = defined
+        self._definitions = t.Definitions()
+        self.faults: list[Fault] = []
+        self.leaves: list[tuple[Place, t.Type]] = []
+
+    def resource(self, node: wire.Resource, provider: str, source: str) -> t.ResourceType:
+        fields = tuple(self._field(name, attribute, (name,), 0) for name, attribute in node.attributes.items())
+        exclusive = [{"kind": "exactly_one", "fields": names} for names in node.exclusive_required]
+        groups = self._groups([*exclusive, *node.field_groups], fields, ())
+        for name, definition in node.defs.items():
+            self._definitions.types[name] = self.type(definition, ("defs", name), 0)
+        for name in guard_definitions(self._definitions, BAD):
+            self._fault(("defs", name), "it refers to itself without passing through a list, a map or a struct")
+        unique = self._unique_name(
+            node.name_attribute if node.unique_name_attribute is None else node.unique_name_attribute
+        )
+        return t.ResourceType(
+            f"{provider}.{node.resource_type}",
+            t.Struct(fields, groups=groups),
+            data_source=node.kind == "data_source",
+            source=source,
+            description=node.description,
+            checks_tags=wire.TAGS_VALIDATOR in node.validators,
+            unique_name=unique.value if unique.type == "attribute" else None,
+            coexists=unique.type == "coexisting",
+        )
+
+    def type(self, node: object, place: Place, depth: int) -> t.Type:
+        try:
+            lifted = self._lift(node, place, depth)
+        except ValueError as error:
+            return self._fault(place, str(error))
+        if isinstance(lifted, t.Str | t.Int | t.Float | t.Enum):
+            self.leaves.append((place, lifted))
+        return lifted
+
+    def _lift(self, node: object, place: Place, depth: int) -> t.Type:
+        if depth > DEEPEST:
+            raise ValueError(f"the type is nested more than {DEEPEST} deep")
+        match _tag(node):
+            case "String" | "Int" | "Float" | "reference":
+                flat = convert(node, wire.Scalar)
+                return scalars.scalar(flat.type, [flat, *filter(None, (flat.identity_layer, flat.member_layer))])
+            case "Bool":
+                return t.BOOL
+            case "Duration":
+                return t.DURATION
+            case "string_enum":
+                return scalars.closed_enum(convert(node, wire.ClosedEnum))
+            case "custom_enum":
+                return scalars.open_enum(convert(node, wire.OpenEnum))
+            case "list":
+                return self._list(convert(node, wire.List), place, depth)
+            case "map":
+                map_ = convert(node, wire.Map)
+                return t.Map(self.type(map_.key, place, depth + 1), self.type(map_.inner, place, depth + 1))
+            case "struct":
+                return self._struct(convert(node, wire.Struct), place, depth)
+            case "union":
+                return t.union_of([self.type(one, place, depth + 2) for one in convert(node, wire.Union).members])
+            case "ref":
+                name = convert(node, wire.Ref).name
+                if name not in self._defined:
+                    raise ValueError(f"the ref `{name}` is not among the resource's `defs`")
+                return t.Ref(name, self._definitions)
+            case "custom":
+                return self._custom(node, place, depth)
+            case tag:
+                raise ValueError(f"unknown type tag `{tag}`")
+
+    def _list(self, node: wire.List, place: Place, depth: int) -> t.List:
+        element = self.type(node.element_type or node.inner, place, depth + 1)
+        return t.List(element, scalars.length(node.length), node.ordered)
+
+    def _custom(self, base: object, place: Place, depth: int) -> t.Type:
+        wrappers = []
+        while _tag(base) == "custom":
+            wrappers.append(convert(base, wire.Custom))
+            base = wrappers[-1].base
+        length = next((wrapper.length for wrapper in wrappers if wrapper.length), None)
+        tag = _tag(base)
+        if tag == "list":
+            return self._list(msgspec.structs.replace(convert(base, wire.List), length=length), place, depth)
+        if tag not in ("String", "Int", "Float"):
+            raise ValueError(f"a `custom` type cannot be based on `{tag}`, only on String, Int, Float or list")
+        outermost = wire.Layer(wrappers[0].name, length=length, range=length if tag == "Int" else None)
+        return scalars.scalar(tag, [outermost, *(wire.Layer(pattern=w.pattern, to_dsl=w.to_dsl) for w in wrappers)])
+
+    def _struct(self, node: wire.Struct, place: Place, depth: int) -> t.Struct:
+        fields: dict[str, t.Field] = {}
+        for field in node.fields:
+            name = field.get("name") if isinstance(field, dict) else None
+            if not isinstance(name, str):
+                raise ValueError(f"a field of `{node.name}` has no name")
+            if name in fields:
+                fields[name] = t.Field(name, self._fault((*place, name), "it is declared twice"), t.Mode.OPTIONAL)
+            else:
+                fields[name] = self._field(name, field, (*place, name), depth + 3)
+        return t.Struct(tuple(fields.values()), node.name, self._groups(node.field_groups, fields.values(), place))
+
+    def _field(self, name: str, node: object, place: Place, depth: int) -> t.Field:
+        try:
+            field = convert(node, wire.Field)
+            default = None if field.default is None else msgspec.json.encode(field.default).decode()
+        except (ValueError, RecursionError) as error:
+            return t.Field(name, self._fault(place, str(error)), t.Mode.OPTIONAL)
+        if field.required and field.read_only:
+            type_, mode = self._fault(place, "it is both `required` and `read_only`"), t.Mode.OPTIONAL
+        else:
+            type_ = self.type(field.attr_type or field.field_type, place, depth)
+            mode = t.Mode.REQUIRED if field.required else t.Mode.PROVIDER_SET if field.read_only else t.Mode.OPTIONAL
+        return t.Field(
+            name,
+            type_,
+            mode,
+            block_name=field.block_name,
+            default=default,
+            late=field.deferred_populate,
+            create_only=field.create_only,
+            write_only=field.write_only,
+            removable=field.removable,
+            names_resource=field.identity not in (False, "none"),
+            description=field.description,
+            provider_name=field.provider_name,
+        )
+
+    def _groups(self, nodes: Iterable[object], fields: Collection[t.Field], place: Place) -> tuple[t.Group, ...]:
+        groups = []
+        for node in nodes:
+            try:
+                group = convert(node, wire.Group)
+            except ValueError as error:
+                self._fault(place, f"a group of fields is malformed: {error}")
+                continue
+            if unknown := set(group.fields) - {field.name for field in fields}:
+                self._fault(place, f"a group of fields names `{min(unknown)}`, which is not declared")
+            elif group.fields:
+                groups.append(t.Group(group.fields, _GROUP_COUNTS[group.kind]))
+        return tuple(groups)
+
+    def _unique_name(self, node: object) -> wire.UniqueName:
+        match node:
+            case str(name) | {"type": "attribute", "value": str(name)}:
+                return wire.UniqueName("attribute", name)
+            case {"type": "coexisting"}:
+                return wire.UniqueName("coexisting")
+            case None | {"type": "conflicting"}:
+                pass
+            case _:
+                self._fault((), "`unique_name_attribute` is not an attribute's name, `coexisting` or `conflicting`")
+        return wire.UniqueName("conflicting")
+
+    def _fault(self, place: Place, message: str) -> t.Type:
+        self.faults.append(Fault(place, message))
+        return BAD
+
+
+def _tag(node: object) -> str:
+    tag = node.get("type") if isinstance(node, dict) else None
+    if not isinstance(tag, str):
+        raise ValueError("expected a type: an object with a `type` tag")
+    return tag

@@ -1,0 +1,158 @@
+"""Schemas from a `<provider>.json` file, and what is wrong with them."""
+
+import codecs
+import re
+import stat
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from carina_analysis.providers import wire
+from carina_analysis.providers.decode import Decoded, Fault, Place, decode_resource
+from carina_analysis.providers.identities import by_identity
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.patterns import pattern_problem
+
+LARGEST_MB = 200
+
+
+class SchemaProblem(NamedTuple):
+    path: Path
+    message: str
+    line: int = 1
+    column: int = 1
+
+
+class _Envelope(msgspec.Struct):
+    """What late protocols wrap the array in."""
+
+    resources: list[msgspec.Raw]
+
+
+class _Entry(NamedTuple):
+    start: int
+    text: bytes
+
+
+def read_schema_file(path: Path) -> "SchemaFile | SchemaProblem":
+    """A problem means that the whole file is lost."""
+    data = _read(path)
+    if isinstance(data, str):
+        return SchemaProblem(path, data)
+    try:
+        document: list[msgspec.Raw] | _Envelope = msgspec.json.decode(data, type=list[msgspec.Raw] | _Envelope)
+    except msgspec.ValidationError as error:
+        return SchemaProblem(path, f"the file is not an array of resource schemas: {error}")
+    except msgspec.DecodeError as error:
+        cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
+        position = _position(data, int(offset.rstrip(")")) if offset else len(data))
+        return SchemaProblem(path, f"the file is not valid JSON: {cause}", *position)
+    except RecursionError:
+        return SchemaProblem(path, "the file's JSON is nested too deeply")
+    nodes = document.resources if isinstance(document, _Envelope) else document
+    file = SchemaFile(path, data, nodes)
+    return file.problems[0] if nodes and not file.type_names else file
+
+
+def _read(path: Path) -> bytes | str:
+    """The file as UTF-8, or why it cannot be had."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return "it is not a regular file"
+        if status.st_size > LARGEST_MB * 1024 * 1024:
+            return f"the file is larger than the limit of {LARGEST_MB} MB"
+        data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    except OSError as error:
+        return f"the file cannot be read: {error.strerror}"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]:
+        return "the file is encoded as UTF-16; save it as UTF-8"
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        return f"the file is not valid UTF-8 on line {_position(data, error.start)[0]}"
+    return data if data.strip() else "the file is empty"
+
+
+class SchemaFile:
+    def __init__(self, path: Path, data: bytes, nodes: Sequence[msgspec.Raw]) -> None:
+        self.source = f"the schema file {path.name}"
+        self._path = path
+        self._data = data
+        self._entries: dict[tuple[str, bool], _Entry] = {}
+        self._skipped: list[tuple[int, str]] = []
+        self._decoded: dict[tuple[str, bool], Decoded] = {}
+        end = 0
+        for number, text in enumerate(map(bytes, nodes), 1):
+            start = data.find(text, end)
+            end = start + len(text)
+            self._add(number, _Entry(start, text))
+        self.type_names: Collection[str] = dict.fromkeys(name for name, _ in self._entries).keys()
+
+    @property
+    def identity_names(self) -> Collection[str]:
+        return self._identities.keys()
+
+    def resource(self, name: str, data_source: bool) -> t.ResourceType | None:
+        return self._decode((name, data_source)).resource if (name, data_source) in self._entries else None
+
+    def occurrences(self, identity: str) -> Sequence[t.Type]:
+        return self._identities.get(identity, ())
+
+    @cached_property
+    def problems(self) -> list[SchemaProblem]:
+        found = list(self._skipped)
+        for key, entry in self._entries.items():
+            decoded = self._decode(key)
+            for place, message in (*decoded.faults, *_pattern_faults(decoded)):
+                where = f"{key[0]}, at `{'.'.join(place)}`" if place else key[0]
+                found.append((entry.start + _offset(entry.text, place), f"{where}: {message}"))
+        return [SchemaProblem(self._path, message, *_position(self._data, at)) for at, message in sorted(set(found))]
+
+    @cached_property
+    def _identities(self) -> dict[str, list[t.Type]]:
+        return by_identity(leaf for key in self._entries for _, leaf in self._decode(key).leaves)
+
+    def _add(self, number: int, entry: _Entry) -> None:
+        try:
+            heading = msgspec.json.decode(entry.text, type=wire.Heading)
+        except (ValueError, RecursionError) as error:
+            self._skipped.append((entry.start, f"item {number} is not a resource schema: {error}"))
+            return
+        key = (heading.resource_type, heading.kind == "data_source")
+        if self._entries.setdefault(key, entry) is not entry:
+            self._skipped.append((entry.start, f"{heading.resource_type}: it is declared twice; the first is used"))
+
+    def _decode(self, key: tuple[str, bool]) -> Decoded:
+        if key not in self._decoded:
+            try:
+                node = msgspec.json.decode(self._entries[key].text)
+            except (ValueError, RecursionError) as error:
+                self._decoded[key] = Decoded(None, [Fault((), str(error))], [])
+            else:
+                self._decoded[key] = decode_resource(node, self._path.stem, self.source)
+        return self._decoded[key]
+
+
+def _pattern_faults(decoded: Decoded) -> Iterator[Fault]:
+    for place, leaf in decoded.leaves:
+        if isinstance(leaf, t.Str) and leaf.pattern and (cause := pattern_problem(leaf.pattern)):
+            yield Fault(place, f"the pattern does not compile, so values are not checked against it: {cause}")
+
+
+def _offset(text: bytes, place: Place) -> int:
+    """Near where a node is written: each name on the way to it is looked for after the one before."""
+    offset = 0
+    for name in place:
+        quoted = re.escape(msgspec.json.encode(name))
+        if found := re.compile(rb'%b\s*:\s*\{|"name"\s*:\s*%b' % (quoted, quoted)).search(text, offset):
+            offset = found.start()
+    return offset
+
+
+def _position(data: bytes, offset: int) -> tuple[int, int]:
+    line_start = data.rfind(b"\n", 0, offset) + 1
+    return data.count(b"\n", 0, offset) + 1, len(data[line_start:offset].decode(errors="replace")) + 1

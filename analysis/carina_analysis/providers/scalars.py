@@ -1,0 +1,71 @@
+"""Lifts the wire's scalars and enums into types. A fault is a `ValueError` that says what is wrong."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from carina_analysis.providers import wire
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.identity import Identity
+
+
+def scalar(tag: str, layers: Sequence[wire.Layer]) -> t.Str | t.Int | t.Float:
+    """Every layer's bounds hold. A type has room for one pattern: that of the first layer that has any."""
+    identity = next((_identity(layer.identity) for layer in layers if layer.identity), None)
+    if tag in ("Int", "Float"):
+        range_ = _intersection(t.UNBOUNDED, [layer.range for layer in layers])
+        return t.Int(identity, range_) if tag == "Int" else t.Float(identity, range_)
+    return t.Str(
+        identity,
+        next((_pattern(layer.pattern) for layer in layers if layer.pattern), None),
+        length(*(layer.length for layer in layers)),
+        _transform(next((layer.to_dsl for layer in layers if layer.to_dsl), None)),
+    )
+
+
+def closed_enum(node: wire.ClosedEnum) -> t.Enum:
+    return t.Enum(_enum_identity(node), node.values, node.dsl_aliases)
+
+
+def open_enum(node: wire.OpenEnum) -> t.Enum:
+    return t.Enum(_enum_identity(node), None, transform=_transform(node.dsl_transform))
+
+
+def length(*limits: wire.Bounds | None) -> t.Bounds:
+    return _intersection(t.ANY_LENGTH, limits)
+
+
+def _intersection(widest: t.Bounds, limits: Sequence[wire.Bounds | None]) -> t.Bounds:
+    pairs = [(widest.low, widest.high), *filter(None, limits)]
+    low = max((low for low, _ in pairs if low is not None), default=None)
+    high = min((high for _, high in pairs if high is not None), default=None)
+    if low is not None and high is not None and low > high:
+        raise ValueError(f"the minimum {low} is above the maximum {high}")
+    return t.Bounds(low, high)
+
+
+def _identity(written: str | wire.Identity) -> Identity:
+    if isinstance(written, str):
+        return Identity.parse(written)
+    return Identity(written.provider or "", written.segments, written.kind)
+
+
+def _enum_identity(node: wire.ClosedEnum | wire.OpenEnum) -> Identity:
+    return Identity.parse(f"{node.namespace}.{node.name}" if node.namespace else node.name)
+
+
+def _pattern(written: str | wire.Pattern) -> str:
+    if isinstance(written, str):
+        return written
+    return f"^(?:{written.regex})$" if written.mode.kind == "full" else written.regex
+
+
+def _transform(written: wire.Transform | None) -> t.Transform:
+    match written:
+        case wire.Transform("HyphenToUnderscore"):
+            return t.Transform("HyphenToUnderscore")
+        case wire.Transform("StripSuffix", value):
+            return t.Transform("StripSuffix", suffix=msgspec.convert(value, str))
+        case wire.Transform("ReplaceTable", value):
+            return t.Transform("ReplaceTable", table=msgspec.convert(value, tuple[tuple[str, str], ...]))
+    return t.NO_TRANSFORM

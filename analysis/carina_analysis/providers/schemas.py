@@ -1,0 +1,92 @@
+"""All the schemas that are available to a configuration: the way into this layer."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from carina_analysis.providers.aws_settings import AWS_PROVIDERS, AWS_SETTINGS, NAMING_SETTINGS
+from carina_analysis.providers.catalog import PROVIDERS, Catalog
+from carina_analysis.providers.files import SchemaFile, SchemaProblem, read_schema_file
+from carina_analysis.providers.identities import by_identity, merge
+from carina_analysis.providers.store import Store
+from carina_analysis.providers.walk import nested_types
+from carina_analysis.typesystem import types as t
+
+
+class ProviderSchemas:
+    def __init__(self, name: str, store: Store, settings: t.Struct | None, naming_settings: tuple[str, ...]) -> None:
+        self.name = name
+        self.source = store.source
+        """Where the schemas come from, in words for a user."""
+        self.settings = settings
+        """The provider block's attributes, if they are known."""
+        self.naming_settings = naming_settings
+        """The settings that feed the generated names of anonymous resources."""
+        self._store = store
+        self._setting_identities = by_identity(nested_types(settings)) if settings else {}
+
+    @property
+    def type_names(self) -> Collection[str]:
+        """Without the provider's prefix. A name with no `resource` of either kind has a schema beyond reading."""
+        return self._store.type_names
+
+    def resource(self, name: str, data_source: bool) -> t.ResourceType | None:
+        """Decoded when first asked for, and the same object from then on."""
+        return self._store.resource(name, data_source)
+
+    @property
+    def identity_names(self) -> Collection[str]:
+        return [*self._setting_identities, *self._store.identity_names]
+
+    def occurrences(self, identity: str) -> Sequence[t.Type]:
+        return [*self._setting_identities.get(identity, ()), *self._store.occurrences(identity)]
+
+
+class Schemas:
+    """The first file named after a provider speaks for it, even one that cannot be read; then the catalogue."""
+
+    def __init__(self, files: Sequence[Path], catalog: bool) -> None:
+        self._files: dict[str, SchemaFile | SchemaProblem] = {}
+        for path in files:
+            if path.stem not in self._files:
+                self._files[path.stem] = read_schema_file(path)
+        stores: dict[str, Store] = {name: file for name, file in self._files.items() if isinstance(file, SchemaFile)}
+        if catalog:
+            stores |= {name: Catalog(name) for name in PROVIDERS if name not in self._files}
+        self._providers = {name: _provider(name, store, catalog) for name, store in stores.items()}
+        self._identities: dict[str, t.Type] = {}
+        self.providers: Sequence[str] = sorted(self._providers)
+
+    def provider(self, name: str) -> ProviderSchemas | None:
+        return self._providers.get(name)
+
+    @cached_property
+    def problems(self) -> Sequence[SchemaProblem]:
+        """Decodes every file in full. The catalogue has no problems to report."""
+        each = (file.problems if isinstance(file, SchemaFile) else [file] for file in self._files.values())
+        return [problem for problems in each for problem in problems]
+
+    def identity(self, dotted: str) -> t.Type | None:
+        """One type for all the occurrences of an identity, whichever resource types have been read so far."""
+        if dotted not in self._identities and dotted in self.identity_names:
+            providers = self._providers.values()
+            self._identities[dotted] = merge(one for provider in providers for one in provider.occurrences(dotted))
+        return self._identities.get(dotted)
+
+    @cached_property
+    def identity_names(self) -> Collection[str]:
+        return dict.fromkeys(name for provider in self._providers.values() for name in provider.identity_names).keys()
+
+    def uses_namespace(self, first_part: str) -> bool:
+        """Whether a provider has this name, or an identity starts with it."""
+        return first_part in self._providers or first_part in self._namespaces
+
+    @cached_property
+    def _namespaces(self) -> set[str]:
+        return {name.partition(".")[0] for name in self.identity_names if "." in name}
+
+
+def _provider(name: str, store: Store, catalog: bool) -> ProviderSchemas:
+    if name in AWS_PROVIDERS:
+        return ProviderSchemas(name, store, AWS_SETTINGS, NAMING_SETTINGS if catalog else ())
+    return ProviderSchemas(name, store, None, ())
