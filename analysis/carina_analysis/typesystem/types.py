@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
-from typing import Literal, TypeAlias
+from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias, assert_never
 
 import msgspec
 
@@ -275,3 +275,40 @@ def union_of(types: Iterable[Type]) -> Type:
 
 def identity_of(type_: Type) -> Identity | None:
     return type_.identity if isinstance(type_, Str | Int | Float | Enum) else None
+
+
+def parts(type_: Type) -> list[Type]:
+    """The types directly inside one. A handle's attributes are not part of it."""
+    match type_:
+        case List():
+            return [type_.element]
+        case Map():
+            return [type_.key, type_.value]
+        case Struct():
+            return [field.type for field in type_.fields]
+        case Union():
+            return list(type_.members)
+        case Ref():
+            return [unfold(type_)]
+        case Secret():
+            return [type_.inner]
+        case Function():
+            return [*type_.parameters, type_.result]
+        case Top() | Never() | Null() | Bool() | Duration() | Str() | Int() | Float() | Lit() | Enum():
+            return []
+        case Handle() | Dynamic():
+            return []
+        case _:
+            assert_never(type_)
+
+
+@lru_cache(maxsize=4096)
+def mentions(type_: Type, constructor: type) -> bool:
+    seen, pending = {type_}, [type_]
+    while pending:
+        if isinstance(current := pending.pop(), constructor):
+            return True
+        fresh = set(parts(current)) - seen
+        seen |= fresh
+        pending += fresh
+    return False

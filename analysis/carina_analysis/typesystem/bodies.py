@@ -1,0 +1,56 @@
+"""The flow of a resource's body: a struct, with name prefixes and the check on tags."""
+
+from msgspec.structs import replace
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Checked, Issue, Place
+from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.kinds import kind_of
+
+PREFIX = "prefix"
+"""The operation that makes a name from a prefix and a random suffix."""
+_KNOWN_TO_CARINA = (t.Reason.PARAMETER, t.Reason.EXTERNAL_INPUT, t.Reason.ERROR)
+
+
+def flow_body(body: v.Raw, resource: t.ResourceType, rules: Rules) -> Checked:
+    assert isinstance(body.data, v.Entries) and body.written
+    issues: list[Issue] = []
+    if not resource.data_source and any(name.endswith("_prefix") for name in body.data.names):
+        body = _with_prefixes(body, body.data, body.written, resource.body, issues)
+    assert isinstance(body.data, v.Entries) and body.written
+    checked = flow(body, resource.body, body.written.span, rules)
+    tags = body.data.get("tags") if resource.checks_tags else None
+    if tags and isinstance(tags.data, v.Entries) and {"key", "value"} <= {name.lower() for name in tags.data.names}:
+        message = "tags are written `Name = 'value'`, not as a `key` and a `value` entry"
+        place = Place((tags.written or body.written).span, tags.slot)
+        issues.append(Issue("tags-shape", message, place, resource.body))
+    return replace(checked, issues=(*issues, *checked.issues)) if issues else checked
+
+
+def _with_prefixes(body: v.Raw, data: v.Entries, written: v.Written, struct: t.Struct, issues: list[Issue]) -> v.Raw:
+    """`x_prefix = 'a'` stands for an `x` that only an apply will know, and that meets the constraints of `x`."""
+    parts: dict[str, v.Raw] = {}
+    keys = dict(zip(data.names, written.keys, strict=True))
+    for name, part in data.pairs():
+        field = None if name in struct.by_key else struct.by_name.get(name.removesuffix("_prefix"))
+        if field is None or kind_of(field.type) != "string" or not _is_prefix(part):
+            parts[name] = part
+        elif field.name in keys:
+            message = f"`{name}` and `{field.name}` set the same attribute; use one of them"
+            issues.append(Issue("conflicting-attributes", message, Place(max(keys[name], keys[field.name])), struct))
+        else:
+            if part.data == v.Text(""):
+                place = Place((part.written or written).span, part.slot)
+                issues.append(Issue("empty-prefix", f"`{name}` must not be empty", place, struct))
+            recipe = v.Computation(PREFIX, (replace(part, written=None),), *v.measure([part]))
+            facts = (v.Fact(field.type, v.Source.SCHEMA),)
+            parts[field.name] = replace(part, data=v.Unknown(t.Reason.AFTER_APPLY, recipe), facts=facts, symbol=None)
+            keys[field.name] = keys[name]
+    return replace(body, data=v.entries(parts), written=replace(written, keys=tuple(keys[name] for name in parts)))
+
+
+def _is_prefix(part: v.Raw) -> bool:
+    if isinstance(part.data, v.Unknown):
+        return part.data.reason in _KNOWN_TO_CARINA and not flow(part, t.STRING, (0, 0)).rejected
+    return isinstance(part.data, v.Text)

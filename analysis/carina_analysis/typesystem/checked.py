@@ -1,0 +1,64 @@
+"""What a flow leaves behind."""
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.values import Frozen, Raw, Span
+from carina_analysis.typesystem.verdicts import Gap, Refuted
+
+
+class Place(Frozen, frozen=True):
+    """Whom a flow blames: the sender as written and, in an expansion, the argument that it came from."""
+
+    span: Span
+    slot: int | None = None
+    path: str = ""
+
+
+class Issue(Frozen, frozen=True):
+    code: str
+    message: str
+    place: Place
+    sink: t.Type
+    warning: bool = False
+    suggestion: str | None = None
+
+
+class Obligation(Frozen, frozen=True):
+    """A check that is put off until `value` is known."""
+
+    value: Raw
+    sink: t.Type
+    place: Place
+    gap: Gap
+    reason: t.Reason
+    if_false: Refuted | None = None
+    """Set for a condition, which must also be true."""
+    visible: bool = True
+    """Whether it is a `?` point while it is open."""
+
+
+class Arrival(Frozen, frozen=True):
+    """One written value at its sink, with all that was found in it."""
+
+    span: Span
+    sink: t.Type
+    proven: bool
+    is_leaf: bool
+    issues: tuple[Issue, ...] = ()
+    obligations: tuple[Obligation, ...] = ()
+
+
+class Checked(Frozen, frozen=True):
+    """A value that has met its sink. It may hold unknowns, each with its obligations."""
+
+    value: Raw
+    """With enums in normal form and blocks under their attribute's name."""
+    sink: t.Type
+    issues: tuple[Issue, ...] = ()
+    obligations: tuple[Obligation, ...] = ()
+    arrivals: tuple[Arrival, ...] = ()
+    keys: tuple[tuple[Span, t.Field], ...] = ()
+    """The field that each written key sets."""
+
+    @property
+    def rejected(self) -> bool:
+        return any(not issue.warning for issue in self.issues)

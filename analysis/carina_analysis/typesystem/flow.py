@@ -1,0 +1,329 @@
+"""A sender meets a sink: the sink is pushed inward, every fact is judged, and what is known is checked by value."""
+
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Arrival, Checked, Issue, Obligation, Place
+from carina_analysis.typesystem.display import show_bounds, show_step, show_type
+from carina_analysis.typesystem.enums import read_word
+from carina_analysis.typesystem.judge import choose, judge
+from carina_analysis.typesystem.keys import match_keys, may_be_null
+from carina_analysis.typesystem.kinds import candidates
+from carina_analysis.typesystem.member import member, violation
+from carina_analysis.typesystem.messages import at_path, found_fact, found_value, misfit
+from carina_analysis.typesystem.projection import project_facts
+from carina_analysis.typesystem.provenance import DOUBTS, doubt
+from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
+from carina_analysis.typesystem.values import Fact, Raw, Span
+from carina_analysis.typesystem.verdicts import MISMATCH, Deferred, Gap, Refuted, Verdict, holds
+
+_ID_READING = (
+    "a resource type stands for the resource itself, and the newest Carina no longer reads it as the id; "
+    "annotate with the id's type"
+)
+
+
+class Rules(v.Frozen, frozen=True):
+    """What sets one kind of sink apart from the others."""
+
+    schema: bool = False
+    """A provider's attribute, where a closed enum refuses quotes."""
+    provenance: bool = True
+    into_call: bool = False
+    handles: bool = True
+    """Whether `Any` takes a resource."""
+    public: bool = False
+    """Others will read it, so a secret needs an annotation."""
+
+
+PLAIN = Rules()
+
+
+def flow(value: Raw, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
+    """`span` is blamed for whatever has no written place of its own."""
+    run = _Flow(rules)
+    result = run.visit(value, sink, Place(span, None, path))
+    return Checked(result, sink, tuple(run.issues), tuple(run.obligations), tuple(run.arrivals), tuple(run.keys))
+
+
+class _Flow:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.issues: list[Issue] = []
+        self.obligations: list[Obligation] = []
+        self.arrivals: list[Arrival] = []
+        self.keys: list[tuple[Span, t.Field]] = []
+
+    def visit(self, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...] = ()) -> Raw:
+        """`inherited` is what the facts of the enclosing value say of this one; those have been judged."""
+        written = value.written
+        if written is None:
+            return self._check(value, sink, Place(place.span, value.slot, place.path), inherited)
+        place = Place(written.span, value.slot, place.path)
+        issues, obligations, arrivals = len(self.issues), len(self.obligations), len(self.arrivals)
+        result = self._check(value, sink, place, inherited)
+        if len(self.issues) > issues or not v.failed(value):
+            proven = any(holds(judge(fact.type, sink)) for fact in value.facts)
+            found = tuple(self.issues[issues:]), tuple(self.obligations[obligations:])
+            self.arrivals.append(Arrival(written.span, sink, proven, len(self.arrivals) == arrivals, *found))
+        for untaken in written.untaken:
+            dead = flow(untaken, sink, place.span, self.rules, place.path)
+            self.issues += [replace(issue, warning=True) for issue in dead.issues]
+        return result
+
+    def _check(self, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...]) -> Raw:
+        sink, data = t.unfold(sink), value.data
+        if isinstance(sink, t.Secret):
+            return self._under(replace(self.rules, public=False), value, sink.inner, place, inherited)
+        # A word means whatever its sink makes of it, so its catalog entry is not held against it.
+        for fact in () if isinstance(data, v.Word) else value.facts:
+            if isinstance(verdict := judge(fact.type, sink), Refuted):
+                return self._refuted_fact(value, fact, sink, place, verdict)
+        if v.failed(value) or sink == t.ERROR:
+            return value
+        facts = inherited + value.facts
+        if self.rules.public and self._exposes(value, sink):
+            self._warn("secret-exposed", "this publishes a secret, which the newest Carina refuses", place, sink)
+            return self._under(replace(self.rules, public=False), value, sink, place, inherited)
+        inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.among is not None)
+        if facts and self.rules.provenance and not inspected and not self._trusted(value, facts, sink, place):
+            return v.excused(value)
+        if isinstance(data, v.Unknown):
+            self._unknown(value, data, facts, sink, place)
+            return value
+        return self._known(value, facts, sink, place)
+
+    def _known(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+        if isinstance(sink, t.Union):
+            return self._union(value, facts, sink, place)
+        data = value.data
+        if isinstance(sink, t.Dynamic) and not isinstance(data, v.Callable):
+            self._defer(value, sink, place, Deferred(Gap.DYNAMIC, reason=sink.reason))
+            return value
+        match data:
+            case v.Items():
+                return self._items(value, data, facts, sink, place)
+            case v.Entries():
+                return self._entries(value, data, facts, sink, place)
+            case v.Structural():
+                if isinstance(sink, t.Handle) and facts:
+                    self._by_facts(value, facts, sink, place)
+                elif not (isinstance(sink, t.Top) and self.rules.handles):
+                    return self._fail(value, sink, place, Refuted("handle-as-value"))
+            case v.Callable():
+                if not isinstance(sink, t.Function):
+                    return self._fail(value, sink, place, Refuted("function-as-value"))
+                self._by_facts(value, facts, sink, place)
+            case v.Unknown():
+                self._unknown(value, data, facts, sink, place)
+            case v.Text() | v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Word() | v.Member():
+                return self._scalar(value, data, sink, place)
+            case _:
+                assert_never(data)
+        return value
+
+    def _scalar(self, value: Raw, data: v.Scalar, sink: t.Type, place: Place) -> Raw:
+        if isinstance(sink, t.Top):
+            return value
+        if isinstance(sink, t.Handle) and isinstance(data, v.Text):
+            self._warn("resource-type-as-id", _ID_READING, place, sink)
+            return value
+        meant = normal_form(value, data, sink)
+        verdict = stray_word(value, meant, sink) or member(meant, sink)
+        if isinstance(verdict, Refuted):
+            return self._fail(value, sink, place, verdict)
+        if isinstance(verdict, Deferred):
+            self._defer(value, sink, place, verdict)
+        result = value if meant is data else replace(value, data=meant)
+        quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.relayed
+        if quoted and isinstance(sink, t.Enum) and sink.values is not None:
+            return self._fail(result, sink, place, Refuted("quoted-enum"))
+        return result
+
+    def _items(self, value: Raw, data: v.Items, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+        if not isinstance(sink, (t.List, t.Top)):
+            return self._fail(value, sink, place, MISMATCH)
+        if isinstance(sink, t.List) and not sink.length.holds(len(data.parts)):
+            self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
+        element = sink.element if isinstance(sink, t.List) else sink
+        parts = [self._part(value, part, facts, index, element, place) for index, part in enumerate(data.parts)]
+        return replace(value, data=replace(data, parts=tuple(parts)))
+
+    def _entries(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+        if isinstance(sink, t.Struct):
+            return self._struct(value, data, facts, sink, place)
+        if not isinstance(sink, (t.Map, t.Top)):
+            return self._fail(value, sink, place, MISMATCH)
+        if isinstance(sink, t.Map) and sink.key != t.STRING:
+            for entry, name in enumerate(data.names):
+                key = Raw(v.Text(name), secret=value.secret)
+                self._known(key, (), t.unfold(sink.key), _key(value, entry, place))
+        inner = sink.value if isinstance(sink, t.Map) else sink
+        parts = [self._part(value, part, facts, name, inner, place) for name, part in data.pairs()]
+        return replace(value, data=replace(data, parts=tuple(parts)))
+
+    def _struct(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Struct, place: Place) -> Raw:
+        fields, faults = match_keys(value, data, sink)
+        for fault in faults:
+            blamed = _opening(value, place) if fault.entry is None else _key(value, fault.entry, place)
+            message = at_path(place.path, "a key of this secret does not fit" if value.secret else fault.message)
+            self.issues.append(Issue(fault.code, message, blamed, sink, suggestion=fault.suggestion))
+        spans = value.written.keys if value.written else ()
+        self.keys += [(span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key]
+        result = {}
+        for (name, part), field in zip(data.pairs(), fields, strict=True):
+            if field is None:
+                result[name] = v.excused(part)
+                continue
+            omissible = field.mode is t.Mode.OPTIONAL and may_be_null(part)
+            wanted = t.union_of((field.type, t.NULL)) if omissible else field.type
+            part = self._part(value, part, facts, name, wanted, place)
+            if not isinstance(part.data, v.Nothing):
+                result[field.name] = part
+        return replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
+
+    def _part(self, whole: Raw, part: Raw, facts: tuple[Fact, ...], step: v.Step, sink: t.Type, place: Place) -> Raw:
+        taken = v.inherit(part, whole)
+        inner = Place(place.span, place.slot, place.path + show_step(step))
+        result = self.visit(taken, sink, inner, project_facts(facts, step) if facts else ())
+        return part if result is taken else result
+
+    def _union(self, value: Raw, facts: tuple[Fact, ...], sink: t.Union, place: Place) -> Raw:
+        """The value belongs to the first member that takes it."""
+        kind, own_code = kind_of_data(value)
+        keys = value.data.names if isinstance(value.data, v.Entries) else ()
+        options = t.members(sink)
+        if isinstance(value.data, v.Nothing):
+            spelt = [option for option in options if normal_form(value, value.data, option) is not value.data]
+            options = spelt or options
+            kind = "string" if spelt else kind
+        tries = []
+        for option in candidates(options, kind, keys):
+            run = _Flow(replace(self.rules, public=False) if isinstance(option, t.Secret) else self.rules)
+            opened = t.unfold(option.inner) if isinstance(option, t.Secret) else option
+            tries.append((run, run._known(value, facts, opened, place)))
+            if not run.issues and not run.obligations:
+                break
+        accepted = [attempt for attempt in tries if all(issue.warning for issue in attempt[0].issues)]
+        if not accepted and len(tries) != 1:
+            failures = [Refuted(next(i.code for i in run.issues if not i.warning)) for run, _ in tries]
+            return self._fail(value, sink, place, choose(failures, own_code))
+        run, result = min(accepted or tries, key=lambda attempt: bool(attempt[0].issues or attempt[0].obligations))
+        self.issues += run.issues
+        self.obligations += run.obligations
+        self.arrivals += run.arrivals
+        self.keys += run.keys
+        return result
+
+    def _unknown(self, value: Raw, data: v.Unknown, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+        if isinstance(sink, t.Top) and not self.rules.handles and isinstance(v.type_of(value), t.Handle):
+            self._refuted_fact(value, value.facts[0], sink, place, Refuted("handle-as-value"))
+        elif isinstance(sink, t.Top) and isinstance(v.type_of(value), t.Function):
+            self._fail(value, sink, place, Refuted("function-as-value"))
+        elif data.among and not isinstance(sink, t.Dynamic):
+            self._among(value, data.among, facts, sink, place)
+        else:
+            self._by_facts(value, facts, sink, place)
+            if any(reads_as_id(fact.type, sink) for fact in facts):
+                self._warn("resource-type-as-id", _ID_READING, place, sink)
+
+    def _among(self, value: Raw, among: v.Among, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+        """Every choice must fit. A choice that stays open and has no recipe of its own waits for the whole value."""
+        first, wanted, inner, known = len(self.obligations), sink, place, facts
+        if among.container:
+            if isinstance(verdict := judge(among.container, sink), Refuted):
+                self._fail(value, sink, place, verdict)
+                return
+            options = candidates(t.members(sink), kind_of_data(value)[0])
+            wanted = t.union_of(_element(option) for option in options)
+            inner, known = replace(place, path=place.path + "[*]"), project_facts(facts, None)
+        for choice in among.choices:
+            self.visit(v.inherit(choice, value), wanted, inner, known)
+        if among.container and isinstance(verdict, Deferred) and not verdict.settled:
+            self._defer(value, sink, place, verdict)
+        opened, self.obligations[first:] = self.obligations[first:], []
+        if opened and not any(holds(judge(fact.type, sink)) for fact in facts):
+            whole = replace(opened[0], value=value, sink=sink, place=replace(opened[0].place, path=place.path))
+            self.obligations.append(whole)
+
+    def _by_facts(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+        """With no value to look at, one fact must prove the flow, or it is put off."""
+        verdicts = [judge(fact.type, sink) for fact in facts] or [judge(t.ANY, sink)]
+        if not any(map(holds, verdicts)):
+            deferrals = [verdict for verdict in verdicts if isinstance(verdict, Deferred)]
+            self._defer(value, sink, place, deferrals[0] if deferrals else Deferred(Gap.DYNAMIC))
+
+    def _trusted(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> bool:
+        found = doubt(facts, sink, value.relayed or self.rules.into_call)
+        if found is None:
+            return True
+        advice = replace(found, detail=DOUBTS[found.code].format(sink="its type" if found.path else show_type(sink)))
+        message = misfit(place.path, sink, show_type(facts[0].type), advice)
+        self.issues.append(Issue(found.code, message, place, sink, warning=found.code != "missing-identity"))
+        return self.issues[-1].warning
+
+    def _exposes(self, value: Raw, sink: t.Type) -> bool:
+        if not (value.secret or any(t.mentions(fact.type, t.Secret) for fact in value.facts)):
+            return False
+        return not t.mentions(sink, t.Secret)
+
+    def _under(self, rules: Rules, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...]) -> Raw:
+        outer, self.rules = self.rules, rules
+        result = self._check(value, sink, place, inherited)
+        self.rules = outer
+        return result
+
+    def _defer(self, value: Raw, sink: t.Type, place: Place, verdict: Deferred) -> None:
+        waiting = v.first_unknown(value)
+        reason = verdict.reason or (waiting.reason if waiting else t.Reason.PARAMETER)
+        self.obligations.append(Obligation(value, sink, place, verdict.gap, reason))
+
+    def _refuted_fact(self, value: Raw, fact: Fact, sink: t.Type, place: Place, verdict: Refuted) -> Raw:
+        data = value.data
+        parameter = isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER and not data.among
+        if verdict.code == "handle-as-value" and parameter and fact.source is v.Source.ANNOTATION:
+            self._warn("resource-type-as-id", _ID_READING, place, sink)
+            self._defer(value, sink, place, Deferred(Gap.DYNAMIC))
+            return value
+        return self._fail(value, sink, place, verdict, found_fact(value, fact))
+
+    def _fail(self, value: Raw, sink: t.Type, place: Place, failure: Refuted, found: str = "") -> Raw:
+        name = value.written.name if value.written and not isinstance(value.data, v.Word | v.Nothing) else ""
+        hidden = [e for e in t.members(sink) if name and isinstance(e, t.Enum) and e.values and read_word(e, name)]
+        failure, suggestion = explain(value, sink, failure, hidden[0] if hidden else None)
+        message = misfit(place.path, sink, found or found_value(value), failure)
+        self.issues.append(Issue(failure.code, message, place, sink, suggestion=suggestion))
+        return v.excused(value)
+
+    def _warn(self, code: str, message: str, place: Place, sink: t.Type) -> None:
+        self.issues.append(Issue(code, at_path(place.path, message), place, sink, warning=True))
+
+
+def reads_as_id(source: t.Type, sink: t.Type) -> bool:
+    """Whether a sender of this type can only fit because a resource type is taken to mean its id."""
+    verdict: Verdict = judge(source, sink)
+    settled = isinstance(verdict, Deferred) and verdict.settled
+    return settled and t.mentions(sink, t.Handle) and not t.mentions(source, t.Handle)
+
+
+def _element(container: t.Type) -> t.Type:
+    if isinstance(container, t.Secret):
+        return t.Secret(_element(t.unfold(container.inner)))
+    if isinstance(container, t.Struct):
+        return t.ANY
+    return container.element if isinstance(container, t.List) else container.value if isinstance(container, t.Map) else container
+
+
+def _opening(value: Raw, place: Place) -> Place:
+    bracketed = value.written and value.written.form is v.Form.BRACKETS
+    return replace(place, span=(place.span[0], place.span[0] + 1)) if bracketed else place
+
+
+def _key(value: Raw, entry: int, place: Place) -> Place:
+    assert isinstance(value.data, v.Entries)
+    slot = value.data.parts[entry].slot
+    span = value.written.keys[entry] if value.written and value.written.keys else place.span
+    return Place(span, place.slot if slot is None else slot, place.path)

@@ -1,0 +1,78 @@
+"""Which keys a struct takes: known, writable, complete and not in conflict."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.display import show_bounds
+from carina_analysis.typesystem.near import nearest, suggesting
+
+
+class KeyFault(NamedTuple):
+    code: str
+    message: str
+    entry: int | None = None
+    """Which entry is to blame, if not the whole."""
+    suggestion: str | None = None
+
+
+def match_keys(value: v.Raw, data: v.Entries, struct: t.Struct) -> tuple[list[t.Field | None], list[KeyFault]]:
+    """For each entry the field that it sets, or None where the key is at fault."""
+    owner = f" of {struct.name}" if struct.name else ""
+    from_provider = any(fact.source is v.Source.SCHEMA for fact in value.facts)
+    fields: list[t.Field | None] = []
+    faults: list[KeyFault] = []
+    given: dict[str, int] = {}
+    for entry, name in enumerate(data.names):
+        field, fault = struct.by_key.get(name), None
+        if field is None:
+            writable = [key for key, other in struct.by_key.items() if other.mode is not t.Mode.PROVIDER_SET]
+            near = nearest(name, writable)
+            fault = KeyFault("unknown-attribute", suggesting(f"`{name}` is not an attribute{owner}", near), entry, near)
+        elif field.mode is t.Mode.PROVIDER_SET and not from_provider:
+            fault = KeyFault("read-only-attribute", f"`{name}` is set by the provider and cannot be assigned", entry)
+        elif field.name in given:
+            earlier = given[field.name]
+            message = f"`{data.names[earlier]}` and `{name}` set the same attribute; use one of them"
+            fault = KeyFault("conflicting-attributes", message, _latest(value, [earlier, entry]))
+        elif not isinstance(data.parts[entry].data, v.Nothing) or field.mode is t.Mode.REQUIRED:
+            given[field.name] = entry
+        fields.append(None if fault else field)
+        faults += [fault] if fault else []
+    # One misspelt key is one mistake, not also a missing attribute.
+    meant = {struct.by_key[fault.suggestion].name for fault in faults if fault.suggestion}
+    if missing := [name for name in struct.required if name not in given and name not in meant]:
+        plural = "s" if len(missing) > 1 else ""
+        faults.append(KeyFault("missing-attribute", f"missing required attribute{plural} {_listed(missing)}{owner}"))
+    faults += _group_faults(value, data, struct, given, meant)
+    return fields, faults
+
+
+def _group_faults(
+    value: v.Raw, data: v.Entries, struct: t.Struct, given: dict[str, int], meant: set[str]
+) -> Iterator[KeyFault]:
+    for group in struct.groups:
+        present = [given[name] for name in group.fields if name in given]
+        certain = [entry for entry in present if not may_be_null(data.parts[entry])]
+        message = f"{show_bounds(group.count)} of {_listed(list(group.fields))} must be set"
+        if group.count.high is not None and len(certain) > group.count.high:
+            yield KeyFault("exclusive-attributes", message, _latest(value, certain))
+        elif len(present) < (group.count.low or 0) and meant.isdisjoint(group.fields):
+            yield KeyFault("exclusive-attributes", message)
+
+
+def may_be_null(value: v.Raw) -> bool:
+    data = value.data
+    if isinstance(data, v.Unknown) and data.among and not data.among.container:
+        return any(map(may_be_null, data.among.choices))
+    return isinstance(data, v.Nothing) or any(t.NULL in t.members(fact.type) for fact in value.facts)
+
+
+def _latest(value: v.Raw, entries: list[int]) -> int:
+    keys = value.written.keys if value.written else ()
+    return max(entries, key=lambda entry: keys[entry] if keys else (entry, entry))
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

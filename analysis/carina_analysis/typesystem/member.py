@@ -1,0 +1,73 @@
+"""Membership of a known scalar in a type that is no union. `flow` walks collections and unions down to here."""
+
+from typing import assert_never
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.display import quote, show_bounds
+from carina_analysis.typesystem.enums import read_text, read_word, spellings
+from carina_analysis.typesystem.formats import POSITIVE_INT, format_of
+from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
+from carina_analysis.typesystem.verdicts import MISMATCH, PROVEN, Deferred, Gap, Refuted, Verdict
+
+_MOST_SPELLINGS = 12
+
+
+def member(data: v.Scalar, sink: t.Type) -> Verdict:
+    """Identity is no property of text, so a well-formed literal belongs to an identified type."""
+    match data:
+        case v.Text(text) | v.Member(_, text):
+            return _text(text, sink)
+        case v.Word(text):
+            if not isinstance(sink, t.Enum):
+                return MISMATCH
+            return _no_such_value(sink) if read_word(sink, text) is None else PROVEN
+        case v.Integer(number):
+            return _number(number, sink) if isinstance(sink, t.Int | t.Float) else MISMATCH
+        case v.Real():
+            return _number(data.number, sink) if isinstance(sink, t.Float) else MISMATCH
+        case v.Boolean():
+            return PROVEN if isinstance(sink, t.Bool) else MISMATCH
+        case v.Seconds():
+            return PROVEN if isinstance(sink, t.Duration) else MISMATCH
+        case v.Nothing():
+            return PROVEN if isinstance(sink, t.Null) else Refuted("nullable-value")
+        case _:
+            assert_never(data)
+
+
+def _text(text: str, sink: t.Type) -> Verdict:
+    if isinstance(sink, t.Str):
+        return _string(text, sink)
+    if isinstance(sink, t.Enum):
+        return _no_such_value(sink) if read_text(sink, text) is None else PROVEN
+    return PROVEN if isinstance(sink, t.Lit) and sink.text == text else MISMATCH
+
+
+def _string(text: str, sink: t.Str) -> Verdict:
+    if not sink.length.holds(len(text)):
+        return violation(f"its length must be {show_bounds(sink.length)}")
+    if (format_ := format_of(sink.identity)) and not format_.accepts(text):
+        return violation(f"it must be {format_.expects}")
+    if sink.pattern is None:
+        return PROVEN
+    if pattern_problem(sink.pattern):
+        return Deferred(Gap.DYNAMIC, reason=t.Reason.BAD_SCHEMA)
+    return PROVEN if pattern_matches(sink.pattern, text) else violation(f"it must match {quote(sink.pattern)}")
+
+
+def _number(number: float, sink: t.Int | t.Float) -> Verdict:
+    if sink.identity == POSITIVE_INT and number <= 0:
+        return violation("it must be above 0")
+    return PROVEN if sink.range.holds(number) else violation(f"it must be {show_bounds(sink.range)}")
+
+
+def violation(detail: str) -> Refuted:
+    return Refuted("constraint-violation", detail=detail)
+
+
+def _no_such_value(enum: t.Enum) -> Refuted:
+    words = spellings(enum)
+    listed = ", ".join(words[:_MOST_SPELLINGS]) + (", …" if len(words) > _MOST_SPELLINGS else "")
+    closed = enum.values is not None
+    return Refuted("invalid-enum-value", detail=f"its values are {listed}" if closed else "the qualifier differs")

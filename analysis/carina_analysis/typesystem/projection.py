@@ -1,0 +1,93 @@
+"""Stepping into types and values."""
+
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Fact, Raw, Source, Step
+from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
+
+
+class Projection(NamedTuple):
+    type: t.Type
+    field: t.Field | None = None
+
+
+def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
+    """The type at a key or an index, or with no step at any of them."""
+    match type_:
+        case t.Ref():
+            return project(t.unfold(type_), step)
+        case t.Top() | t.Never() | t.Dynamic():
+            return Projection(type_)
+        case t.List():
+            return MISMATCH if isinstance(step, str) else Projection(type_.element)
+        case t.Map():
+            return MISMATCH if isinstance(step, int) else Projection(type_.value)
+        case t.Struct():
+            if step is None:
+                return Projection(t.union_of(field.type for field in type_.fields))
+            if isinstance(step, int):
+                return MISMATCH
+            field = type_.by_name.get(step)
+            return Projection(field.type, field) if field else Refuted("unknown-attribute")
+        case t.Handle():
+            return MISMATCH if step is None else project(type_.resource.body, step)
+        case t.Secret():
+            found = project(type_.inner, step)
+            return found if isinstance(found, Refuted) else found._replace(type=t.Secret(found.type))
+        case t.Union():
+            tries = [project(option, step) for option in type_.members]
+            fitting = [found for found in tries if isinstance(found, Projection)]
+            if not fitting:
+                return next((refusal for refusal in tries if refusal != MISMATCH), MISMATCH)
+            return fitting[0]._replace(type=t.union_of(found.type for found in fitting))
+        case t.Null() | t.Bool() | t.Duration() | t.Str() | t.Int() | t.Float() | t.Lit() | t.Enum() | t.Function():
+            return MISMATCH
+        case _:
+            assert_never(type_)
+
+
+def field_names(type_: t.Type) -> list[str]:
+    names = []
+    for option in t.members(type_.inner if isinstance(type_, t.Secret) else type_):
+        struct = option.resource.body if isinstance(option, t.Handle) else option
+        names += list(struct.by_name) if isinstance(struct, t.Struct) else []
+    return names
+
+
+def project_facts(facts: tuple[Fact, ...], step: Step | None) -> tuple[Fact, ...]:
+    """What the facts of a whole say about one of its parts."""
+    projected = []
+    for fact in facts:
+        if isinstance(found := project(fact.type, step), Projection):
+            projected.append(Fact(found.type, Source.SCHEMA if isinstance(fact.type, t.Handle) else fact.source))
+    return tuple(projected)
+
+
+def take(whole: Raw, part: Raw, step: Step | None) -> Raw:
+    """A part with all that its whole says about it."""
+    part = v.inherit(part, whole)
+    if not whole.facts:
+        return part
+    facts = tuple(dict.fromkeys(project_facts(whole.facts, step) + part.facts))
+    return replace(part, facts=facts, secret=part.secret or any(isinstance(fact.type, t.Secret) for fact in facts))
+
+
+def parts_of(whole: Raw) -> list[Raw]:
+    """The parts of a known collection, or stand-ins for those of an unknown one."""
+    match data := whole.data:
+        case v.Items():
+            return [take(whole, part, index) for index, part in enumerate(data.parts)]
+        case v.Entries():
+            return [take(whole, part, name) for name, part in data.pairs()]
+        case v.Unknown(among=v.Among(choices, container)):
+            if container:
+                return [take(whole, choice, None) for choice in choices]
+            return [take(whole, part, None) for choice in choices for part in parts_of(choice)]
+        case v.Unknown():
+            return [take(whole, Raw(v.Unknown(data.reason), written=whole.written), None)]
+        case _:
+            return []

@@ -1,0 +1,73 @@
+"""Rules on where a value comes from, for flows that no fact proves. They never look at the value."""
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.display import show_step
+from carina_analysis.typesystem.judge import judge
+from carina_analysis.typesystem.kinds import candidates, kind_of
+from carina_analysis.typesystem.projection import project_facts
+from carina_analysis.typesystem.values import Fact, Source, Step
+from carina_analysis.typesystem.verdicts import Refuted, holds
+
+DOUBTS = {
+    "missing-identity": "nothing says that it is one; if it is, write `as {sink}`",
+    "unproven-identity": "nothing says that it is one, and recent Carina refuses this; annotate it as {sink}",
+    "unproven-refinement": "its own constraints do not imply these, and recent Carina refuses this",
+}
+
+
+def doubt(facts: tuple[Fact, ...], sink: t.Type, relayed: bool) -> Refuted | None:
+    """The first doubt about a sender with these facts, at any depth of the sink."""
+    seen = set()
+    pending = [(facts, sink, "")]
+    while pending:
+        known, wanted, path = pending.pop()
+        if not known or (known, wanted) in seen or any(holds(judge(fact.type, wanted)) for fact in known):
+            continue
+        seen.add((known, wanted))
+        options = _options(wanted)
+        kinds = {kind_of(option) for fact in known for option in _options(fact.type)} - {"any"}
+        alike = [option for kind in sorted(kinds) for option in candidates(options, kind)]
+        if code := _scalar_doubt(known, alike, relayed):
+            return Refuted(code, path)
+        if len(alike) == 1:
+            for step, inner in reversed(_inner_sinks(alike[0])):
+                pending.append((project_facts(known, step), inner, path + ("[*]" if step is None else show_step(step))))
+    return None
+
+
+def _options(type_: t.Type) -> list[t.Type]:
+    opened = [option.inner if isinstance(option, t.Secret) else option for option in t.members(type_)]
+    return [leaf for option in opened for leaf in t.members(option) if not isinstance(leaf, t.Null)]
+
+
+def _inner_sinks(sink: t.Type) -> list[tuple[Step | None, t.Type]]:
+    if isinstance(sink, t.Struct):
+        return [(field.name, field.type) for field in sink.fields]
+    return [(None, sink.element)] if isinstance(sink, t.List) else [(None, sink.value)] if isinstance(sink, t.Map) else []
+
+
+def _scalar_doubt(facts: tuple[Fact, ...], sinks: list[t.Type], relayed: bool) -> str | None:
+    sent = [(option, fact.source) for fact in facts for option in _options(fact.type)]
+    declared = [(option, source) for option, source in sent if source is not Source.COMPUTED and _is_scalar(option)]
+    if not sinks or not declared or any(isinstance(option, t.Dynamic) for option, _ in sent):
+        return None
+    identities = [t.identity_of(sink) for sink in sinks]
+    if all(identities) and not any(t.identity_of(option) for option, _ in sent):
+        if not relayed and any(source is Source.SCHEMA for _, source in declared):
+            return "missing-identity"
+        of_provider = all(identity and identity.provider for identity in identities)
+        if of_provider and not any(isinstance(type_, t.Enum | t.Lit) for type_ in (*sinks, *dict(sent))):
+            return "unproven-identity"
+    if not any(identities) and all(map(_is_refined, sinks)) and any(_is_refined(option) for option, _ in declared):
+        return "unproven-refinement"
+    return None
+
+
+def _is_scalar(type_: t.Type) -> bool:
+    return kind_of(type_) in ("string", "number")
+
+
+def _is_refined(type_: t.Type) -> bool:
+    if isinstance(type_, t.Str):
+        return bool(type_.identity) or type_.pattern is not None or type_.length != t.ANY_LENGTH
+    return isinstance(type_, t.Enum) or (isinstance(type_, t.Int | t.Float) and type_ not in (t.INT, t.FLOAT))

@@ -1,0 +1,309 @@
+"""Values as evaluation leaves them: known, unknown, or collections of both, each with the types it is known to have."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import TypeAlias, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.identity import Identity
+from carina_analysis.typesystem.types import Reason, Type
+
+Span: TypeAlias = tuple[int, int]
+Step: TypeAlias = str | int
+Address: TypeAlias = tuple[str, ...]
+"""Module instance names and then a binding's, seen from one directory. `OUTER` leads out to the caller."""
+OUTER = ".."
+
+_PART_BYTES = 32
+"""What one part of a value counts towards its size, besides its text."""
+
+
+class Frozen(Struct, frozen=True, gc=False):
+    pass
+
+
+class Source(StrEnum):
+    SCHEMA = "schema"
+    ANNOTATION = "annotation"
+    COMPUTED = "computed"
+
+
+class Fact(Frozen, frozen=True):
+    type: Type
+    source: Source
+
+
+class Form(StrEnum):
+    QUOTED = "quoted"
+    BRACKETS = "brackets"
+    BLOCKS = "blocks"
+    OTHER = "other"
+
+
+class Written(Frozen, frozen=True):
+    """How a value stands in the statement being checked."""
+
+    span: Span
+    form: Form = Form.OTHER
+    name: str = ""
+    """Set if it is a bare name."""
+    keys: tuple[Span, ...] = ()
+    """One for each entry of a map."""
+    untaken: "tuple[Raw, ...]" = ()
+    """What constant conditions ruled out here."""
+
+
+class Text(Frozen, frozen=True):
+    text: str
+
+
+class Integer(Frozen, frozen=True):
+    number: int
+
+
+class Real(Frozen, frozen=True):
+    number: float
+
+
+class Boolean(Frozen, frozen=True):
+    flag: bool
+
+
+class Seconds(Frozen, frozen=True):
+    count: int
+
+
+class Nothing(Frozen, frozen=True):
+    """`null`."""
+
+
+class Word(Frozen, frozen=True):
+    """An identifier that names no binding. Only the type that receives it can tell an enum value from a typo."""
+
+    text: str
+
+
+class Member(Frozen, frozen=True):
+    """An enum value in normal form."""
+
+    identity: Identity
+    api: str
+
+
+class Items(Frozen, frozen=True):
+    parts: "tuple[Raw, ...]"
+    size: int
+    depth: int
+    keys: tuple[str, ...] = ()
+    """A second way to select the instances of a loop over strings."""
+
+
+class Entries(Frozen, frozen=True):
+    names: tuple[str, ...]
+    parts: "tuple[Raw, ...]"
+    size: int
+    depth: int
+
+    def get(self, name: str) -> "Raw | None":
+        return self.parts[self.names.index(name)] if name in self.names else None
+
+    def pairs(self) -> "Iterable[tuple[str, Raw]]":
+        return zip(self.names, self.parts, strict=True)
+
+
+class StoredRow(Frozen, frozen=True):
+    """A resource's row in the state, which holds only while none of these create-only values has changed."""
+
+    type_name: str
+    create_only: "tuple[tuple[t.Field, Raw], ...]"
+
+
+class StoredExports(Frozen, frozen=True):
+    directory: str
+
+
+class Reference(Frozen, frozen=True):
+    address: Address
+    path: tuple[Step, ...]
+    stored: StoredRow | StoredExports | None = None
+
+
+class Computation(Frozen, frozen=True):
+    """A built-in, an operator or an interpolation that waits for its operands."""
+
+    operation: str
+    operands: "tuple[Raw, ...]"
+    size: int
+    depth: int
+
+
+Symbol: TypeAlias = Reference | Computation
+
+
+class Among(Frozen, frozen=True):
+    """What an unknown value is one of; or, inside a `container`, what each of its elements is one of."""
+
+    choices: "tuple[Raw, ...]"
+    container: t.List | t.Map | None
+    size: int
+    depth: int
+
+
+class Unknown(Frozen, frozen=True):
+    reason: Reason
+    recipe: Symbol | None = None
+    """How a later stage can get the value."""
+    among: Among | None = None
+
+
+class Structural(Frozen, frozen=True):
+    """A resource, module or the like. It can be named and handed on, but it is no data."""
+
+    @property
+    def noun(self) -> str:
+        raise NotImplementedError
+
+
+class Callable(Frozen, frozen=True):
+    """A function value."""
+
+
+Scalar: TypeAlias = Text | Integer | Real | Boolean | Seconds | Nothing | Word | Member
+Data: TypeAlias = Scalar | Items | Entries | Unknown | Structural | Callable
+
+
+class Raw(Frozen, frozen=True):
+    """A value that no sink has checked yet. Its parts also have its `secret`, `relayed`, `mentions` and `slot`."""
+
+    data: Data
+    facts: tuple[Fact, ...] = ()
+    written: Written | None = None
+    secret: bool = False
+    relayed: bool = False
+    """It has passed through a function call."""
+    slot: int | None = None
+    """Inside a module or function being expanded: which part of the call's arguments it came from."""
+    mentions: frozenset[Address] = frozenset()
+    """The bindings that it makes a resource depend on."""
+    symbol: Symbol | None = None
+    """The form that Carina keeps until it plans, where we have folded further."""
+
+
+_REPORTED = Fact(t.ERROR, Source.COMPUTED)
+FAILED = Raw(Unknown(Reason.ERROR), (_REPORTED,))
+"""The result of an evaluation whose failure has been reported."""
+
+
+def failed(value: Raw) -> bool:
+    """Whether a fault in it has been reported, so that no sink complains of it again."""
+    return _REPORTED in value.facts
+
+
+def excused(value: Raw) -> Raw:
+    """The value marked as failed. It keeps its data, since type errors do not stop a plan."""
+    return replace(value, facts=(_REPORTED,))
+
+
+def unknown(reason: Reason, type_: Type | None = None, source: Source = Source.COMPUTED) -> Raw:
+    return Raw(Unknown(reason), (Fact(type_ or t.Dynamic(reason), source),))
+
+
+def measure(values: Iterable[Raw]) -> tuple[int, int]:
+    """The size in bytes and the depth of something that holds these values."""
+    size = depth = 0
+    for value in values:
+        data = value.data
+        size += _PART_BYTES
+        if isinstance(data, Text):
+            size += len(data.text)
+        inner = (data.recipe, data.among, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)
+        for holder in inner:
+            if isinstance(holder, (Items, Entries, Computation, Among)):
+                size += holder.size
+                depth = max(depth, holder.depth)
+    return size, depth + 1
+
+
+def items(parts: Iterable[Raw], keys: tuple[str, ...] = ()) -> Items:
+    held = tuple(parts)
+    return Items(held, *measure(held), keys)
+
+
+def entries(pairs: dict[str, Raw]) -> Entries:
+    return Entries(tuple(pairs), tuple(pairs.values()), *measure(pairs.values()))
+
+
+def among(choices: Iterable[Raw], container: t.List | t.Map | None = None) -> Among:
+    held = tuple(dict.fromkeys(choices))
+    return Among(held, container, *measure(held))
+
+
+def first_unknown(value: Raw) -> Unknown | None:
+    """The first thing that keeps a value from being wholly known."""
+    if isinstance(value.data, Items | Entries):
+        return next(filter(None, map(first_unknown, value.data.parts)), None)
+    return value.data if isinstance(value.data, Unknown) else None
+
+
+def holds_secret(value: Raw) -> bool:
+    data = value.data
+    if isinstance(data, Unknown) and data.among:
+        return value.secret or any(map(holds_secret, data.among.choices))
+    return value.secret or (isinstance(data, Items | Entries) and any(map(holds_secret, data.parts)))
+
+
+def with_fact(value: Raw, fact: Fact) -> Raw:
+    """The value with `fact` in front of the evidence that it has."""
+    return replace(value, facts=(fact, *[known for known in value.facts if known != fact]))
+
+
+def inherit(part: Raw, whole: Raw) -> Raw:
+    """A part as it is once taken out of its whole."""
+    if not (whole.secret or whole.relayed or whole.mentions or whole.slot is not None):
+        return part
+    return replace(
+        part,
+        secret=part.secret or whole.secret,
+        relayed=part.relayed or whole.relayed,
+        slot=whole.slot if part.slot is None else part.slot,
+        mentions=whole.mentions or part.mentions,
+    )
+
+
+def type_of(value: Raw) -> Type:
+    """Its first fact, else the type that its data shows."""
+    if value.facts:
+        return value.facts[0].type
+    match data := value.data:
+        case Text():
+            return t.STRING
+        case Integer():
+            return t.INT
+        case Real():
+            return t.FLOAT
+        case Boolean():
+            return t.BOOL
+        case Seconds():
+            return t.DURATION
+        case Nothing():
+            return t.NULL
+        case Member():
+            return t.Enum(data.identity, None)
+        case Items():
+            return t.List(t.union_of(map(type_of, data.parts)))
+        case Entries():
+            return t.Struct(tuple(t.Field(name, type_of(part)) for name, part in data.pairs()))
+        case Unknown(among=Among() as known):
+            inner = t.union_of(map(type_of, known.choices))
+            if isinstance(known.container, t.Map):
+                return t.Map(t.STRING, inner)
+            return t.List(inner) if known.container else inner
+        case Unknown():
+            return t.Dynamic(data.reason)
+        case Word() | Structural() | Callable():
+            return t.ANY
+        case _:
+            assert_never(data)
