@@ -19,7 +19,7 @@ class StoredEnum(Struct, frozen=True):
 
 
 class StoredSecret(Struct, frozen=True):
-    """The hash that stands in the state for a secret."""
+    """The hash that stands in the state for a secret. No output may hold it, so never serialise one."""
 
     digest: bytes | None
     """None if the marker has a form that we do not know."""
@@ -33,7 +33,7 @@ class StoredSecret(Struct, frozen=True):
         return []
 
 
-Stored: TypeAlias = "bool | int | float | str | StoredEnum | StoredSecret | list[Stored] | dict[str, Stored]"
+Stored: TypeAlias = bool | int | float | str | StoredEnum | StoredSecret | list["Stored"] | dict[str, "Stored"]
 """JSON without nulls and with sorted keys. It is shared between readers, so never change it in place."""
 
 
@@ -116,7 +116,7 @@ class Row(Struct, frozen=True):
 class Note(Struct, frozen=True):
     """A warning for whoever relies on this state."""
 
-    code: Literal["state_newer", "state_unsettled"]
+    code: Literal["state_newer", "state_unsettled", "state_absent"]
     message: str
     address: Address | None = None
 
@@ -124,7 +124,7 @@ class Note(Struct, frozen=True):
 @dataclass(frozen=True)
 class State:
     version: int | None
-    """As written in the file. None if there is no file."""
+    """As written in the file. None if nothing is stored."""
     rows: tuple[Row, ...] = ()
     exports: Mapping[str, Stored] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()

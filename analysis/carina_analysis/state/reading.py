@@ -1,70 +1,63 @@
-"""From the bytes of a state file to a `State`."""
+"""From a state file, or its bytes, to a `State`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from carina_analysis.state import model as m
 from carina_analysis.state import wire
-from carina_analysis.state.address import Address, canonical
-from carina_analysis.state.model import EMPTY, State, Unreadable, unreadable
+from carina_analysis.state.files import BadFileError, checked, decode, read_file
+from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, Note, Row, State, Unreadable, unreadable
+from carina_analysis.state.rows import migrate_row
+from carina_analysis.state.values import stored_entries
 
 
 def read_state(path: Path) -> State | Unreadable:
     """A file that does not exist is `EMPTY`."""
     try:
-        return decode_state(path.read_bytes())
-    except FileNotFoundError:
-        return EMPTY
-    except OSError as error:
-        return unreadable(f"the state file cannot be read: {error.strerror}")
+        data = read_file(path)
+    except BadFileError as error:
+        return unreadable(f"{path.name} {error}")
+    return EMPTY if data is None else decode_state(data, path.name)
 
 
-def decode_state(data: bytes) -> State | Unreadable:
+def decode_state(data: bytes, name: str = "the state") -> State | Unreadable:
+    """`name` is what messages call the file."""
     try:
-        file = msgspec.json.decode(data, type=wire.File)
-    except msgspec.DecodeError as error:
-        return unreadable(f"the state file is damaged: {error}")
-    rows = tuple(_row(row) for row in file.resources if row.identifier is not None or row.deposed)
-    return State(file.version, rows, _entries(file.exports))
+        data = checked(data)
+        header = decode(data, wire.Header)
+        return _too_new(header, name) or _state(decode(data, wire.File), header.version)
+    except BadFileError as error:
+        return unreadable(f"{name} {error}")
 
 
-def _entries(raw: dict[str, Any]) -> dict[str, m.Stored]:
-    return {key: _value(raw[key]) for key in sorted(raw) if raw[key] is not None}
+def _too_new(header: wire.Header, name: str) -> Unreadable | None:
+    for what, found, newest in (
+        ("version", header.version, NEWEST_VERSION),
+        ("exports version", header.exports_version or 0, wire.NEWEST_EXPORTS_VERSION),
+    ):
+        if found > newest:
+            return Unreadable("state_too_new", f"{name} has {what} {found}, and carina-ls reads up to {newest}")
+    return None
 
 
-def _value(raw: Any) -> m.Stored:
-    if isinstance(raw, list):
-        return [_value(item) for item in raw if item is not None]
-    if isinstance(raw, dict):
-        return _entries(raw)
-    plain: m.Stored = raw
-    return plain
+def _state(file: wire.File, version: int) -> State:
+    migrated = (migrate_row(row, version) for row in file.resources)
+    rows = tuple(row for row in migrated if row.identifier is not None or row.deposed or row.unsettled)
+    state = State(version, rows, stored_entries(file.exports, version), tuple(_notes(rows, version)))
+    for row in rows:
+        if state.row(*row.address.key) is not row:
+            raise BadFileError(f"has two rows for {row.address}")
+    return state
 
 
-def _tree(node: wire.Node | None) -> m.Explicit:
-    match node:
-        case wire.Node(kind="struct"):
-            return m.Fields({key: _tree(child) for key, child in node.children.items()})
-        case wire.Node(kind="list"):
-            return m.EveryItem(_tree(node.element))
-        case wire.Node(kind="list-elements"):
-            return m.EachItem(tuple(map(_tree, node.elements)))
-        case wire.Node(kind="unrecorded"):
-            return m.UNRECORDED
-    return m.LEAF
-
-
-def _row(row: wire.Row) -> m.Row:
-    said = row.directives or wire.Directives()
-    return m.Row(
-        Address(row.provider, row.resource_type, canonical(row.identity or row.name or ""), said.provider_instance),
-        row.identifier,
-        _entries(row.attributes),
-        _tree(row.explicit),
-        m.Directives(said.prevent_destroy, said.create_before_destroy, said.force_delete, tuple(said.depends_on)),
-        row.binding and canonical(row.binding),
-        tuple(sorted(map(canonical, row.dependency_bindings))),
-        row.prefixes,
-    )
+def _notes(rows: tuple[Row, ...], version: int) -> Iterator[Note]:
+    if version > EXACT_VERSION:
+        yield Note(
+            "state_newer",
+            f"the state has version {version}, and this plan follows the Carina that wrote version {EXACT_VERSION}. "
+            "Yours may differ in the names of anonymous resources, in newer directives, in unfinished creates "
+            "and in how it updates lists, so confirm with `carina plan`",
+        )
+    for row in rows:
+        if row.unsettled:
+            message = f"the state does not record a finished create of {row.address}, so the plan leaves it out"
+            yield Note("state_unsettled", message, row.address)
