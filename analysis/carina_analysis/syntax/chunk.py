@@ -1,0 +1,46 @@
+"""One top-level statement with the trivia around it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tokens import Token, TokenKind, tokenize
+
+
+class Problem(Struct, frozen=True, gc=False):
+    """All are errors except "not-portable", which is a warning."""
+
+    start: int
+    end: int
+    message: str
+    code: Literal["syntax-error", "limit-exceeded", "not-portable"]
+
+
+class Comment(Struct, frozen=True, gc=False):
+    start: int
+    end: int
+
+
+class Chunk(Struct, frozen=True, eq=False, gc=False):
+    """Offsets count from the start of `text`. Chunks compare by identity.
+
+    `statement` is None for the comments and blank lines that end a file. A `damaged` chunk has an error, so its tree
+    is a guess. `recovered` says that the grammar refused it.
+    """
+
+    text: str
+    statement: tree.Statement | None
+    problems: tuple[Problem, ...]
+    comments: tuple[Comment, ...]
+    damaged: bool
+    recovered: bool
+
+    def tokens(self) -> list[Token]:
+        """They cover the text exactly. Each call lexes it again."""
+        return tokenize(self.text, self.recovered)
+
+    def words(self) -> set[str]:
+        """Every name, segment of a dotted name and keyword."""
+        kinds = (TokenKind.NAME, TokenKind.KEYWORD)
+        return {self.text[token.start : token.end] for token in self.tokens() if token.kind in kinds}

@@ -1,0 +1,178 @@
+"""A file's text as a row of chunks, kept up to date under edits."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.lines import Lines
+from carina_analysis.syntax.offsets import Offsets
+from carina_analysis.syntax.reader import Reading, read_chunk
+from carina_analysis.syntax.source import Source
+
+_NEARBY = 1024
+"""A chunk read with more lookahead than this is listed, and any other is found by walking back from an edit."""
+
+
+class Change(NamedTuple):
+    removed: tuple[Chunk, ...]
+    added: tuple[Chunk, ...]
+
+
+class _Run(NamedTuple):
+    """The chunks `first:stop`, which begin at `start`, have been read again."""
+
+    first: int
+    stop: int
+    start: int
+    readings: list[Reading]
+
+
+class Document:
+    """Offsets are code points. Lines and columns count from 0; an encoding is "utf-8", "utf-16" or "utf-32"."""
+
+    def __init__(self, text: str) -> None:
+        self._text = ""
+        self._chunks: list[Chunk] = []
+        self._starts = Offsets([], 0)
+        self._stored_starts: dict[Chunk, int] = {}
+        self._reaches: dict[Chunk, int] = {}
+        self._far_sighted: set[Chunk] = set()
+        self._known_lines: Lines | None = None
+        self.edit(0, 0, text)
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def chunks(self) -> Sequence[Chunk]:
+        """A live view: an edit changes it."""
+        return self._chunks
+
+    def start_of(self, chunk: Chunk) -> int:
+        return self._starts.resolve(self._stored_starts[chunk])
+
+    def chunk_at(self, offset: int) -> Chunk | None:
+        """The end of the text belongs to the last chunk."""
+        if not self._chunks or not 0 <= offset <= len(self._text):
+            return None
+        return self._chunks[self._index_at(offset)]
+
+    @property
+    def line_count(self) -> int:
+        return len(self._lines)
+
+    def line_text(self, line: int) -> str:
+        """Without its line break; empty if there is no such line."""
+        return self._lines.text_of(line)
+
+    def position(self, offset: int, encoding: str = "utf-32") -> tuple[int, int]:
+        return self._lines.position(offset, encoding)
+
+    def offset(self, line: int, column: int, encoding: str = "utf-32") -> int:
+        return self._lines.offset(line, column, encoding)
+
+    def replace(self, text: str) -> Change:
+        old = self._text
+        most = min(len(old), len(text))
+        prefix = _agreement(most, lambda i, j: old[i:j] == text[i:j])
+        suffix = _agreement(
+            most - prefix, lambda i, j: old[len(old) - j : len(old) - i] == text[len(text) - j : len(text) - i]
+        )
+        return self.edit(prefix, len(old) - suffix, text[prefix : len(text) - suffix])
+
+    def edit(self, start: int, end: int, new_text: str) -> Change:
+        old = self._text
+        start = min(max(start, 0), len(old))
+        end = min(max(end, start), len(old))
+        if old[start:end] == new_text:
+            return Change((), ())
+        text = "".join((old[:start], new_text, old[end:]))
+        source, growth = Source(text), len(text) - len(old)
+        runs: list[_Run] = []
+        for first in self._affected_by(start):
+            if not runs or first >= runs[-1].stop:
+                runs.append(self._read_again(source, first, start, end, growth))
+        self._text = text
+        if self._known_lines is not None:
+            self._known_lines.edit(text, start, end)
+        # Only the last run holds the edit; the others come before it.
+        changes = [self._apply(run, growth if run is runs[-1] else 0) for run in reversed(runs)][::-1]
+        removed = tuple(chunk for change in changes for chunk in change.removed)
+        return Change(removed, tuple(chunk for change in changes for chunk in change.added))
+
+    @property
+    def _lines(self) -> Lines:
+        if self._known_lines is None:
+            self._known_lines = Lines(self._text)
+        return self._known_lines
+
+    def _index_at(self, offset: int) -> int:
+        return max(self._starts.count_through(offset) - 1, 0)
+
+    def _affected_by(self, offset: int) -> list[int]:
+        """The index of the chunk at `offset`, after those of the earlier chunks that looked that far."""
+        last = self._index_at(offset)
+        candidates = self._far_sighted.union(self._chunks[self._index_at(offset - _NEARBY) : last])
+        starts = [
+            start for chunk in candidates if (start := self.start_of(chunk)) <= offset < start + self._reaches[chunk]
+        ]
+        return sorted({last, *map(self._index_at, starts)})
+
+    def _read_again(self, source: Source, first: int, start: int, end: int, growth: int) -> _Run:
+        """Reads from the chunk `first` on, until a boundary falls where one was before `start:end` was replaced."""
+        origin = position = self._starts[first] if self._chunks else 0
+        readings: list[Reading] = []
+        while position < len(source.text):
+            readings.append(read_chunk(source, position))
+            position += len(readings[-1].chunk.text)
+            if position < start or position >= end + growth:
+                before = position if position < start else position - growth
+                stop = self._index_at(before)
+                if stop > first and self._starts[stop] == before:
+                    return _Run(first, stop, origin, readings)
+        return _Run(first, len(self._chunks), origin, readings)
+
+    def _apply(self, run: _Run, growth: int) -> Change:
+        old = self._chunks[run.first : run.stop]
+        unclaimed: dict[object, list[Chunk]] = {}
+        for chunk in reversed(old):
+            unclaimed.setdefault(_content(chunk), []).append(chunk)
+            del self._reaches[chunk]
+            self._far_sighted.discard(chunk)
+        new, added = [], []
+        for chunk, reach in run.readings:
+            if unclaimed and (twins := unclaimed.get(_content(chunk))):
+                chunk = twins.pop()
+            else:
+                added.append(chunk)
+            new.append(chunk)
+            self._reaches[chunk] = reach
+            if reach > len(chunk.text) + _NEARBY:
+                self._far_sighted.add(chunk)
+        removed = tuple(chunk for chunk in old if chunk not in self._reaches)
+        for chunk in removed:
+            del self._stored_starts[chunk]
+        if growth or new != old:
+            starts = list(accumulate((len(chunk.text) for chunk in new), initial=run.start))[:-1]
+            self._chunks[run.first : run.stop] = new
+            moved = self._starts.splice(run.first, run.stop, starts, growth)
+            self._stored_starts.update(zip(self._chunks[moved], self._starts.stored[moved], strict=True))
+        return Change(removed, tuple(added))
+
+
+def _content(chunk: Chunk) -> object:
+    """Chunks that agree on this have the same tree."""
+    return chunk.text, chunk.problems, chunk.recovered
+
+
+def _agreement(most: int, agree: Callable[[int, int], bool]) -> int:
+    """The longest length up to `most` over which two texts agree, found by comparing ever smaller blocks."""
+    length, block = 0, 1 << 14
+    while block:
+        if length + block <= most and agree(length, length + block):
+            length += block
+        else:
+            block //= 2
+    return length
