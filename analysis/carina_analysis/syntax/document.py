@@ -20,11 +20,12 @@ class Change(NamedTuple):
 
 
 class _Run(NamedTuple):
-    """The chunks `first:stop`, which begin at `start`, have been read again."""
+    """The chunks `first:stop` have been read again, and now cover `start:end`."""
 
     first: int
     stop: int
     start: int
+    end: int
     readings: list[Reading]
 
 
@@ -92,7 +93,7 @@ class Document:
         source, growth = Source(text), len(text) - len(old)
         runs: list[_Run] = []
         for first in self._affected_by(start):
-            if not runs or first >= runs[-1].stop:
+            if not runs or (first >= runs[-1].stop and runs[-1].end < start):
                 runs.append(self._read_again(source, first, start, end, growth))
         self._text = text
         if self._known_lines is not None:
@@ -131,8 +132,8 @@ class Document:
                 before = position if position < start else position - growth
                 stop = self._index_at(before)
                 if stop > first and self._starts[stop] == before:
-                    return _Run(first, stop, origin, readings)
-        return _Run(first, len(self._chunks), origin, readings)
+                    return _Run(first, stop, origin, position, readings)
+        return _Run(first, len(self._chunks), origin, position, readings)
 
     def _apply(self, run: _Run, growth: int) -> Change:
         old = self._chunks[run.first : run.stop]

@@ -30,7 +30,10 @@ def starts_statement(stream: Stream, index: int) -> bool:
 
 
 def statement_lexemes(stream: Stream, layout: Layout, swallow_blocks: bool) -> list[Lexeme]:
-    """Up to the next line that looks like the start of a statement, unless the brackets close soon after it."""
+    """Up to the next line that looks like the start of a statement, unless the brackets close soon after it.
+
+    With `swallow_blocks`, a line that could open a nested block or `if` is taken for one.
+    """
     margin = layout.indentation(0, stream.at(0).start)
     opened: list[str] = []
     doubts: list[int] = []
@@ -45,7 +48,7 @@ def statement_lexemes(stream: Stream, layout: Layout, swallow_blocks: bool) -> l
         ):
             if not opened and (starts_statement(stream, index) or _follows_block(previous, lexeme)):
                 break
-            is_block = lexeme.type == "NAME" and stream.at(index + 1).type == "LBRACE"
+            is_block = lexeme.text == "if" or (lexeme.type == "NAME" and stream.at(index + 1).type == "LBRACE")
             if opened and starts_statement(stream, index) and not (swallow_blocks and is_block):
                 doubts.append(index)
         if lexeme.type in CLOSER_OF:

@@ -24,31 +24,37 @@ from carina_analysis.syntax.lexemes import (
 from carina_analysis.syntax.source import Layout
 
 _STATE_WORDS = frozenset({"import", "removed", "moved"})
-_BLOCK_WORDS = _STATE_WORDS | {"arguments", "attributes", "exports"}
+BLOCK_WORDS = _STATE_WORDS | {"arguments", "attributes", "exports"}
 _STATEMENT_WORDS = frozenset({"let", "fn", "for", "if", "require", "provider", "backend"})
 _INNER_WORDS = frozenset(
     {"let", "fn", "for", "in", "if", "else", "as", "require", "struct", "true", "false"}
     | {"read", "use", "wait", "provider", "upstream_state"}
 )
-KEYWORDS = frozenset(word.upper() for word in _BLOCK_WORDS | _STATEMENT_WORDS | _INNER_WORDS | {"type"})
+KEYWORDS = frozenset(word.upper() for word in BLOCK_WORDS | _STATEMENT_WORDS | _INNER_WORDS | {"type"})
 
 _BEFORE_OPERAND = (OPERATORS - {"PIPE"}) | {
-    "EQUAL", "LPAR", "LSQB", "BANG", "BRANCH_START", "HOLE_START", "IF", "IN", "REQUIRE"
+    "EQUAL", "LPAR", "LSQB", "BANG", "BRANCH_START", "HOLE_START", "IF", "ELSE", "IN", "REQUIRE"
 }  # fmt: skip
 _OPERAND_STARTS = WORDS | LITERALS | {"STRING_START", "LPAR", "LSQB", "BANG"}
 _CONTINUATIONS = OPERATORS | {"DOT", "LPAR", "LSQB", "LBRACE", "BRANCH_START", "EQUAL", "COLON", "COMMA", "VBAR"}
 _CONTINUATIONS |= {"ARROW", "AS", "ELSE", "IN"}
 _NOTABLE = frozenset(CLOSER_OF) | CLOSERS | {"SIGN", END}
+_MOST_DECLARATIONS = 8
+"""Declarations cannot nest. Past this many, they are the statements after a missing `}`, and reading on is a waste."""
 
 
 class _Frame(Struct, gc=False):
-    """An open bracket. `owner` is the keyword that a branch belongs to; `headers` are those still awaiting theirs."""
+    """An open bracket. `owner` is the keyword that a branch belongs to; `headers` are those still awaiting theirs.
+
+    `declarations` counts the resources, module calls and loops that it lies in.
+    """
 
     opener: str
     owner: str = ""
     holds_types: bool = False
     headers: tuple[str, ...] = ()
     in_let: bool = False
+    declarations: int = 0
 
 
 class Keywords:
@@ -91,6 +97,8 @@ class Keywords:
                     lexeme.type = "MINUS"
                 if kind != "SIGN":
                     self._track(index)
+                    if split and frames[-1].declarations > _MOST_DECLARATIONS:
+                        break
             elif addresses and kind == "DOTTED" and stream.at(index + 1).type in STRING_STARTS:
                 lexeme.type = "ADDRESS_TYPE"
             if outermost and split and self._is_past_statement(index):
@@ -108,7 +116,7 @@ class Keywords:
         first, following = self._stream.at(0), self._stream.at(1).type
         word = first.text if first.type == "NAME" and following != "DOT" else ""
         if (
-            word in _BLOCK_WORDS
+            word in BLOCK_WORDS
             or (word in _STATEMENT_WORDS and following != "LBRACE")
             or (word, following) in (("type", "NAME"), ("read", "DOTTED"))
         ):
@@ -211,7 +219,8 @@ class Keywords:
         if lexeme.type in CLOSERS:
             if len(frames) > 1:
                 self._closed = frames.pop()
-        elif lexeme.type == "LBRACE" and frame.headers and previous not in ("STRUCT", "EQUAL"):
+            return
+        if lexeme.type == "LBRACE" and frame.headers and previous not in ("STRUCT", "EQUAL"):
             lexeme.type = "BRANCH_START"
             frames.append(_Frame(lexeme.type, frame.headers[-1]))
             frame.headers = frame.headers[:-1]
@@ -221,6 +230,10 @@ class Keywords:
             frames.append(_Frame(lexeme.type, owner, self._wants_type(index - applied)))
         else:
             frames.append(_Frame(lexeme.type))
+        declares = frames[-1].owner == "FOR" or (
+            lexeme.type == "LBRACE" and previous in WORDS and seen[index - 2].type == "EQUAL"
+        )
+        frames[-1].declarations = frame.declarations + declares
         if len(frames) > MAX_DEPTH:
             raise TooDeepError(lexeme.start)
 

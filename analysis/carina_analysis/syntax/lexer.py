@@ -123,6 +123,9 @@ class Lexer:
             case "curly":
                 self._flaw(start, start + 1, stray_character(self.text[start]))
                 return [self._lexeme("STRING", start, end, self.text[start + 1 : end - 1])]
+            case "stray" if self.text[start].isalpha():
+                self._flaw(start, end, stray_character(self.text[start]))
+                return [self._lexeme("NAME", start, end)]
         return [self._lexeme("ERROR", start, end, stray_character(self.text[start]))]
 
     def _number(self, start: int, end: int) -> Lexeme:

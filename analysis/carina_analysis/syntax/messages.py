@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Container
 
-from carina_analysis.syntax.lexemes import Lexeme
+from carina_analysis.syntax.lexemes import OPERAND_ENDS, Lexeme
 
 OPEN_COMMENT = "This comment is never closed: `*/` is missing."
 OPEN_HEREDOC = "This heredoc is never closed: a line holding only `{}` is missing."
@@ -60,7 +60,7 @@ def shown(lexeme: Lexeme) -> str:
 
 def expected(terminal: str, acceptable: Container[str], previous: Lexeme) -> str:
     """For a `terminal` that had to be made up, at a place where the parser would take any of `acceptable`."""
-    if previous.type == "PIPE" or (terminal == "LPAR" and "PIPE" not in acceptable and "DOT" in acceptable):
+    if previous.type == "PIPE":
         return "Expected a call after `|>`, such as `upper()`."
     if terminal == "MISSING" and "RESULT" in acceptable:
         return f"Expected a result after {shown(previous)}: these braces must end with a value or a declaration."
@@ -88,10 +88,8 @@ def unexpected(lexeme: Lexeme, previous: Lexeme, opener: str) -> str:
             return "`_` can only be the name of a top-level `let` or a loop variable."
         case "LET":
             return "A `let` is not allowed here."
-        case "COMPARISON" if lexeme.text == "==" and previous.type == "NAME" and opener != "LPAR":
-            return "Unexpected `==`. An assignment takes one `=`, and comparisons cannot be chained."
-        case "COMPARISON":
-            return f"Unexpected {shown(lexeme)}. Comparisons cannot be chained; join them with `&&`."
+        case "COMPARISON" if previous.type in OPERAND_ENDS and lexeme.text in ("<", "<=", ">", ">="):
+            return f"Unexpected {shown(lexeme)}. To chain comparisons, join them with `&&`."
         case "QMARK":
             return "Carina has no `? :`. Write `if … { … } else { … }`."
     return f"Unexpected {shown(lexeme).replace('this ', '')}."

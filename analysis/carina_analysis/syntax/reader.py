@@ -7,8 +7,18 @@ from typing import NamedTuple
 from carina_analysis.syntax import messages, tree
 from carina_analysis.syntax.chunk import Chunk, Comment, Problem
 from carina_analysis.syntax.extent import Balancer, starts_statement, statement_lexemes
-from carina_analysis.syntax.keywords import KEYWORDS, Keywords
-from carina_analysis.syntax.lexemes import CLOSER_OF, CLOSERS, END, TOO_DEEP, Flaw, Lexeme, Stream, TooDeepError
+from carina_analysis.syntax.keywords import BLOCK_WORDS, KEYWORDS, Keywords
+from carina_analysis.syntax.lexemes import (
+    CLOSER_OF,
+    CLOSERS,
+    END,
+    STRING_STARTS,
+    TOO_DEEP,
+    Flaw,
+    Lexeme,
+    Stream,
+    TooDeepError,
+)
 from carina_analysis.syntax.lexer import BOM, Lexer
 from carina_analysis.syntax.parser import parse
 from carina_analysis.syntax.repair import Repair
@@ -57,7 +67,10 @@ class _Attempt:
         if not statement or not self._ends_before(keywords.count):
             return None
         text = self._text_through(statement.end)
-        return self._chunk(text, statement, self._lexical_flaws(len(text)) + violations(statement, text))
+        lexical = self._lexical_flaws(len(text))
+        if _runaways(lexical) or _took_next_statement(statement, text):
+            return None
+        return self._chunk(text, statement, lexical + violations(statement, text))
 
     def _ends_before(self, index: int) -> bool:
         """What follows on the same line is part of a mistake, unless it is another statement."""
@@ -88,14 +101,14 @@ class _Attempt:
         first, second = lexemes[0], stream.at(1)
         if not (first.type in KEYWORDS or first.type == "DOTTED" or (first.type, second.type) in _STARTS):
             stray = second if second.type == "ERROR" and not self._layout.breaks(first.end, second.start) else first
-            message = messages.not_a_statement(stray, second)
-            return tree.Junk(first.start, lexemes[-1].end), [Flaw(stray.start, stray.end, message)]
+            causes = [flaw for flaw in lexical if flaw.start == stray.start and stray.type not in STRING_STARTS]
+            flaw = Flaw(stray.start, stray.end, messages.not_a_statement(stray, second))
+            return tree.Junk(first.start, lexemes[-1].end), causes or [flaw]
         repair = Repair(settled, self._layout)
         repaired = repair.run()
         statement = parse(repaired) if repaired else None
-        # After an open comment or heredoc comes prose. An open bracket is usually part of what is being typed.
-        runaway = [flaw for flaw in lexical if flaw.message.startswith(_RUNAWAY)]
-        flaws = runaway[:1] or lexical + repair.flaws or balancer.flaws[:1]
+        # An open bracket is usually part of what is being typed, so any other flaw is the better report.
+        flaws = _runaways(lexical)[:1] or lexical + repair.flaws or balancer.flaws[:1]
         if not statement:
             return _remnant(lexemes), flaws or [Flaw(first.start, first.end, "This statement is not complete.")]
         refused = violations(statement, text)
@@ -125,6 +138,18 @@ class _Attempt:
             problems = (Problem(0, 1, messages.BYTE_ORDER_MARK, "not-portable"), *problems)
         comments = tuple([Comment(start, end) for start, end in self.lexer.comments if start < len(text)])
         return Chunk(text, statement, problems, comments, bool(flaws), self.lexer.wary)
+
+
+def _runaways(flaws: list[Flaw]) -> list[Flaw]:
+    """Open comments and heredocs. What follows one is prose, and its flaws are not worth reporting."""
+    return [flaw for flaw in flaws if flaw.message.startswith(_RUNAWAY)]
+
+
+def _took_next_statement(statement: tree.Statement, text: str) -> bool:
+    """An unfinished `let x =` above `exports { … }` reads as the call of a module named `exports`."""
+    if type(statement) is not tree.Let or type(call := statement.value) is not tree.ModuleCall:
+        return False
+    return call.module.text in BLOCK_WORDS and text[call.start - 1] == "\n"
 
 
 def _one_per_line(flaws: list[Flaw], text: str) -> Iterator[Problem]:

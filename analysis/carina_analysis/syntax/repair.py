@@ -6,7 +6,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from carina_analysis.syntax import messages
 from carina_analysis.syntax.extent import starts_entry
-from carina_analysis.syntax.lexemes import CLOSER_OF, CLOSERS, END, WORDS, Flaw, Lexeme
+from carina_analysis.syntax.lexemes import CLOSER_OF, CLOSERS, END, OPERAND_ENDS, WORDS, Flaw, Lexeme
 from carina_analysis.syntax.parser import acceptable, begin, feed
 from carina_analysis.syntax.source import Layout
 
@@ -15,7 +15,11 @@ _FILLERS = ("MISSING", "EQUAL", "BRANCH_START", "COLON", "NAME", "IN", "LBRACE",
 
 _LONGEST_FILLING = 9
 _MOST_REPAIRS = 100
-_CONFUSED = {"COLON": ("EQUAL", "Expected `=` here, not `:`."), "EQUAL": ("COLON", "Expected `:` and a type here.")}
+_CONFUSED = {
+    ":": ("EQUAL", "Expected `=` here, not `:`."),
+    "==": ("EQUAL", "Expected `=` here, not `==`."),
+    "=": ("COLON", "Expected `:` and a type here."),
+}
 
 
 class Repair:
@@ -61,14 +65,13 @@ class Repair:
             return index + 1 if self._taken and self._fill([lexeme]) else None
         if not self._taken:
             return None
-        if lexeme.type in _CONFUSED:
-            meant, message = _CONFUSED[lexeme.type]
+        if lexeme.text in _CONFUSED:
+            meant, message = _CONFUSED[lexeme.text]
             if self._take([Lexeme(meant, lexeme.start, lexeme.end, lexeme.text)]):
                 self.flaws.append(Flaw(lexeme.start, lexeme.end, message))
                 return index + 1
         ahead = pair[:1] if lexeme.type in CLOSER_OF or index + 1 in self._line_starts else pair
-        hyphenated = lexeme.type in ("MINUS", "SIGN") and self._taken[-1].end == lexeme.start
-        if not hyphenated and (self._fill(ahead, ("COMMA",), 1) or self._fill(ahead, _FILLERS[:-1], 2)):
+        if lexeme.type != "MINUS" and (self._fill(ahead, ("COMMA",), 1) or self._fill(ahead, _FILLERS[:-1], 1)):
             return index + len(ahead)
         return self._drop(index)
 
@@ -104,7 +107,7 @@ class Repair:
             elif kind in CLOSERS:
                 closers.pop()
             if not closers and self._trial(parser, ahead):
-                self._report_gap(made[0].type)
+                self._report_gap(made[0].type, ahead[0])
                 return self._take(made + ahead)
         return False
 
@@ -113,10 +116,14 @@ class Repair:
         end = min(self._layout.blanks_end(position), following.start) if kind == "MISSING" else position
         return Lexeme(kind, position, max(position, end))
 
-    def _report_gap(self, terminal: str) -> None:
-        previous = next(lexeme for lexeme in reversed(self._taken) if lexeme.text)
-        message = messages.expected(terminal, acceptable(self._parser), previous)
-        self.flaws.append(Flaw(previous.start, previous.end, message))
+    def _report_gap(self, terminal: str, following: Lexeme) -> None:
+        """A gap after a lexeme that was made up is part of a mistake that has been reported."""
+        previous = self._taken[-1]
+        if terminal == "NAME" and previous.type in OPERAND_ENDS | {"LBRACE"}:
+            self.flaws.append(Flaw(following.start, following.end, f"Expected a name before `{following.text}`."))
+        elif previous.text:
+            message = messages.expected(terminal, acceptable(self._parser), previous)
+            self.flaws.append(Flaw(previous.start, previous.end, message))
 
     def _drop(self, index: int) -> int:
         """A bracket goes with all that it holds."""

@@ -147,10 +147,6 @@ class _Check:
                     where = entry.name if isinstance(entry, tree.Let) else entry.key
                     self.flag(where, "A validation takes only `condition = …` and `error_message = …`.")
 
-    def named_type(self, node: tree.NamedType) -> None:
-        if node.arguments and node.limits and node.limits[0].start < node.arguments[-1].start:
-            self.flag(node.arguments[-1], "Types come before limits such as `min = 1`.")
-
 
 _RULES: dict[type[tree.Node], Callable[[_Check, Any], None]] = {
     tree.Attribute: _Check.attribute,
@@ -161,6 +157,5 @@ _RULES: dict[type[tree.Node], Callable[[_Check, Any], None]] = {
     tree.If: _Check.conditional,
     tree.For: _Check.loop,
     tree.Parameter: _Check.parameter,
-    tree.NamedType: _Check.named_type,
     **dict.fromkeys(_FLAT_BODIES, _Check.flat),
 }
