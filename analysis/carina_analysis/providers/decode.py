@@ -34,7 +34,7 @@ class Decoded(NamedTuple):
 def decode_resource(node: object, provider: str, source: str) -> Decoded:
     try:
         resource = convert(node, wire.Resource)
-    except ValueError as error:
+    except msgspec.ValidationError as error:
         return Decoded(None, [Fault((), str(error))], [])
     decoder = _Decoder(resource.defs)
     return Decoded(decoder.resource(resource, provider, source), decoder.faults, decoder.leaves)
@@ -79,7 +79,7 @@ class _Decoder:
     def type(self, node: object, place: Place, depth: int) -> t.Type:
         try:
             lifted = self._lift(node, place, depth)
-        except ValueError as error:
+        except (ValueError, msgspec.ValidationError) as error:
             return self._fault(place, str(error))
         if isinstance(lifted, t.Str | t.Int | t.Float | t.Enum):
             self.leaves.append((place, lifted))
@@ -103,12 +103,13 @@ class _Decoder:
             case "list":
                 return self._list(convert(node, wire.List), place, depth)
             case "map":
-                map_ = convert(node, wire.Map)
-                return t.Map(self.type(map_.key, place, depth + 1), self.type(map_.inner, place, depth + 1))
+                return self._map(convert(node, wire.Map), place, depth)
             case "struct":
                 return self._struct(convert(node, wire.Struct), place, depth)
             case "union":
-                return t.union_of([self.type(one, place, depth + 2) for one in convert(node, wire.Union).members])
+                if not (members := convert(node, wire.Union).members):
+                    raise ValueError("the union has no members")
+                return t.union_of([self.type(member, place, depth + 2) for member in members])
             case "ref":
                 name = convert(node, wire.Ref).name
                 if name not in self._defined:
@@ -122,6 +123,12 @@ class _Decoder:
     def _list(self, node: wire.List, place: Place, depth: int) -> t.List:
         element = self.type(node.element_type or node.inner, place, depth + 1)
         return t.List(element, scalars.length(node.length), node.ordered)
+
+    def _map(self, node: wire.Map, place: Place, depth: int) -> t.Map:
+        key = self.type(node.key, place, depth + 1)
+        if not isinstance(key, t.Str | t.Enum | t.Union | t.Ref | t.Dynamic):
+            key = self._fault(place, "a map's key must be a String or an enum")
+        return t.Map(key, self.type(node.inner, place, depth + 1))
 
     def _custom(self, base: object, place: Place, depth: int) -> t.Type:
         wrappers = []
@@ -153,7 +160,7 @@ class _Decoder:
         try:
             field = convert(node, wire.Field)
             default = None if field.default is None else msgspec.json.encode(field.default).decode()
-        except (ValueError, RecursionError) as error:
+        except (msgspec.ValidationError, RecursionError) as error:
             return t.Field(name, self._fault(place, str(error)), t.Mode.OPTIONAL)
         if field.required and field.read_only:
             type_, mode = self._fault(place, "it is both `required` and `read_only`"), t.Mode.OPTIONAL
@@ -180,7 +187,7 @@ class _Decoder:
         for node in nodes:
             try:
                 group = convert(node, wire.Group)
-            except ValueError as error:
+            except msgspec.ValidationError as error:
                 self._fault(place, f"a group of fields is malformed: {error}")
                 continue
             if unknown := set(group.fields) - {field.name for field in fields}:

@@ -3,7 +3,7 @@
 import codecs
 import re
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -48,8 +48,8 @@ def read_schema_file(path: Path) -> "SchemaFile | SchemaProblem":
         return SchemaProblem(path, f"the file is not an array of resource schemas: {error}")
     except msgspec.DecodeError as error:
         cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
-        position = _position(data, int(offset.rstrip(")")) if offset else len(data))
-        return SchemaProblem(path, f"the file is not valid JSON: {cause}", *position)
+        at = int(offset.rstrip(")")) if offset else len(data)
+        return _located(path, data, [(at, f"the file is not valid JSON: {cause}")])[0]
     except RecursionError:
         return SchemaProblem(path, "the file's JSON is nested too deeply")
     nodes = document.resources if isinstance(document, _Envelope) else document
@@ -73,7 +73,7 @@ def _read(path: Path) -> bytes | str:
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        return f"the file is not valid UTF-8 on line {_position(data, error.start)[0]}"
+        return f"the file is not valid UTF-8 (byte {error.start})"
     return data if data.strip() else "the file is empty"
 
 
@@ -110,7 +110,7 @@ class SchemaFile:
             for place, message in (*decoded.faults, *_pattern_faults(decoded)):
                 where = f"{key[0]}, at `{'.'.join(place)}`" if place else key[0]
                 found.append((entry.start + _offset(entry.text, place), f"{where}: {message}"))
-        return [SchemaProblem(self._path, message, *_position(self._data, at)) for at, message in sorted(set(found))]
+        return _located(self._path, self._data, found)
 
     @cached_property
     def _identities(self) -> dict[str, list[t.Type]]:
@@ -119,7 +119,7 @@ class SchemaFile:
     def _add(self, number: int, entry: _Entry) -> None:
         try:
             heading = msgspec.json.decode(entry.text, type=wire.Heading)
-        except (ValueError, RecursionError) as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             self._skipped.append((entry.start, f"item {number} is not a resource schema: {error}"))
             return
         key = (heading.resource_type, heading.kind == "data_source")
@@ -130,7 +130,7 @@ class SchemaFile:
         if key not in self._decoded:
             try:
                 node = msgspec.json.decode(self._entries[key].text)
-            except (ValueError, RecursionError) as error:
+            except (msgspec.DecodeError, RecursionError) as error:
                 self._decoded[key] = Decoded(None, [Fault((), str(error))], [])
             else:
                 self._decoded[key] = decode_resource(node, self._path.stem, self.source)
@@ -153,6 +153,14 @@ def _offset(text: bytes, place: Place) -> int:
     return offset
 
 
-def _position(data: bytes, offset: int) -> tuple[int, int]:
-    line_start = data.rfind(b"\n", 0, offset) + 1
-    return data.count(b"\n", 0, offset) + 1, len(data[line_start:offset].decode(errors="replace")) + 1
+def _located(path: Path, data: bytes, found: Iterable[tuple[int, str]]) -> list[SchemaProblem]:
+    """From byte offsets to lines and columns, in one pass over the file."""
+    problems = []
+    start, line, column = 0, 1, 1
+    for offset, message in sorted(set(found)):
+        passed = data[start:offset].decode(errors="replace").split("\n")
+        line += len(passed) - 1
+        column = (column if len(passed) == 1 else 1) + len(passed[-1])
+        start = offset
+        problems.append(SchemaProblem(path, message, line, column))
+    return problems

@@ -1,0 +1,74 @@
+"""The catalogue against the schemas of the real provider, where those are at hand."""
+
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from carina_analysis.providers.coverage import Coverage, Share, identity_share
+from carina_analysis.providers.schemas import Schemas
+from carina_analysis.typesystem.patterns import pattern_matches
+from tests.providers.comparison import differences
+
+REFERENCE = Path(__file__).parents[3] / "shared" / "schemas" / "awscc.json"
+NEWER_PARTITIONS = "|aws-iso|aws-iso-[bef]|aws-eusc"
+
+pytestmark = pytest.mark.skipif(not REFERENCE.exists(), reason="the real provider's schemas are not at hand")
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return Schemas([REFERENCE], catalog=False)
+
+
+def assert_alike(ours, theirs):
+    """On strings drawn from either pattern, and on those strings with a part replaced."""
+    without_stacked_counts = re.sub(r"(?<=[+*])\{[\d,]+\}", "", theirs)
+    matching = st.one_of(st.from_regex(re.compile(one, re.ASCII)) for one in (ours, without_stacked_counts))
+
+    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
+    @given(matching, st.integers(0, 60), st.integers(0, 2), st.text("019afgAZ-:/~.\n", max_size=2))
+    def alike(text, at, cut, inserted):
+        at %= len(text) + 1
+        for one in (text, text[:at] + inserted + text[at + cut :]):
+            assert pattern_matches(ours, one) == pattern_matches(theirs, one)
+
+    alike()
+
+
+def test_every_type_agrees_at_every_depth(reference):
+    ours, theirs = Schemas([], catalog=True).provider("awscc"), reference.provider("awscc")
+    assert set(ours.type_names) == set(theirs.type_names)
+    patterns = set()
+    found = [
+        difference
+        for name in theirs.type_names
+        for difference in differences(ours.resource(name, False), theirs.resource(name, False), patterns)
+    ]
+    assert found == []
+    for our_pattern, their_pattern in sorted(patterns):
+        if (older := our_pattern.replace(NEWER_PARTITIONS, "")) != their_pattern:
+            assert_alike(older, their_pattern)
+
+
+def test_the_comparison_sees_differences(reference):
+    theirs = reference.provider("awscc")
+    found = differences(theirs.resource("ec2.Subnet", False), theirs.resource("ec2.Vpc", False), set())
+    assert {"awscc.ec2.Vpc.instance_tenancy: missing", "awscc.ec2.Vpc: coexists is False, not True"} < set(found)
+
+
+def test_every_identity_is_in_the_index(reference):
+    assert set(reference.identity_names) <= set(Schemas([], catalog=True).identity_names)
+
+
+def test_only_look_ahead_patterns_are_problems(reference):
+    assert [problem.message.partition(":")[0] for problem in reference.problems] == [
+        "ecr.Repository, at `repository_name`",
+        "sso.PermissionSet, at `session_duration`",
+    ]
+
+
+def test_the_share_of_identified_strings(reference):
+    assert identity_share(reference.provider("awscc")) == Coverage(Share(135, 218), Share(57, 261))

@@ -1,0 +1,1 @@
+"""Generates the embedded catalogue. For development only: `python -m tools.catalog`."""

@@ -1,0 +1,23 @@
+"""The CloudFormation schemas that `cfn-lint` carries. Their layout is private to it, so its version is pinned."""
+
+import json
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any, TypeAlias
+
+Schema: TypeAlias = dict[str, Any]
+"""A JSON schema: a resource's, or any part of one."""
+
+_REGION = "us-east-1"
+
+
+def schema_paths() -> dict[str, Path]:
+    """By CloudFormation's name for the type."""
+    root = Path(str(distribution("cfn-lint").locate_file("cfnlint/data/schemas")))
+    hashes = read_schema(root / "providers" / f"{_REGION}.json")
+    return {name: root / "resources" / f"{hashes[name]}.json" for name in sorted(hashes) if name.startswith("AWS::")}
+
+
+def read_schema(path: Path) -> Schema:
+    schema: Schema = json.loads(path.read_bytes())
+    return schema
