@@ -46,6 +46,7 @@ _MOST_DECLARATIONS = 8
 class _Frame(Struct, gc=False):
     """An open bracket. `owner` is the keyword that a branch belongs to; `headers` are those still awaiting theirs.
 
+    A `for` goes by IN once its variables are past.
     `declarations` counts the resources, module calls and loops that it lies in.
     """
 
@@ -230,7 +231,7 @@ class Keywords:
             frames.append(_Frame(lexeme.type, owner, self._wants_type(index - applied)))
         else:
             frames.append(_Frame(lexeme.type))
-        declares = frames[-1].owner == "FOR" or (
+        declares = (lexeme.type, frames[-1].owner) == ("BRANCH_START", "IN") or (
             lexeme.type == "LBRACE" and previous in WORDS and seen[index - 2].type == "EQUAL"
         )
         frames[-1].declarations = frame.declarations + declares
