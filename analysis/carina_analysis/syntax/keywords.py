@@ -85,6 +85,8 @@ class Keywords:
             lexeme = seen[index]
             kind = lexeme.type
             outermost = len(frames) == 1
+            if frames[-1].in_let and self._is_past_value(index):
+                frames[-1].in_let = False
             if kind == "NAME":
                 if lexeme.text in _INNER_WORDS:
                     self._settle_word(index)
@@ -106,6 +108,12 @@ class Keywords:
                 break
             yield lexeme
         self.count = index
+
+    def _is_past_value(self, index: int) -> bool:
+        """Whether an operand begins right after another, as a branch's result does after a `let`."""
+        previous, lexeme = self._stream.seen[index - 1 : index + 1]
+        continues = lexeme.text in ("as", "else", "[") or (previous.type, lexeme.type) == ("NAME", "LPAR")
+        return previous.type in OPERAND_ENDS and lexeme.type in _OPERAND_STARTS and not continues
 
     def _is_past_statement(self, index: int) -> bool:
         previous, lexeme = self._stream.seen[index - 1 : index + 1]
@@ -145,7 +153,7 @@ class Keywords:
         starts_entry = previous in OPERAND_ENDS or previous in ("LBRACE", "BRANCH_START", "COMMA")
         match word:
             case "let":
-                return starts_entry and following in ("NAME", "DISCARD")
+                return starts_entry and following in ("NAME", "DISCARD") and frame.headers[-1:] != ("FOR",)
             case "in":
                 return frame.headers[-1:] == ("FOR",) and previous in ("NAME", "DISCARD", "RPAR")
             case "else":

@@ -30,6 +30,13 @@ class _NoLexer(Lexer):
         return iter(())
 
 
+class _TablePath(str):
+    """Lark accepts a table only if `str` of each option is as when it was written, and ours get renamed."""
+
+    def __str__(self) -> str:
+        return "table"
+
+
 def _construct(grammar: str, table: Path | None) -> lark.Lark:
     return lark.Lark(
         grammar,
@@ -38,7 +45,7 @@ def _construct(grammar: str, table: Path | None) -> lark.Lark:
         transformer=builder,
         keep_all_tokens=True,
         maybe_placeholders=False,
-        cache=str(table) if table else False,
+        cache=_TablePath(table) if table else False,
     )
 
 

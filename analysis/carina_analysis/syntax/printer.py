@@ -32,16 +32,18 @@ class _Style(Enum):
 
 
 class _Place(NamedTuple):
-    """Where a value stands in a resource. Elsewhere `resource` is empty."""
+    """The declaration whose body a value stands in, and the keys that lead to it."""
 
-    resource: str = ""
+    owner: tree.Node | None = None
     path: tuple[str, ...] = ()
 
-    def below(self, key: tree.Key) -> "_Place":
-        return _Place(self.resource, (*self.path, key.text))
+    def below(self, key: str) -> "_Place":
+        return _Place(self.owner, (*self.path, key))
 
 
 _NOWHERE = _Place()
+_STYLES: dict[type, _Style] = {tree.StateBlock: _Style.UNALIGNED, tree.Wait: _Style.TIGHT, tree.Parameter: _Style.TIGHT}
+_CONDITIONS = ((tree.Wait, ("until",)), (tree.Parameter, ("validation", "condition")))
 
 
 class Printer:
@@ -49,6 +51,7 @@ class Printer:
 
     def __init__(self, chunk: Chunk, rearrange: bool, blocks: BlockNames | None) -> None:
         self._text = chunk.text
+        self._statement = chunk.statement
         self._trivia = Trivia(chunk)
         self._rearrange = rearrange
         self._blocks = blocks if rearrange else None
@@ -62,7 +65,7 @@ class Printer:
         }
 
     def statement(self, node: tree.Statement) -> str:
-        self._node(node, _NOWHERE, _Style.TIGHT if isinstance(node, tree.Provider | tree.Backend) else None)
+        self._node(node)
         return "".join(self._output)
 
     def _write(self, text: str) -> None:
@@ -79,7 +82,7 @@ class Printer:
         self._write(self._trivia.as_written(node.start, node.end))
         self._line_is_over = node.end in self._heredoc_ends
 
-    def _node(self, node: tree.Node, place: _Place = _NOWHERE, statement: _Style | None = None) -> None:
+    def _node(self, node: tree.Node, place: _Place = _NOWHERE) -> None:
         match node:
             case tree.String() | tree.Key():
                 self._string(node)
@@ -100,7 +103,7 @@ class Printer:
                     elif isinstance(node, tree.Require) and piece is node.condition:
                         self._copy(piece)
                     elif isinstance(piece, tree.Body) and piece is getattr(node, "body", None):
-                        self._body(node, piece, place, statement is not None)
+                        self._body(node, piece, place)
                     else:
                         self._node(piece)
 
@@ -116,20 +119,10 @@ class Printer:
         else:
             self._copy(node)
 
-    def _body(self, owner: tree.Node, body: tree.Body, place: _Place, always_open: bool) -> None:
-        style = _Style.BODY
-        if isinstance(owner, tree.Resource):
-            place = _Place(owner.type.text)
-        elif isinstance(owner, tree.Block):
-            place = place.below(owner.key)
-        elif isinstance(owner, tree.Wait):
-            place = _Place("", ("wait",))
-        elif isinstance(owner, tree.Parameter):
-            place = _Place("", ("argument",))
-        if isinstance(owner, tree.StateBlock):
-            style = _Style.UNALIGNED
-        elif not place.resource and place.path[:1] in (("wait",), ("argument",)):
-            style = _Style.TIGHT
+    def _body(self, owner: tree.Node, body: tree.Body, place: _Place) -> None:
+        place = place.below(owner.key.text) if isinstance(owner, tree.Block) else _Place(owner)
+        style = _STYLES.get(type(place.owner), _Style.BODY)
+        always_open = owner is self._statement and isinstance(owner, tree.Provider | tree.Backend)
         self._braces(body, body.entries, style, place, always_open)
 
     def _interface(self, node: tree.Arguments | tree.Outputs) -> None:
@@ -219,20 +212,22 @@ class Printer:
                     self._node(piece)
 
     def _value(self, attribute: tree.Attribute, place: _Place) -> None:
-        value, path = attribute.value, place.below(attribute.key).path
-        if not place.resource and path in (("wait", "until"), ("argument", "validation", "condition")):
+        value, place = attribute.value, place.below(attribute.key.text)
+        where = type(place.owner), place.path
+        if where in _CONDITIONS:
             self._copy(value)
-        elif isinstance(value, tree.List):
-            in_order = self._rearrange and bool(place.resource) and path[-2:] == ("directives", "depends_on")
-            one_line = not place.resource and path == ("wait", "depends_on")
-            self._list(value, place.below(attribute.key) if place.resource else _NOWHERE, in_order, one_line)
+            return
+        inside = place if isinstance(place.owner, tree.Resource) else _NOWHERE
+        if isinstance(value, tree.List):
+            in_order = self._rearrange and where == (tree.Resource, ("directives", "depends_on"))
+            self._list(value, inside, in_order, one_line=where == (tree.Wait, ("depends_on",)))
         else:
-            self._node(value, place.below(attribute.key) if place.resource else _NOWHERE)
+            self._node(value, inside)
 
     def _block_name(self, entries: Sequence[tree.Node], index: int, place: _Place) -> str | None:
         """If the entry is a list of maps that can safely become blocks, their name."""
         entry = entries[index]
-        if not (self._blocks and place.resource and isinstance(entry, tree.Attribute)):
+        if not (self._blocks and isinstance(place.owner, tree.Resource) and isinstance(entry, tree.Attribute)):
             return None
         maps = entry.value
         if not (isinstance(maps, tree.List) and maps.items and all(isinstance(m, tree.Body) for m in maps.items)):
@@ -241,7 +236,7 @@ class Printer:
             return None
         if index and _TAKES_NEXT_BLOCK.search(self._text, entries[index - 1].start, entries[index - 1].end):
             return None
-        name = self._blocks(place.resource, place.below(entry.key).path)
+        name = self._blocks(place.owner.type.text, (*place.path, entry.key.text))
         keys = [other.key.text for other in entries if isinstance(other, tree.Attribute | tree.Block)]
         return name if sum(key in (name, entry.key.text) for key in keys) == 1 else None
 
@@ -251,7 +246,7 @@ class Printer:
                 self._new_line()
             if isinstance(item, tree.Body):
                 self._write(name + " ")
-                self._braces(item, item.entries, _Style.REWRITTEN, _Place(place.resource, (*place.path, name)))
+                self._braces(item, item.entries, _Style.REWRITTEN, place.below(name))
 
     def _list(self, node: tree.List, place: _Place = _NOWHERE, in_order: bool = False, one_line: bool = False) -> None:
         gaps = self._gaps(node, node.items)
