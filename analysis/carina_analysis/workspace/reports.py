@@ -1,0 +1,67 @@
+"""Results as plain data, placed in files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from carina_analysis.semantics.codes import Severity
+from carina_analysis.typesystem.types import Reason
+
+
+class Position(NamedTuple):
+    """Both count from 0; columns are code points."""
+
+    line: int
+    column: int
+
+
+class Location(NamedTuple):
+    path: Path
+    start: Position
+    end: Position
+
+
+class Note(NamedTuple):
+    location: Location
+    message: str
+
+
+class Diagnostic(NamedTuple):
+    location: Location
+    severity: Severity
+    code: str
+    message: str
+    related: tuple[Note, ...] = ()
+
+
+class Unchecked(NamedTuple):
+    """A `?` point."""
+
+    location: Location
+    reason: Reason
+    expected: str
+
+
+@dataclass(frozen=True)
+class Report:
+    diagnostics: list[Diagnostic]
+    unchecked: list[Unchecked]
+    checked: int
+    """How many flows were proven or checked by value."""
+
+
+REMEDIES = {
+    Reason.AFTER_APPLY: "The value exists only after apply. It is checked once the state has it.",
+    Reason.DATA_SOURCE: "The value comes from a data source, which only Carina reads.",
+    Reason.UPSTREAM_STATE: "The upstream's state does not have this export. It is checked once that is applied.",
+    Reason.UPSTREAM_SOURCE: "The upstream's source cannot be read. Its exports get types once it can.",
+    Reason.PARAMETER: "The value is a parameter. It is checked at each call.",
+    Reason.EXTERNAL_INPUT: "The value comes from `env` or `decrypt`, which only Carina evaluates.",
+    Reason.SECRET_HASH: "The state holds only a hash of the value, so it can never be checked here.",
+    Reason.LATER: "The value is filled in after creation. Read it through a `wait` on this attribute.",
+    Reason.NO_SCHEMA: "There is no schema for this provider. Supply one with `schemas` in carina-ls.toml.",
+    Reason.BAD_SCHEMA: "This part of the schema cannot be used. A corrected schema would check it.",
+    Reason.EXPLICIT: "`unchecked(…)` waives the check. Remove it to have the type checked.",
+    Reason.ERROR: "An error hides the type. It is checked once that is mended.",
+}
+"""Why a point is unchecked and what would resolve it."""
