@@ -1,0 +1,1 @@
+"""A module here that defines a click command named `command` is the subcommand of its name."""

@@ -1,0 +1,67 @@
+"""`carina-ls check`."""
+
+from pathlib import Path
+from typing import Literal, assert_never, get_args
+
+import click
+
+from carina_analysis.semantics.codes import Severity
+from carina_analysis.workspace import batch
+from carina_analysis.workspace.reports import Diagnostic, Report
+from carina_analysis.workspace.workspace import Options, Workspace
+from carina_server.cli.options import schema_options
+from carina_server.cli.status import Status
+
+Format = Literal["text", "json", "sarif", "github"]
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False, path_type=Path))
+@click.option("-r", "--recursive", is_flag=True, help="Take every configuration below each PATH.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--unchecked", is_flag=True, help="List the `?` points: what could not be checked, and why.")
+@click.option("--format", "form", type=click.Choice(get_args(Format)), default="text", show_default=True)
+@schema_options
+def command(
+    paths: tuple[Path, ...], recursive: bool, strict: bool, unchecked: bool, form: Format, options: Options
+) -> int:
+    """Check configurations and the modules that they use.
+
+    A file stands for its directory, and no PATH for the current one. The exit status is 0 if all is fine, 1 if there
+    are findings, and 2 if the check could not run.
+    """
+    directories = batch.configurations(paths or [Path()], recursive)
+    workspace = Workspace(options)
+    report = batch.check(workspace, directories)
+    _print(report, workspace, form, unchecked)
+    return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
+
+
+def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
+    if strict:
+        return diagnostic.severity in (Severity.ERROR, Severity.WARNING)
+    # A faulty schema is the provider's fault, not the configuration's.
+    return diagnostic.severity is Severity.ERROR and diagnostic.code != "schema-decode"
+
+
+def _print(report: Report, workspace: Workspace, form: Format, unchecked: bool) -> None:
+    """Each format is imported only when it is wanted, so that none waits for another's libraries."""
+    match form:
+        case "text":
+            from carina_server.cli.formats.text import print_text
+
+            print_text(report, workspace, unchecked)
+        case "json":
+            from carina_server.cli.formats.json import print_json
+
+            print_json(report)
+        case "sarif":
+            from carina_server.cli.formats.sarif import print_sarif
+
+            print_sarif(report, unchecked)
+        case "github":
+            from carina_server.cli.formats.github import print_github
+
+            print_github(report, unchecked)
+        case _:
+            assert_never(form)

@@ -1,0 +1,16 @@
+"""`carina-ls serve`."""
+
+import click
+
+from carina_analysis.workspace.workspace import Options
+from carina_server.cli.options import schema_options
+
+
+@click.command("serve")
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted for editors that pass it.")
+@schema_options
+def command(options: Options) -> int:
+    """Run the language server on stdin and stdout."""
+    from carina_server.lsp.server import serve  # `--help` loads every command, and needs no protocol library.
+
+    return serve(options)

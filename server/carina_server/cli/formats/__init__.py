@@ -1,0 +1,1 @@
+"""The forms in which `check` prints a report."""

@@ -1,0 +1,46 @@
+"""A line of source as a terminal should show it, and where its carets go."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from carina_server.cli.terminal import printable
+
+_LONGEST = 110
+"""Code points of a line that are shown."""
+_LEAD = 40
+"""Of these, how many stand before the carets when a line is cut."""
+_CUT = "..."
+_MASK = "***"
+_TAB = "    "
+
+
+class Excerpt(NamedTuple):
+    """`indent` and `width` place the carets, in terminal cells."""
+
+    text: str
+    indent: int
+    width: int
+
+
+def excerpt(line: str, marked: range, hidden: Sequence[range], encoding: str) -> Excerpt:
+    """`marked` and `hidden` are columns. A hidden stretch becomes a mask that does not tell its length."""
+    first = max(0, min(marked.start - _LEAD, len(line) - _LONGEST))
+    stop = min(len(line), first + _LONGEST)
+    nearby = [stretch for stretch in hidden if stretch.start < stop and stretch.stop > first]
+    masked = {column for column in range(first, stop) if any(column in stretch for stretch in nearby)}
+
+    def shown(column: int) -> str:
+        if column in masked:
+            return "" if column - 1 in masked else _MASK
+        return _TAB if line[column] == "\t" else printable(line[column], encoding)
+
+    start = marked.start
+    while start in masked and start - 1 in masked:
+        start -= 1
+    pieces = [shown(column) for column in range(first, stop)]
+    before = (_CUT if first else "") + "".join(pieces[: start - first])
+    inside = "".join(pieces[start - first : marked.stop - first])
+    after = "".join(pieces[marked.stop - first :]) + (_CUT if stop < len(line) else "")
+    return Excerpt((before + inside + after).rstrip(), cell_len(before), max(cell_len(inside), 1))

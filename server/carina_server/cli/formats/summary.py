@@ -1,0 +1,36 @@
+"""What all formats say alike."""
+
+from collections import Counter
+
+from carina_analysis.semantics.codes import Severity
+from carina_analysis.workspace.reports import REMEDIES, Report, Unchecked
+
+
+def totals(report: Report) -> dict[str, int]:
+    severities = Counter(diagnostic.severity for diagnostic in report.diagnostics)
+    return {
+        "errors": severities[Severity.ERROR],
+        "warnings": severities[Severity.WARNING],
+        "checked": report.checked,
+        "unchecked": len(report.unchecked),
+    }
+
+
+def summary(report: Report) -> str:
+    total = totals(report)
+    findings = [_counted(total["errors"], "error"), _counted(total["warnings"], "warning")]
+    if suggestions := len(report.diagnostics) - total["errors"] - total["warnings"]:
+        findings.append(_counted(suggestions, "suggestion"))
+    return f"{', '.join(findings)}; {_counted(total['checked'], 'flow')} checked, {total['unchecked']} unchecked"
+
+
+def doubt(point: Unchecked) -> str:
+    return "not checked" if point.expected == "?" else f"not checked against {point.expected}"
+
+
+def doubt_with_remedy(point: Unchecked) -> str:
+    return f"{doubt(point)} ({point.reason}). {REMEDIES[point.reason]}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,32 @@
+"""Making text safe for whatever shows it."""
+
+import os
+import sys
+import unicodedata
+from pathlib import Path
+
+_INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
+"""Controls, format marks (which can reverse a line), undecodable bytes and line separators."""
+
+
+def wants_colour() -> bool:
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return wanted and sys.stdout is not None and sys.stdout.isatty()
+
+
+def printable(text: str, encoding: str = "utf-8") -> str:
+    """One line in which what a terminal would obey, or could not encode, is spelt as an escape."""
+    if not text.isprintable():
+        text = "".join(
+            character.encode("unicode_escape").decode() if unicodedata.category(character) in _INVISIBLE else character
+            for character in text
+        )
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def relative(path: Path) -> str:
+    """From the current directory, with `/`."""
+    try:
+        return Path(os.path.relpath(path, Path.cwd().resolve())).as_posix()
+    except ValueError:  # Windows has no relative path to another drive.
+        return path.as_posix()
