@@ -2,7 +2,7 @@
 
 from carina_analysis.semantics.codes import Severity
 from carina_analysis.workspace.reports import Location, Note, Report
-from carina_server.cli.formats.summary import doubt_with_remedy, summary
+from carina_server.cli.formats.summary import findings_of, summary
 from carina_server.cli.terminal import printable, relative
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice", Severity.HINT: "notice"}
@@ -11,11 +11,9 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def print_github(report: Report, unchecked: bool) -> None:
-    for diagnostic in report.diagnostics:
+    for diagnostic in findings_of(report, unchecked):
         message = "\n".join([diagnostic.message, *map(_note, diagnostic.related)])
         print(_command(_COMMANDS[diagnostic.severity], diagnostic.location, diagnostic.code, message))
-    for point in report.unchecked if unchecked else []:
-        print(_command("notice", point.location, "unchecked", doubt_with_remedy(point)))
     print(summary(report))
 
 

@@ -3,7 +3,10 @@
 from collections import Counter
 
 from carina_analysis.semantics.codes import Severity
-from carina_analysis.workspace.reports import REMEDIES, Report, Unchecked
+from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Report, Unchecked
+
+UNCHECKED = "unchecked"
+"""Stands for the code of a `?` point, in formats that know only findings."""
 
 
 def totals(report: Report) -> dict[str, int]:
@@ -28,8 +31,14 @@ def doubt(point: Unchecked) -> str:
     return "not checked" if point.expected == "?" else f"not checked against {point.expected}"
 
 
-def doubt_with_remedy(point: Unchecked) -> str:
-    return f"{doubt(point)} ({point.reason}). {REMEDIES[point.reason]}"
+def findings_of(report: Report, unchecked: bool) -> list[Diagnostic]:
+    points = report.unchecked if unchecked else []
+    return report.diagnostics + [
+        Diagnostic(
+            point.location, Severity.INFO, UNCHECKED, f"{doubt(point)} ({point.reason}). {REMEDIES[point.reason]}"
+        )
+        for point in points
+    ]
 
 
 def _counted(count: int, noun: str) -> str:

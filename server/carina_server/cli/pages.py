@@ -1,0 +1,27 @@
+"""The page of each diagnostic code, read from the diagnostics reference."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+_SECTION = re.compile(r"^### (\S+)\n(.*?)(?=^##|\Z)", re.MULTILINE | re.DOTALL)
+
+
+class Page(NamedTuple):
+    markdown: str
+
+    @property
+    def gist(self) -> str:
+        """The first sentence."""
+        return " ".join(self.markdown.split()).partition(". ")[0] + "."
+
+
+def pages() -> dict[str, Page]:
+    return {code: Page(text.strip()) for code, text in _SECTION.findall(reference())}
+
+
+def reference() -> str:
+    """A wheel has the file beside this module, and an editable install finds it in the checkout."""
+    here = Path(__file__).resolve()
+    packaged = here.with_name("diagnostics.md")
+    return (packaged if packaged.is_file() else here.parents[3] / "docs" / packaged.name).read_text(encoding="utf-8")
