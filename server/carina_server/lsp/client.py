@@ -1,0 +1,49 @@
+"""What the editor can do, asked in one place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from lsprotocol import types
+from pygls.capabilities import ServerCapabilitiesBuilder, get_capability  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Client:
+    encoding: str
+    """The unit of columns: "utf-8", "utf-16" or "utf-32"."""
+    markdown_hover: bool
+    pulls_diagnostics: bool
+    """A client that cannot be told to pull again would miss what an edit does to other files, so it is pushed to."""
+    checks_versions: bool
+    related_information: bool
+    diagnostic_tags: Sequence[types.DiagnosticTag]
+    refreshes_hints: bool
+    watches_files: bool
+    gives_settings: bool
+    subscribes_to_settings: bool
+
+    @classmethod
+    def of(cls, greeting: types.InitializeParams) -> Self:
+        capabilities = greeting.capabilities
+
+        def has(name: str) -> bool:
+            return bool(get_capability(capabilities, name))
+
+        formats = get_capability(capabilities, "text_document.hover.content_format") or ()
+        tags = get_capability(capabilities, "text_document.publish_diagnostics.tag_support.value_set") or ()
+        # Asked to refresh, Neovim 0.12 pulls the workspace and then ignores what that says of its open buffers.
+        is_neovim = greeting.client_info is not None and greeting.client_info.name == "Neovim"
+        pulls_again = has("workspace.diagnostics.refresh_support") and not is_neovim
+        return cls(
+            encoding=types.PositionEncodingKind(ServerCapabilitiesBuilder.choose_position_encoding(capabilities)).value,
+            markdown_hover=types.MarkupKind.Markdown in formats[:1],
+            pulls_diagnostics=has("text_document.diagnostic") and pulls_again,
+            checks_versions=has("text_document.publish_diagnostics.version_support"),
+            related_information=has("text_document.publish_diagnostics.related_information"),
+            diagnostic_tags=tags,
+            refreshes_hints=has("workspace.inlay_hint.refresh_support"),
+            watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
+            gives_settings=has("workspace.configuration"),
+            subscribes_to_settings=has("workspace.did_change_configuration.dynamic_registration"),
+        )

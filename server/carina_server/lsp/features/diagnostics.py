@@ -1,0 +1,161 @@
+"""Diagnostics, pushed or pulled. At any time a file's findings reach the client in just one of the two ways."""
+
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+
+from carina_analysis.semantics.codes import UNNECESSARY, Severity
+from carina_analysis.workspace.reports import Diagnostic
+from carina_server.lsp.buffers import Buffer
+from carina_server.lsp.session import Session
+
+_SOURCE = "carina"
+_SEVERITIES = {
+    Severity.ERROR: types.DiagnosticSeverity.Error,
+    Severity.WARNING: types.DiagnosticSeverity.Warning,
+    Severity.INFO: types.DiagnosticSeverity.Information,
+    Severity.HINT: types.DiagnosticSeverity.Hint,
+}
+
+
+class _Result(NamedTuple):
+    id: str
+    items: list[types.Diagnostic]
+
+
+class _Pushed(NamedTuple):
+    uri: str
+    buffer: Buffer | None
+    version: int | None
+    result: _Result
+
+
+_CLEAN = _Result("clean", [])
+
+
+def register(session: Session) -> None:
+    delivery = _Delivery(session)
+    session.scheduler.reviewers.append(delivery.review)
+    if not session.client.pulls_diagnostics:
+        return
+    session.on_buffer.append(delivery.expect_pull)
+    options = types.DiagnosticOptions(identifier=_SOURCE, inter_file_dependencies=True, workspace_diagnostics=True)
+
+    @session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+    def on_document(params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
+        result = delivery.pull(session.buffers.path(params.text_document.uri))
+        if result.id == params.previous_result_id:
+            return types.RelatedUnchangedDocumentDiagnosticReport(result_id=result.id)
+        return types.RelatedFullDocumentDiagnosticReport(items=result.items, result_id=result.id)
+
+    @session.server.feature(types.WORKSPACE_DIAGNOSTIC)
+    async def on_workspace(params: types.WorkspaceDiagnosticParams) -> types.WorkspaceDiagnosticReport:
+        await session.scheduler.settled()
+        previous = {session.buffers.path(known.uri): known for known in params.previous_result_ids}
+        reports: list[types.WorkspaceDocumentDiagnosticReport] = []
+        for path, result in (dict.fromkeys(previous, _CLEAN) | delivery.pull_all()).items():
+            known, version = previous.get(path), session.buffers.version(path)
+            uri = known.uri if known else session.buffers.uri(path)
+            if known and known.value == result.id:
+                reports.append(
+                    types.WorkspaceUnchangedDocumentDiagnosticReport(uri=uri, version=version, result_id=result.id)
+                )
+            else:
+                reports.append(
+                    types.WorkspaceFullDocumentDiagnosticReport(
+                        uri=uri, version=version, items=result.items, result_id=result.id
+                    )
+                )
+        return types.WorkspaceDiagnosticReport(reports)
+
+
+class _Delivery:
+    """No capability says whether a client pulls unopened files too, so they are pushed until it first does."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._ids = map(str, count())
+        self._results: dict[Path, _Result] = {}
+        self._pushed: dict[Path, _Pushed] = {}
+        self._pulls_all = False
+        self._about_to_pull: set[Path] = set()
+
+    def review(self, path: Path) -> None:
+        before = self._results.get(path, _CLEAN)
+        try:
+            self._update(path)
+        finally:
+            result = self._results.get(path, _CLEAN)
+            pulled = self._is_pulled(path)
+            self._push(path, _CLEAN if pulled else result)
+            if pulled and result is not before and path not in self._about_to_pull:
+                self._session.refresh(types.WORKSPACE_DIAGNOSTIC_REFRESH)
+            self._about_to_pull.discard(path)
+
+    def expect_pull(self, path: Path) -> None:
+        """A client pulls unprompted after it has opened or edited a file."""
+        if path in self._session.buffers:
+            self._about_to_pull.add(path)
+            self._push(path, _CLEAN)
+        else:
+            self._about_to_pull.discard(path)
+
+    def pull(self, path: Path) -> _Result:
+        self._about_to_pull.discard(path)
+        self._update(path)
+        self._session.scheduler.wake()
+        return self._results.get(path, _CLEAN) if self._is_pulled(path) else _CLEAN
+
+    def pull_all(self) -> dict[Path, _Result]:
+        self._pulls_all = True
+        for path in list(self._pushed):
+            self._push(path, _CLEAN)
+        return self._results
+
+    def _is_pulled(self, path: Path) -> bool:
+        return self._pulls_all or (self._session.client.pulls_diagnostics and path in self._session.buffers)
+
+    def _update(self, path: Path) -> None:
+        """If checking fails, the old findings are dropped all the same."""
+        before = self._results.pop(path, _CLEAN)
+        if items := [_convert(self._session, found) for found in self._session.workspace.diagnostics(path)]:
+            self._results[path] = before if items == before.items else _Result(next(self._ids), items)
+
+    def _push(self, path: Path, result: _Result) -> None:
+        buffers = self._session.buffers
+        new = _Pushed(buffers.uri(path), buffers.get(path), buffers.version(path), result)
+        old = self._pushed.pop(path, None)
+        if old and old.uri != new.uri:
+            self._publish(_Pushed(old.uri, None, None, _CLEAN))
+            old = None
+        if old is None and result is _CLEAN:
+            return
+        # Some clients forget a file's findings when it opens or closes. One that checks versions drops those that
+        # cross a newer edit on the wire.
+        versioned = self._session.client.checks_versions and new.buffer is not None and not self._is_pulled(path)
+        holds = old and old.buffer is new.buffer and not (versioned and old.version != new.version)
+        if not (old and holds and old.result is result):
+            self._publish(new)
+        if result is not _CLEAN or versioned:
+            self._pushed[path] = new
+
+    def _publish(self, pushed: _Pushed) -> None:
+        params = types.PublishDiagnosticsParams(pushed.uri, pushed.result.items, pushed.version)
+        self._session.server.text_document_publish_diagnostics(params)
+
+
+def _convert(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
+    fades = diagnostic.code in UNNECESSARY and types.DiagnosticTag.Unnecessary in session.client.diagnostic_tags
+    notes = diagnostic.related if session.client.related_information else ()
+    related = [types.DiagnosticRelatedInformation(session.location(note.location), note.message) for note in notes]
+    return types.Diagnostic(
+        range=session.range(diagnostic.location),
+        message=diagnostic.message,
+        severity=_SEVERITIES[diagnostic.severity],
+        code=diagnostic.code,
+        source=_SOURCE,
+        tags=[types.DiagnosticTag.Unnecessary] if fades else None,
+        related_information=related or None,
+    )

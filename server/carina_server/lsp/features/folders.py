@@ -1,0 +1,59 @@
+"""Workspace folders, and changes on disk that the client reports."""
+
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import from_fs_path
+
+from carina_server.lsp.session import Session
+from carina_server.lsp.uris import file_of, path_of
+
+_WATCHED = ("**/*.crn", "**/*.json", "**/carina-ls.toml", "**/carina-backend.lock")
+"""State and schema files are JSON under names of the user's choice. Polling finds whatever else changes."""
+
+
+def register(session: Session) -> None:
+    folders: dict[Path, Path] = {}
+    """From the client's path to the canonical one, which several folders may share."""
+
+    def add(uri: str) -> None:
+        if (folder := file_of(uri)) is not None:
+            session.buffers.spellings.learn(uri)
+            folders[folder] = path_of(uri)
+            session.workspace.add_folder(folders[folder])
+
+    def remove(uri: str) -> None:
+        if (folder := file_of(uri)) in folders and (path := folders.pop(folder)) not in folders.values():
+            session.workspace.remove_folder(path)
+
+    def start() -> None:
+        for uri in _roots(session.greeting):
+            add(uri)
+        session.scheduler.changed()
+        if session.client.watches_files:
+            watchers = [types.FileSystemWatcher(pattern) for pattern in _WATCHED]
+            options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+            session.subscribe(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+
+    session.on_initialized.append(start)
+
+    @session.server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
+        for folder in params.event.removed:
+            remove(folder.uri)
+        for folder in params.event.added:
+            add(folder.uri)
+        session.scheduler.changed()
+
+    @session.server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
+        session.scheduler.changed()
+        for change in params.changes:
+            session.workspace.disk_changed(path_of(change.uri))
+
+
+def _roots(greeting: types.InitializeParams) -> list[str]:
+    if greeting.workspace_folders:
+        return [folder.uri for folder in greeting.workspace_folders]
+    root = greeting.root_uri or (greeting.root_path and from_fs_path(greeting.root_path))
+    return [root] if root else []

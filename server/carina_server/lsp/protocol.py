@@ -1,0 +1,103 @@
+"""pygls's protocol, made to answer every request and to leave documents to us."""
+
+import json
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import (
+    FeatureNotificationError,
+    JsonRpcException,
+    JsonRpcInternalError,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcParseError,
+    JsonRpcServerNotInitialized,
+)
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+log = logging.getLogger(__name__)
+
+_OURS = (
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS,
+)
+"""pygls would keep its own copy of each text, at a cost per edit that grows with the file."""
+
+
+class Protocol(LanguageServerProtocol):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        for method in _OURS:
+            del self.fm.builtin_features[method]
+
+    @property
+    def is_shut_down(self) -> bool:
+        return self._shutdown
+
+    def receive(self, body: bytes) -> None:
+        try:
+            data = json.loads(body)
+        except (ValueError, RecursionError) as error:
+            return self._refuse(None, JsonRpcParseError(f"The message is not JSON: {error}"))
+        if not isinstance(data, dict):
+            return self._refuse(None, JsonRpcInvalidRequest("The message is not an object."))
+        if data.get("method") == types.EXIT and self.writer is not None:
+            self.writer.close()
+            return None
+        try:
+            self.handle_message(self._admit(data))
+        except Exception as error:
+            refusal = error if isinstance(error, JsonRpcException) else JsonRpcInvalidRequest(str(error))
+            if "id" in data and "method" in data:
+                self._refuse(data["id"], refusal)
+            elif not self._shutdown:
+                log.warning("Ignored %s: %s", data.get("method", "a response"), refusal)
+        return None
+
+    def _admit(self, data: dict[str, Any]) -> Any:
+        method, started = data.get("method"), self._workspace is not None
+        if data.get("jsonrpc") != self.VERSION or not isinstance(method, str | None):
+            raise JsonRpcInvalidRequest("The message is not JSON-RPC 2.0.")
+        if "id" in data and (not isinstance(data["id"], int | str) or (method is not None and "error" in data)):
+            raise JsonRpcInvalidRequest("A request has a number or a string as its id, and no error.")
+        if self._shutdown:
+            raise JsonRpcInvalidRequest("The server has been shut down.")
+        if method == types.INITIALIZE and started:
+            raise JsonRpcInvalidRequest("The server is already initialized.")
+        if method != types.INITIALIZE and not started:
+            raise JsonRpcServerNotInitialized("The first request must be `initialize`.")
+        try:
+            return self.structure_message({"params": None, **data} if method else data)
+        except JsonRpcException as error:
+            raise JsonRpcInvalidParams(f"The parameters do not fit {method}.") from error
+
+    def _refuse(self, request: object, error: JsonRpcException) -> None:
+        known = request if isinstance(request, int | str) else None
+        self._send_data({"jsonrpc": self.VERSION, "id": known, "error": {"code": error.code, "message": error.message}})
+
+    def _send_data(self, data: Any) -> None:
+        try:
+            body = json.dumps(data, default=self._serialize_message, separators=(",", ":"))
+        except Exception as error:
+            log.exception("A message could not be encoded")
+            if hasattr(data, "result"):
+                self._refuse(data.id, JsonRpcInternalError(f"The result could not be encoded: {error}"))
+        else:
+            if self.writer is not None:
+                self.writer.write(body.encode())
+
+
+class Server(LanguageServer):
+    protocol: Protocol
+
+    def __init__(self, version: str) -> None:
+        super().__init__("carina-ls", version, protocol_cls=Protocol)
+
+    def report_server_error(self, error: Exception, source: type[Exception]) -> None:
+        """pygls logs a failed request itself, and would show a failed notification in a pop-up at each keystroke."""
+        if source is FeatureNotificationError:
+            log.exception("A notification failed")

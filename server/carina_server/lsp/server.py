@@ -1,0 +1,78 @@
+"""Puts the language server together and runs it."""
+
+import asyncio
+import time
+from collections.abc import Callable, Coroutine
+from importlib.metadata import version
+
+from lsprotocol import types
+
+from carina_analysis.workspace.workspace import Options, Workspace
+from carina_server.lsp import upkeep
+from carina_server.lsp.features import completion, configuration, diagnostics, folders, hints, hover, sync
+from carina_server.lsp.protocol import Server
+from carina_server.lsp.session import Session
+from carina_server.lsp.transport import Stdio
+
+FEATURES: list[Callable[[Session], None]] = [
+    configuration.register,
+    folders.register,
+    sync.register,
+    diagnostics.register,
+    hover.register,
+    completion.register,
+    hints.register,
+]
+"""Registered during `initialize`, when the client's capabilities are known; the server's follow from the handlers."""
+
+
+def serve(options: Options) -> int:
+    """Serves standard input and output. The exit status is 0 if the client asked to shut down first."""
+    upkeep.prepare_interpreter()
+    try:
+        return asyncio.run(_Service(options).run())
+    except KeyboardInterrupt:
+        return 130
+
+
+class _Service:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._stdio = Stdio()
+        self._server = Server(version("carina-ls"))
+        self._tasks: list[asyncio.Task[None]] = []
+        self._last_message = time.monotonic()
+
+    async def run(self) -> int:
+        self._server.protocol.set_writer(self._stdio)
+        self._server.feature(types.INITIALIZE)(lambda params: self._initialize(params))
+        await self._stdio.listen(self._receive)
+        return 0 if self._server.protocol.is_shut_down else 1
+
+    def _receive(self, body: bytes) -> None:
+        self._last_message = time.monotonic()
+        self._server.protocol.receive(body)
+
+    def _initialize(self, params: types.InitializeParams) -> None:
+        session = Session(self._server, Workspace(self._options), params, self._stdio.has_input)
+        for register in FEATURES:
+            register(session)
+        background: list[asyncio.Task[None]] = []
+
+        @self._server.feature(types.INITIALIZED)
+        def initialized(_: types.InitializedParams) -> None:
+            for callback in session.on_initialized:
+                callback()
+
+        @self._server.feature(types.SHUTDOWN)
+        def shutdown(_: None) -> None:
+            for task in background:
+                task.cancel()
+
+        background += map(self._start, (session.scheduler.check_forever(), session.scheduler.poll_forever()))
+        self._start(upkeep.collect_when_quiet(lambda: self._last_message))
+        self._start(upkeep.outlive(params.process_id, self._stdio.close))
+
+    def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        self._tasks.append(asyncio.create_task(job))
+        return self._tasks[-1]

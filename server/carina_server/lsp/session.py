@@ -1,0 +1,89 @@
+"""What every feature is given: the workspace, the client, and conversions between their terms."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+from carina_analysis.syntax.document import Document
+from carina_analysis.workspace.reports import Location, Position
+from carina_analysis.workspace.workspace import Workspace
+from carina_server.lsp.buffers import Buffers
+from carina_server.lsp.client import Client
+from carina_server.lsp.failures import Failures
+from carina_server.lsp.protocol import Server
+from carina_server.lsp.scheduler import Scheduler
+from carina_server.lsp.settings import Settings
+
+
+class Cursor(NamedTuple):
+    path: Path
+    document: Document
+    offset: int
+
+
+class Session:
+    def __init__(
+        self, server: Server, workspace: Workspace, greeting: types.InitializeParams, has_input: Callable[[], bool]
+    ) -> None:
+        self.server = server
+        self.workspace = workspace
+        self.greeting = greeting
+        self.client = Client.of(greeting)
+        self.settings = Settings()
+        self.buffers = Buffers(workspace)
+        self.scheduler = Scheduler(workspace, self.buffers, has_input, Failures(self.warn))
+        self.on_initialized: list[Callable[[], None]] = []
+        """Called once the client may be sent requests."""
+        self.on_settings: list[Callable[[], None]] = []
+        """Called when `settings` has changed."""
+        self.on_buffer: list[Callable[[Path], None]] = []
+        """Called when the client has opened, edited or closed a file, before anything is checked."""
+        self._codec = PositionCodec(self.client.encoding)
+        self._refreshes: dict[str, bool] = {}
+
+    def cursor(self, document: types.TextDocumentIdentifier, position: types.Position) -> Cursor | None:
+        path = self.buffers.path(document.uri)
+        text = self.workspace.document(path)
+        return None if text is None else Cursor(path, text, self.offset(text, position))
+
+    def offset(self, document: Document, position: types.Position) -> int:
+        return document.offset(position.line, position.character, self.client.encoding)
+
+    def span(self, document: Document, start: int, end: int) -> types.Range:
+        encoding = self.client.encoding
+        return types.Range(
+            types.Position(*document.position(start, encoding)), types.Position(*document.position(end, encoding))
+        )
+
+    def position(self, path: Path, position: Position) -> types.Position:
+        before = self.workspace.line_text(path, position.line)[: position.column]
+        return types.Position(
+            position.line, position.column if before.isascii() else self._codec.client_num_units(before)
+        )
+
+    def range(self, location: Location) -> types.Range:
+        return types.Range(self.position(location.path, location.start), self.position(location.path, location.end))
+
+    def location(self, location: Location) -> types.Location:
+        return types.Location(self.buffers.uri(location.path), self.range(location))
+
+    def warn(self, message: str) -> None:
+        self.server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+
+    def subscribe(self, method: str, options: object) -> None:
+        registration = types.Registration(id=method, method=method, register_options=options)
+        self.server.client_register_capability(types.RegistrationParams([registration]))
+
+    def refresh(self, method: str) -> None:
+        """Sends a `workspace/…/refresh` request. Those that come up before it is answered make one more."""
+        unanswered = method in self._refreshes
+        self._refreshes[method] = unanswered
+        if not unanswered:
+            self.server.protocol.send_request(method).add_done_callback(lambda _: self._refreshed(method))
+
+    def _refreshed(self, method: str) -> None:
+        if self._refreshes.pop(method) and not self.server.protocol.is_shut_down:
+            self.refresh(method)

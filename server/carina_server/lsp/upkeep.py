@@ -1,0 +1,49 @@
+"""The process itself: its interpreter settings, its garbage, and its end when the editor has gone."""
+
+import asyncio
+import gc
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable
+
+_QUIET = 20.0
+"""Seconds without a message after which a pause for garbage is unlikely to be felt."""
+
+
+def prepare_interpreter() -> None:
+    logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
+    # pygls warns of every cancellation that comes after its answer.
+    logging.getLogger("pygls").setLevel(logging.ERROR)
+    sys.setrecursionlimit(20_000)
+    # The reading thread gets its turn within a slice of background work.
+    sys.setswitchinterval(0.0005)
+    # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.
+    gc.freeze()
+    gc.set_threshold(5_000, 1, 1_000)
+
+
+async def collect_when_quiet(last_message: Callable[[], float]) -> None:
+    while True:
+        await asyncio.sleep(_QUIET)
+        if time.monotonic() - last_message() >= _QUIET and gc.get_count()[2] > 1:
+            gc.collect()
+
+
+async def outlive(process: int | None, then: Callable[[], None]) -> None:
+    """The end of input usually tells that the editor has gone, but another process may hold the pipe open."""
+    # An editor outside the server's container has an id that means nothing here. Windows has no harmless signal.
+    if process is None or process <= 0 or os.name != "posix" or not _exists(process):
+        return
+    while _exists(process):
+        await asyncio.sleep(1)
+    then()
+
+
+def _exists(process: int) -> bool:
+    try:
+        os.kill(process, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
