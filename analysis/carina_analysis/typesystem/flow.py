@@ -172,7 +172,9 @@ class _Flow:
             message = at_path(place.path, "a key of this secret does not fit" if value.secret else fault.message)
             self.issues.append(Issue(fault.code, message, blamed, sink, suggestion=fault.suggestion))
         spans = value.written.keys if value.written else ()
-        self.keys += [(span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key]
+        self.keys += [
+            (span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key
+        ]
         result = {}
         for (name, part), field in zip(data.pairs(), fields, strict=True):
             if field is None:
@@ -187,7 +189,7 @@ class _Flow:
 
     def _part(self, whole: Raw, part: Raw, facts: tuple[Fact, ...], step: v.Step, sink: t.Type, place: Place) -> Raw:
         taken = v.inherit(part, whole)
-        inner = Place(place.span, place.slot, place.path + show_step(step))
+        inner = Place(place.span, place.slot, place.path + ("[*]" if whole.secret else show_step(step)))
         result = self.visit(taken, sink, inner, project_facts(facts, step) if facts else ())
         return part if result is taken else result
 
@@ -314,7 +316,13 @@ def _element(container: t.Type) -> t.Type:
         return t.Secret(_element(t.unfold(container.inner)))
     if isinstance(container, t.Struct):
         return t.ANY
-    return container.element if isinstance(container, t.List) else container.value if isinstance(container, t.Map) else container
+    return (
+        container.element
+        if isinstance(container, t.List)
+        else container.value
+        if isinstance(container, t.Map)
+        else container
+    )
 
 
 def _opening(value: Raw, place: Place) -> Place:

@@ -43,7 +43,9 @@ def _options(type_: t.Type) -> list[t.Type]:
 def _inner_sinks(sink: t.Type) -> list[tuple[Step | None, t.Type]]:
     if isinstance(sink, t.Struct):
         return [(field.name, field.type) for field in sink.fields]
-    return [(None, sink.element)] if isinstance(sink, t.List) else [(None, sink.value)] if isinstance(sink, t.Map) else []
+    return (
+        [(None, sink.element)] if isinstance(sink, t.List) else [(None, sink.value)] if isinstance(sink, t.Map) else []
+    )
 
 
 def _scalar_doubt(facts: tuple[Fact, ...], sinks: list[t.Type], relayed: bool) -> str | None:

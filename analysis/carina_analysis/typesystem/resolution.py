@@ -18,8 +18,8 @@ _ARRIVED = Rules(provenance=False)
 class Environment(Protocol):
     """What a later stage knows."""
 
-    def supply(self, reference: v.Reference) -> Raw | t.Reason | None:
-        """The value; else why there is none, if that differs from what the reference already says."""
+    def supply(self, reference: v.Reference, type_: t.Type) -> Raw | None:
+        """The value, if this stage has it. `type_` is what it is declared to be."""
 
     def compute(self, operation: str, operands: tuple[Raw, ...]) -> Raw | Refuted:
         """The result of a computation, unknown while an operand that it needs is."""
@@ -91,19 +91,17 @@ class _Substitution:
             return value if parts is data.parts else replace(value, data=replace(data, parts=parts), facts=())
         if not isinstance(data, v.Unknown):
             return value
-        found = self._follow(data)
+        found = self._follow(data, v.type_of(value))
         if found is None:
             return value
-        if isinstance(found, t.Reason):
-            return replace(value, data=replace(data, reason=found))
         still = isinstance(found.data, v.Unknown) and not v.failed(found)
         facts = value.facts if still and not found.facts else found.facts
         return replace(value, data=found.data, facts=facts, secret=value.secret or found.secret)
 
-    def _follow(self, data: v.Unknown) -> Raw | t.Reason | None:
+    def _follow(self, data: v.Unknown, type_: t.Type) -> Raw | None:
         recipe = data.recipe
         if isinstance(recipe, v.Reference):
-            found = self._environment.supply(recipe)
+            found = self._environment.supply(recipe, type_)
             if found is not None:
                 self.stage = "the upstream state" if isinstance(recipe.stored, v.StoredExports) else "the state"
             return found

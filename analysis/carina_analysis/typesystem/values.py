@@ -17,7 +17,7 @@ Address: TypeAlias = tuple[str, ...]
 """Module instance names and then a binding's, seen from one directory. `OUTER` leads out to the caller."""
 OUTER = ".."
 
-_PART_BYTES = 32
+PART_BYTES = 32
 """What one part of a value counts towards its size, besides its text."""
 
 
@@ -216,7 +216,7 @@ def measure(values: Iterable[Raw]) -> tuple[int, int]:
     size = depth = 0
     for value in values:
         data = value.data
-        size += _PART_BYTES
+        size += PART_BYTES
         if isinstance(data, Text):
             size += len(data.text)
         inner = (data.recipe, data.among, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)

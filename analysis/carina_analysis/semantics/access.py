@@ -1,0 +1,254 @@
+"""Names and paths: references, field selection, subscripts and enum identifiers."""
+
+import re
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.carrying import readdress
+from carina_analysis.semantics.declared import TEMPLATE
+from carina_analysis.semantics.deriving import STATIC_REASONS
+from carina_analysis.semantics.facts import Definition, Origin
+from carina_analysis.semantics.lookup import binding, undefined
+from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.operations import step_of
+from carina_analysis.semantics.queries import Dialect, Names, Precedes
+from carina_analysis.semantics.selection import select, select_unknown
+from carina_analysis.semantics.things import Absent, ModuleInstance, ResourceHandle, Upstream
+from carina_analysis.semantics.walk import Walk, span
+from carina_analysis.state.address import keyed
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.display import show_step, show_type
+from carina_analysis.typesystem.near import nearest
+from carina_analysis.typesystem.projection import Projection, field_names, project
+from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.typesystem.verdicts import Gap, Refuted
+
+_INDEX = t.Union((t.INT, t.STRING))
+_ENUM_SHAPE = re.compile(
+    r"(?:[a-z]+\.(?:\w+\.)?)?[A-Z]\w*\.\w+ | [a-z]+\.[a-z0-9]+\.\w+\.[A-Z]\w*(?:\.\w+)+", re.VERBOSE | re.ASCII
+)
+
+
+class _Step(NamedTuple):
+    node: tree.Name | tree.Index
+    end: int
+
+
+def name(walk: Walk, node: tree.Name) -> Raw:
+    written = v.Written(span(node), name=node.text)
+    if (value := binding(walk, node)) is not None:
+        return replace(_present(walk, node, value), written=written)
+    if node.text == "null":
+        return Raw(v.Nothing(), written=written)
+    walk.stray_words[written.span] = node.text
+    return Raw(v.Word(node.text), written=written, secret=walk.hushed)
+
+
+def path(walk: Walk, node: tree.Dotted | tree.Field | tree.Index) -> Raw:
+    head, steps = _flatten(node)
+    if not isinstance(head, tree.Name):
+        walk.later_syntax(steps[0].node, "an access after something other than a name")
+        return _follow(walk, node, head, walk.evaluate(head), steps)
+    if (value := binding(walk, head)) is not None:
+        walk.note(span(head), value)
+        return _follow(walk, node, head, _present(walk, head, value), steps)
+    if isinstance(node, tree.Dotted) and _ENUM_SHAPE.fullmatch(node.text):
+        return _qualified_word(walk, node)
+    for step in steps:
+        if isinstance(step.node, tree.Index):
+            walk.evaluate(step.node.index)
+    if walk.context.schemas.uses_namespace(head.text):
+        message = (
+            f"`{walk.text(node)}` is neither a reference nor an enum value, which is written `provider.Type.value`"
+        )
+        return walk.report("undefined-name", node, message)
+    return undefined(walk, head)
+
+
+def _flatten(node: tree.Expression) -> tuple[tree.Expression, list[_Step]]:
+    steps = []
+    while isinstance(node, (tree.Field, tree.Index)):
+        steps.append(_Step(node.name if isinstance(node, tree.Field) else node, node.end))
+        node = node.target
+    if isinstance(node, tree.Dotted):
+        steps += [_Step(segment, segment.end) for segment in reversed(node.segments[1:])]
+        node = node.segments[0]
+    return node, steps[::-1]
+
+
+def _qualified_word(walk: Walk, node: tree.Dotted) -> Raw:
+    words = [segment.text for segment in node.segments]
+    owners = (walk.context.schemas.identity(".".join(words[:length])) for length in range(len(words) - 1, 1, -1))
+    enum = next((owner for owner in owners if isinstance(owner, t.Enum)), t.Dynamic(t.Reason.NO_SCHEMA))
+    return Raw(v.Word(node.text), (v.Fact(enum, v.Source.COMPUTED),), secret=walk.hushed)
+
+
+def _present(walk: Walk, node: tree.Name, value: Raw) -> Raw:
+    """Code under the same false condition may use what an `if` did not declare."""
+    if not isinstance(value.data, Absent):
+        return value
+    if walk.dead:
+        return value.data.otherwise
+    if walk.tolerant:
+        return Raw(v.Nothing())
+    refused = walk.ask(Precedes(Key(Space.BINDING, node.text), walk.unit))
+    message = f"`{node.text}` does not exist, because its `if` is false and has no `else`"
+    walk.report("absent-binding", node, message, about=value, softened=not refused)
+    return v.excused(value.data.otherwise)
+
+
+def _follow(walk: Walk, node: tree.Node, head: tree.Node, value: Raw, steps: list[_Step]) -> Raw:
+    resource: ResourceHandle | None = None
+    attribute, late = "", False
+    for step in steps:
+        whole, where = value, (head.start, step.end)
+        key = step.node.text if isinstance(step.node, tree.Name) else _subscript(walk, step.node)
+        if isinstance(key, Raw):
+            value = v.FAILED if v.failed(key) or v.failed(whole) else select_unknown(whole, key)
+        elif walk.tolerant and isinstance(whole.data, v.Nothing):
+            continue
+        else:
+            value = _step(walk, whole, key, step, head.start)
+            found = project(whole.facts[0].type, key) if whole.facts else None
+            field = found.field if isinstance(found, Projection) else None
+            if isinstance(whole.data, ResourceHandle) and isinstance(key, str):
+                resource, attribute = whole.data, key
+            elif isinstance(whole.data, Upstream):
+                _check_export(walk, value, span(node))
+            if field and resource:
+                late |= field.late
+                _note_field(walk, where, field, whole, value)
+        if step is not steps[-1]:
+            walk.note(where, value)
+    return _late_read(walk, node, value, resource, attribute) if late and resource else value
+
+
+def _subscript(walk: Walk, node: tree.Index) -> v.Step | Raw:
+    """The step, or else the unknown that stands for it."""
+    with walk.setting(tolerant=False):
+        index = walk.flow(walk.evaluate(node.index), _INDEX).value
+    if v.failed(index):
+        return index
+    if (step := step_of(index)) is not None and not index.secret:
+        return step
+    if isinstance(index.data, v.Unknown) and index.data.reason in STATIC_REASONS:
+        return index
+    message = "a subscript must be a String or an Int from 0, and known before anything is applied"
+    return walk.report("invalid-index", node.index, message, about=index)
+
+
+def _step(walk: Walk, whole: Raw, key: v.Step, step: _Step, start: int) -> Raw:
+    if key == "" and isinstance(step.node, tree.Name):
+        return v.FAILED
+    data, node = whole.data, step.node
+    if isinstance(data, ModuleInstance | Upstream) and data.directory and isinstance(key, str):
+        space = Space.ATTRIBUTE if isinstance(data, ModuleInstance) else Space.EXPORT
+        walk.facts.uses[span(node if isinstance(node, tree.Name) else node.index)] = Definition(
+            data.directory, Key(space, key)
+        )
+    if isinstance(data, v.Items) and data.keys and isinstance(key, int) and walk.ask(Dialect()) == "latest":
+        message = "the instances of this loop are named by their element; `for (i, x)` numbers them"
+        return walk.report("invalid-index", _blamed(node), message)
+    found = _instance(whole, key) or select(whole, key)
+    if isinstance(found, Raw):
+        return found
+    if walk.tolerant and found.code != "type-mismatch" and not isinstance(data, ResourceHandle):
+        return Raw(v.Nothing())
+    owner = walk.unit.chunk.text[start : node.target.end if isinstance(node, tree.Index) else node.start].rstrip(". ")
+    return _refuse(walk, whole, key, found, _blamed(node), owner)
+
+
+def _blamed(node: tree.Name | tree.Index) -> tree.Node:
+    return node if isinstance(node, tree.Name) else node.index
+
+
+def _instance(loop: Raw, key: v.Step) -> Raw | None:
+    """One instance of a deferred loop: its template under the instance's name."""
+    among = loop.data.among if isinstance(loop.data, v.Unknown) else None
+    if not (among and among.container and len(among.choices) == 1):
+        return None
+    template = among.choices[0]
+    if not (
+        isinstance(template.data, ResourceHandle | ModuleInstance) and template.data.address[-1].endswith(TEMPLATE)
+    ):
+        return None
+    old = template.data.address
+    new = (*old[:-1], keyed(old[-1].removesuffix(TEMPLATE), key))
+    if isinstance(template.data, ResourceHandle):
+        template = replace(template, data=replace(template.data, attributes=v.entries({})))
+    return readdress(template, lambda address: new + address[len(old) :] if address[: len(old)] == old else address)
+
+
+def _refuse(walk: Walk, whole: Raw, key: v.Step, failure: Refuted, where: tree.Node, owner: str) -> Raw:
+    data = whole.data
+    owner = "this secret" if v.holds_secret(whole) and whole.written else f"`{owner}`"
+    if failure.code == "type-mismatch":
+        what = f"a {data.noun}" if isinstance(data, v.Structural) else show_type(v.type_of(whole))
+        return walk.report(failure.code, where, f"{owner} is {what}, so it has no `{show_step(key)}`", about=whole)
+    if failure.code == "invalid-index":
+        size = f" has {len(data.parts)} elements, and" if isinstance(data, v.Items) and not whole.secret else ""
+        return walk.report(failure.code, where, f"{owner}{size} has no `{show_step(key)}`", about=whole)
+    noun = {ModuleInstance: "output", Upstream: "export", ResourceHandle: "attribute"}.get(type(data), "field")
+    suggestion = None if whole.secret or not isinstance(where, tree.Name) else nearest(str(key), member_names(whole))
+    return walk.report(failure.code, where, f"{owner} has no {noun} `{key}`", about=whole, suggestion=suggestion)
+
+
+def member_names(value: Raw) -> list[str]:
+    """What may follow a dot."""
+    data = value.data
+    if isinstance(data, Absent):
+        return member_names(data.otherwise)
+    if isinstance(data, v.Unknown) and data.among and not data.among.container:
+        return list(dict.fromkeys(name for choice in data.among.choices for name in member_names(choice)))
+    table = data.outputs if isinstance(data, ModuleInstance) else data.exports if isinstance(data, Upstream) else data
+    names = [name for fact in value.facts for name in field_names(fact.type)]
+    return list(dict.fromkeys([*names, *(table.names if isinstance(table, v.Entries) and not value.secret else ())]))
+
+
+def _check_export(walk: Walk, export: Raw, where: Span) -> None:
+    """What the upstream's state holds must be what its source declares, whatever the sink is."""
+    if export.facts and export.facts[0].source is v.Source.ANNOTATION and isinstance(export.data, v.Unknown):
+        walk.owe(Obligation(export, export.facts[0].type, Place(where), Gap.DYNAMIC, export.data.reason, visible=False))
+
+
+def _note_field(walk: Walk, where: Span, field: t.Field, whole: Raw, value: Raw) -> None:
+    table = whole.data.attributes if isinstance(whole.data, ResourceHandle) else whole.data
+    if table is None:
+        return
+    if isinstance(table, v.Entries) and field.name in table.names:
+        origin = Origin.USER
+    elif field.mode is t.Mode.PROVIDER_SET or Origin.PROVIDER in _origins_of_prefix(walk, where):
+        origin = Origin.PROVIDER
+    else:
+        origin = Origin.SERVER if field.default is None else Origin.DEFAULT
+    walk.facts.fields[where], walk.facts.origins[where] = field, origin
+    if field.write_only and origin is not Origin.USER and not walk.tolerant:
+        message = f"`{field.name}` is never read back from the provider and is not set here, so it has no value"
+        walk.lint("unset-write-only", where, message)
+
+
+def _origins_of_prefix(walk: Walk, where: Span) -> list[Origin]:
+    text = walk.unit.chunk.text
+    ends = (end for end in range(where[0], where[1]) if text[end] in ".[")
+    return [origin for end in ends if (origin := walk.facts.origins.get((where[0], end)))]
+
+
+def _late_read(walk: Walk, node: tree.Node, value: Raw, resource: ResourceHandle, attribute: str) -> Raw:
+    if not isinstance(value.data, v.Unknown) or v.failed(value):
+        return value
+    if resource.through and resource.through.attribute == attribute:
+        return value
+    target = resource.address[-1]
+    awaited = resource.through or len(resource.address) > 1 or target in walk.ask(Names(Space.AWAITED))
+    message = f"`{walk.text(node)}` may still be empty just after `{target}` is created"
+    if not awaited and walk.consumer == "resource":
+        walk.report("missing-wait", node, f"{message}; read it through a `wait {target} {{ … }}`")
+        return v.excused(value)
+    walk.lint("uncovered-wait", node, f"{message}; read it through a wait whose `until` is about `{attribute}`")
+    later = replace(value, data=replace(value.data, reason=t.Reason.LATER))
+    walk.owe(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
+    return later

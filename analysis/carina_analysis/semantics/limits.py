@@ -1,0 +1,16 @@
+"""Past one of these the answer is a diagnostic, not a hang."""
+
+VALUE_BYTES = 10_000_000
+NESTING = 200
+MODULE_DEPTH = 64
+INSTANCES = 100_000
+CALL_DEPTH = 64
+CALLS = 10_000
+"""Of user functions, within one outermost call."""
+RECIPE_DEPTH = 100
+"""A deeper computation on unknowns is not kept, so its result stays unknown."""
+INT_RANGE = range(-(2**63), 2**63)
+
+TOO_LARGE = f"this value is larger than the limit of {VALUE_BYTES // 1_000_000} MB"
+TOO_DEEP = f"this value is nested deeper than the limit of {NESTING}"
+TOO_MANY = f"this expands to more than the limit of {INSTANCES:,} resources and module instances"

@@ -1,0 +1,36 @@
+"""The namespaces of a directory, and other things that statements are indexed by."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Space(StrEnum):
+    BINDING = "binding"
+    FUNCTION = "function"
+    ALIAS = "type"
+    ATTRIBUTE = "module attribute"
+    EXPORT = "export"
+    ARGUMENT = "argument"
+    BACKEND = "backend"
+    PROVIDER = "provider"
+    """Default instances, by kind."""
+    INSTANCE = "provider instance"
+    """Named instances, as `kind.name`."""
+    KIND = "provider kind"
+    """The providers that blocks and resources speak of."""
+    IMPORT = "module"
+    MODULE_SOURCE = "module source"
+    UPSTREAM_SOURCE = "upstream source"
+    AWAITED = "awaited"
+    REQUIRE = "require"
+    DAMAGED = "damaged"
+
+
+class Key(NamedTuple):
+    space: Space
+    name: str = ""
+
+
+DEFINING = (Space.BINDING, Space.FUNCTION, Space.ALIAS)
+"""Where a name has a meaning that other statements use."""
+UNIQUE = (*DEFINING, Space.ATTRIBUTE, Space.EXPORT, Space.BACKEND, Space.PROVIDER)

@@ -1,0 +1,42 @@
+"""Checking from the command line: the same workspace, asked once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from carina_analysis.workspace.discovery import walk
+from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, list_directory, signature
+from carina_analysis.workspace.reports import Report
+from carina_analysis.workspace.workspace import Workspace
+
+
+def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
+    """A file stands for its directory, and a directory with no source of its own for all those below it."""
+    found: dict[Path, None] = {}
+    for given in paths:
+        if signature(given) is None:
+            raise CannotRun(f"{given} does not exist")
+        path = canonical(given)
+        if not (path.is_dir() or is_source(path)):
+            raise CannotRun(f"{given} is not a {SOURCE_SUFFIX} file or a directory")
+        directory = path if path.is_dir() else path.parent
+        listing = list_directory(directory)
+        if listing.problem:
+            raise CannotRun(f"{given} {listing.problem}")
+        walked = recursive or not listing.sources
+        below = [place for place, has_sources in walk(directory, set()) if has_sources] if walked else [directory]
+        if not below:
+            raise CannotRun(f"there is no {SOURCE_SUFFIX} file in or below {given}")
+        found |= dict.fromkeys(below)
+    return list(found)
+
+
+def check(workspace: Workspace, directories: Sequence[Path]) -> Report:
+    workspace.add_configurations(directories)
+    workspace.finish()
+    files = workspace.files()
+    shown = [views[0] for views in workspace.roles.by_directory.values()]
+    return Report(
+        [diagnostic for path in files for diagnostic in workspace.diagnostics(path)],
+        [point for path in files for point in workspace.unchecked(path)],
+        sum(analysis.facts(unit).checked_flows() for analysis in shown for unit in analysis.index.units()),
+    )

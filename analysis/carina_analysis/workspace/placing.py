@@ -1,0 +1,83 @@
+"""The findings of one file as diagnostics: placed in lines, with rules and ignore comments applied."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.codes import SEVERITIES
+from carina_analysis.semantics.facts import Definition, Facts, Finding, Site, Target
+from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.display import show_type
+from carina_analysis.workspace.ignoring import is_ignored
+from carina_analysis.workspace.profiles import Profiles
+from carina_analysis.workspace.reports import Diagnostic, Location, Note, Position, Unchecked
+from carina_analysis.workspace.roles import Roles
+from carina_analysis.workspace.sources import Sources
+
+
+def between(path: Path, document: Document, start: int, end: int) -> Location:
+    return Location(path, Position(*document.position(start)), Position(*document.position(end)))
+
+
+def site_of(analysis: Analysis, target: Target) -> Site | None:
+    if isinstance(target, Definition):
+        owner = analysis if target.directory == analysis.directory else analysis.host.analysis(target.directory)
+        unit = owner.index.first(target.key)
+        return unit and Site(unit, unit.name_span)
+    return target
+
+
+def locate(sources: Sources, site: Site) -> Location:
+    document = sources.document(site.unit.path)
+    assert document is not None
+    start = document.start_of(site.unit.chunk)
+    return between(site.unit.path, document, start + site.span[0], start + site.span[1])
+
+
+class Placing:
+    def __init__(self, path: Path, sources: Sources, roles: Roles, profiles: Profiles) -> None:
+        self._path = path
+        self._sources = sources
+        self._roles = roles
+        self._profiles = profiles
+
+    def diagnostics(self) -> list[Diagnostic]:
+        found: dict[object, Diagnostic] = {}
+        for diagnostic in sorted([*self._file_problem(), *self._findings()]):
+            found.setdefault((diagnostic.location, diagnostic.code), diagnostic)
+        return list(found.values())
+
+    def unchecked(self) -> list[Unchecked]:
+        """A module that is called owes nothing itself: its calls do."""
+        points = [
+            Unchecked(locate(self._sources, debt.site), debt.obligation.reason, show_type(debt.obligation.sink))
+            for analysis, facts in self._speakers()
+            for debt in (() if analysis in self._roles.called else facts.open)
+            if debt.site.unit.path == self._path
+        ]
+        return sorted({point.location: point for point in sorted(points, reverse=True)}.values())
+
+    def _speakers(self) -> Iterator[tuple[Analysis, Facts]]:
+        for analysis in self._roles.reported:
+            for facts in analysis.speaking_of(self._path):
+                yield analysis, facts
+
+    def _file_problem(self) -> Iterator[Diagnostic]:
+        folder = self._sources.folder(self._path.parent)
+        if (problem := folder.problems.get(self._path)) and self._path.parent in self._roles.by_directory:
+            location = between(self._path, folder.documents[self._path], problem.offset, problem.offset + 1)
+            yield Diagnostic(location, SEVERITIES[problem.code], problem.code, problem.message)
+
+    def _findings(self) -> Iterator[Diagnostic]:
+        for analysis, facts in self._speakers():
+            rules, imported = self._profiles.settings(analysis.context).rules, analysis in self._roles.imported
+            for finding in facts.findings:
+                site, severity = finding.site, rules.get(finding.code, finding.severity)
+                shown = severity and site.unit.path == self._path and finding.as_module in (None, imported)
+                if severity and shown and not is_ignored(site.unit.chunk, site.span[0], finding.code):
+                    location = locate(self._sources, site)
+                    yield Diagnostic(location, severity, finding.code, finding.message, self._notes(analysis, finding))
+
+    def _notes(self, analysis: Analysis, finding: Finding) -> tuple[Note, ...]:
+        sites = [(site_of(analysis, related.target), related.message) for related in finding.related]
+        return tuple(dict.fromkeys(Note(locate(self._sources, site), message) for site, message in sites if site))

@@ -1,0 +1,48 @@
+"""Which analyses are reported: each root's own, and a module's under the contexts of its callers."""
+
+from pathlib import Path
+
+from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.things import Import
+from carina_analysis.typesystem.values import Raw
+
+
+def imports_of(analysis: Analysis) -> dict[Analysis, bool]:
+    """The modules that a directory imports, and whether it calls them."""
+    found: dict[Analysis, bool] = {}
+    for name, unit in analysis.index.firsts(Space.IMPORT).items():
+        meaning = analysis.facts(unit).meaning
+        if isinstance(meaning, Raw) and isinstance(meaning.data, Import):
+            module = analysis.host.linked(analysis, meaning.data.source, as_module=True)
+            found[module] = found.get(module, False) or analysis.index.is_used(Key(Space.BINDING, name))
+    return found
+
+
+class Roles:
+    """A value: a new one is made whenever the roots or their imports change."""
+
+    def __init__(self, roots: list[Analysis], imports: dict[Analysis, dict[Analysis, bool]]) -> None:
+        self.by_directory: dict[Path, list[Analysis]] = {}
+        self.imported: set[Analysis] = set()
+        self.called: set[Analysis] = set()
+        self.reported: dict[Analysis, None] = {}
+        used = {module.directory for analysis in _reachable(roots, imports) for module in imports.get(analysis, ())}
+        for analysis in _reachable([root for root in roots if root.directory not in used], imports):
+            self.reported[analysis] = None
+            self.by_directory.setdefault(analysis.directory, []).append(analysis)
+            for module, is_called in imports.get(analysis, {}).items():
+                self.imported.add(module)
+                self.called |= {module} if is_called else set()
+
+    def of(self, analysis: Analysis) -> tuple[bool, bool, bool]:
+        return analysis in self.reported, analysis in self.imported, analysis in self.called
+
+
+def _reachable(roots: list[Analysis], imports: dict[Analysis, dict[Analysis, bool]]) -> list[Analysis]:
+    found, seen = list(roots), set(roots)
+    for analysis in found:
+        fresh = [module for module in imports.get(analysis, ()) if module not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found

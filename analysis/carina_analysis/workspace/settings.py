@@ -1,0 +1,99 @@
+"""`carina-ls.toml`."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from carina_analysis.semantics.codes import SEVERITIES, Severity
+from carina_analysis.semantics.queries import DialectName
+from carina_analysis.typesystem.near import nearest, suggesting
+from carina_analysis.workspace.files import read_text, real
+from carina_analysis.workspace.reports import Diagnostic, Location, Position
+
+FILE_NAME = "carina-ls.toml"
+_Level = Literal["off", "hint", "info", "warning", "error"]
+_KEYS: dict[str, tuple[Any, str]] = {
+    "extensions": (bool, "true or false"),
+    "schemas": (list[str], "a list of directories"),
+    "dialect": (DialectName, '"auto", "2026-08" or "latest"'),
+    "rules": (dict[str, Any], "a table"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    extensions: bool = False
+    schemas: tuple[Path, ...] = ()
+    dialect: DialectName = "auto"
+    rules: Mapping[str, Severity | None] = field(default_factory=dict)
+    """None turns a code off."""
+    problems: tuple[Diagnostic, ...] = ()
+
+
+def read_settings(path: Path) -> Settings:
+    """Whatever is wrong is reported, and keeps its default."""
+    text, problem = read_text(path)
+    reader = _Reader(path, text.removeprefix("\ufeff"))
+    if problem:
+        reader.complain(0, problem.message)
+        return Settings(problems=tuple(reader.problems))
+    values = reader.values()
+    rules = {code: level for code, written in values.pop("rules", {}).items() for level in reader.level(code, written)}
+    schemas = tuple(real(path.parent / name) for name in values.pop("schemas", ()))
+    for directory in schemas:
+        if not directory.is_dir():
+            reader.complain(reader.line_of("schemas"), f"`{directory.name}` in `schemas` is not a directory")
+    return Settings(**values, schemas=schemas, rules=rules, problems=tuple(reader.problems))
+
+
+class _Reader:
+    def __init__(self, path: Path, text: str) -> None:
+        self._path = path
+        self._text = text
+        self._lines = text.replace("\r\n", "\n").split("\n")
+        self.problems: list[Diagnostic] = []
+
+    def values(self) -> dict[str, Any]:
+        try:
+            written = tomllib.loads(self._text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            line = re.search(r"at line (\d+)", str(error))
+            self.complain(int(line[1]) - 1 if line else len(self._lines) - 1, f"this is not TOML: {error}")
+            return {}
+        values = {}
+        for key, value in written.items():
+            if key not in _KEYS:
+                self.complain(self.line_of(key), suggesting(f"there is no setting `{key}`", nearest(key, _KEYS)))
+                continue
+            try:
+                values[key] = msgspec.convert(value, _KEYS[key][0])
+            except msgspec.ValidationError:
+                self.complain(self.line_of(key), f"`{key}` must be {_KEYS[key][1]}")
+        return values
+
+    def level(self, code: str, written: object) -> list[Severity | None]:
+        """The rule's level, if it is a valid one."""
+        if code not in SEVERITIES:
+            self.complain(self.line_of(code), suggesting(f"there is no code `{code}`", nearest(code, SEVERITIES)))
+            return []
+        try:
+            level = msgspec.convert(written, _Level)
+        except msgspec.ValidationError:
+            self.complain(self.line_of(code), f'`{code}` must be "off", "hint", "info", "warning" or "error"')
+            return []
+        return [None if level == "off" else Severity(level)]
+
+    def line_of(self, key: str) -> int:
+        """`tomllib` keeps no positions."""
+        written = re.compile(rf"""^[^#]*?(?<![\w-])["']?{re.escape(key)}["']?\s*[=.\]]""")
+        return next((number for number, line in enumerate(self._lines) if written.match(line)), 0)
+
+    def complain(self, line: int, message: str) -> None:
+        line = min(line, len(self._lines) - 1)
+        location = Location(self._path, Position(line, 0), Position(line, len(self._lines[line])))
+        self.problems.append(Diagnostic(location, SEVERITIES["invalid-setting"], "invalid-setting", message))

@@ -1,0 +1,87 @@
+"""The source files of each directory, with unsaved buffers over the disk."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Change, Document
+from carina_analysis.workspace.files import SOURCE_BYTES, TOO_LARGE, FileProblem, list_directory, read_text
+from carina_analysis.workspace.watching import Watch
+
+Listener: TypeAlias = Callable[[Path, Document | None, Sequence[Chunk], Sequence[Chunk]], None]
+"""Hears of a file, its document (None once it has gone), and the chunks removed and added."""
+
+
+@dataclass
+class Folder:
+    documents: dict[Path, Document] = field(default_factory=dict)
+    problems: dict[Path, FileProblem] = field(default_factory=dict)
+    problem: str | None = None
+
+
+class Sources:
+    def __init__(self, listener: Listener) -> None:
+        self.watch = Watch()
+        self.open_files: set[Path] = set()
+        self._listener = listener
+        self._folders: dict[Path, Folder] = {}
+
+    def folder(self, directory: Path) -> Folder:
+        if directory not in self._folders:
+            self._folders[directory] = Folder()
+            self.rescan(directory)
+        return self._folders[directory]
+
+    def loaded(self, directory: Path) -> Folder | None:
+        return self._folders.get(directory)
+
+    def document(self, path: Path) -> Document | None:
+        folder = self._folders.get(path.parent)
+        return folder and folder.documents.get(path)
+
+    def open(self, path: Path, text: str) -> None:
+        self.open_files.add(path)
+        self.watch.discard(path)
+        too_large = len(text) > SOURCE_BYTES
+        self._set(path, "" if too_large else text, FileProblem("limit-exceeded", TOO_LARGE) if too_large else None)
+
+    def edit(self, path: Path, start: int, end: int, text: str) -> None:
+        if (document := self.document(path)) is not None and path not in self.folder(path.parent).problems:
+            self._tell(path, document, document.edit(start, end, text))
+
+    def close(self, path: Path) -> None:
+        self.open_files.discard(path)
+        if path.parent in self._folders:
+            self.rescan(path.parent, forced=path)
+
+    def rescan(self, directory: Path, forced: Path | None = None) -> None:
+        """Bring a directory up to date with the disk. `forced` is read even if it looks unchanged."""
+        folder = self._folders[directory]
+        self.watch.add(directory)
+        listing = list_directory(directory)
+        folder.problem = listing.problem
+        for path in folder.documents.keys() - listing.sources - self.open_files:
+            self.watch.discard(path)
+            folder.problems.pop(path, None)
+            self._listener(path, None, folder.documents.pop(path).chunks, ())
+        for path in listing.sources:
+            stale = path not in folder.documents or path == forced or self.watch.is_outdated(path)
+            if stale and path not in self.open_files:
+                self.watch.add(path)
+                self._set(path, *read_text(path))
+
+    def _set(self, path: Path, text: str, problem: FileProblem | None) -> None:
+        folder = self.folder(path.parent)
+        folder.problems.pop(path, None)
+        if problem:
+            folder.problems[path] = problem
+        if (document := folder.documents.get(path)) is not None:
+            self._tell(path, document, document.replace(text))
+        else:
+            document = folder.documents[path] = Document(text)
+            self._listener(path, document, (), document.chunks)
+
+    def _tell(self, path: Path, document: Document, change: Change) -> None:
+        self._listener(path, document, change.removed, change.added)
