@@ -26,18 +26,17 @@ class _Part(NamedTuple):
 class Secrets:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._directories: dict[Path, dict[Path, dict[int, list[range]]]] = {}
+        self._hidden: dict[Path, dict[int, list[range]]] = {}
 
     def columns(self, path: Path, line: int) -> list[range]:
-        if path.parent not in self._directories:
-            self._directories[path.parent] = self._search(path.parent, path)
-        return self._directories[path.parent].get(path, {}).get(line, [])
+        if path not in self._hidden:
+            self._hidden |= self._search({path, *map(canonical, path.parent.glob("*.crn"))})
+        return self._hidden[path].get(line, [])
 
-    def _search(self, directory: Path, known: Path) -> dict[Path, dict[int, list[range]]]:
-        paths = {known, *map(canonical, directory.glob("*.crn"))}
+    def _search(self, paths: set[Path]) -> dict[Path, dict[int, list[range]]]:
         documents = {path: document for path in paths if (document := self._workspace.document(path))}
         homes = {chunk: path for path, document in documents.items() for chunk in document.chunks}
-        found: dict[Path, dict[int, list[range]]] = defaultdict(lambda: defaultdict(list))
+        found: dict[Path, dict[int, list[range]]] = {path: defaultdict(list) for path in paths}
         for part in _secret_parts(list(homes)):
             path = homes[part.chunk]
             for line, columns in _lines_of(part, documents[path]):
@@ -56,8 +55,7 @@ def _secret_parts(chunks: list[Chunk]) -> Iterator[_Part]:
     bindings = _bindings(chunks) if pending else {}
     while pending:
         chunk, operand = pending.pop()
-        if not isinstance(operand, tree.Name | tree.Dotted):
-            yield _Part(chunk, operand.start, operand.end)
+        yield _Part(chunk, operand.start, operand.end)
         for name in _names(operand):
             pending += bindings.pop(name, [])
 
@@ -78,14 +76,14 @@ def _names(operand: tree.Node) -> Iterator[str]:
 
 def _bindings(chunks: list[Chunk]) -> dict[str, list[tuple[Chunk, tree.Node]]]:
     """The values that each name may have. Scope is ignored, since hiding too much does no harm."""
-    bindings = defaultdict(list)
+    bindings: dict[str, list[tuple[Chunk, tree.Node]]] = defaultdict(list)
     for chunk in chunks:
         for node in tree.walk(chunk.statement) if chunk.statement else ():
             if isinstance(node, tree.Let) and not isinstance(node.value, tree.Declaration):
                 bindings[node.name.text].append((chunk, node.value))
             elif isinstance(node, tree.Parameter) and node.default:
                 bindings[node.name.text].append((chunk, node.default))
-    return dict(bindings)
+    return bindings
 
 
 def _literals(chunk: Chunk) -> Iterator[_Part]:

@@ -1,0 +1,109 @@
+"""What only a real process shows: imports, streams and signals."""
+
+import os
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from tests.cli.support import BAD_CIDR, process, write
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes, terminals or file names")
+
+LIST_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+FAKE_SERVER = """
+import gc, carina_server.lsp.server as server
+server.serve = lambda options: print([path.name for path in options.schemas], options.catalog, gc.isenabled()) or 7
+"""
+
+
+def instead_of_checking(expression):
+    return f"import gc, signal, sys, carina_analysis.workspace.batch as batch; batch.check = lambda *_: {expression}"
+
+
+@pytest.fixture(autouse=True)
+def _faulty_project(project):
+    write(project, BAD_CIDR)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "needed", "spared"),
+    [
+        (["check"], "click", {"pygls", "lsprotocol", "rich.console"}),
+        (["check", "--format", "json"], "click", {"pygls", "lsprotocol", "rich"}),
+        (["--help"], "click", {"pygls", "lsprotocol", "rich"}),
+        ([], "pygls", {"click", "rich"}),
+        (["serve", "--stdio"], "pygls", {"click", "rich"}),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(arguments, needed, spared):
+    loaded = set(process(*arguments, before=LIST_IMPORTS).stderr.split())
+    assert needed in loaded
+    assert not loaded & spared
+
+
+@pytest.mark.parametrize(
+    ("arguments", "received"),
+    [
+        (["--stdio"], "[] True True"),
+        (["--no-catalog"], "[] False True"),
+        (["serve", "--stdio", "--schemas", "a", "--schemas", "b"], "['a', 'b'] True True"),
+    ],
+)
+def test_the_server_gets_the_options_and_decides_the_status(project, arguments, received):
+    write(project, "#- a/notes\n#- b/notes\n")
+    done = process(*arguments, before=FAKE_SERVER)
+    assert (done.returncode, done.stdout.strip()) == (7, received)
+
+
+def test_version(run):
+    assert run("--version") == (0, f"carina-ls {version('carina-ls')}\n", "")
+
+
+def test_a_batch_run_has_room_to_recurse_and_no_collector():
+    done = process("check", before=instead_of_checking("sys.exit(f'{sys.getrecursionlimit()} {gc.isenabled()}')"))
+    assert done.stderr == "20000 False\n"
+
+
+def test_ctrl_c():
+    handled = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    done = process("check", before=handled + instead_of_checking("signal.raise_signal(signal.SIGINT)"))
+    assert (done.returncode, done.stderr) == (2, "carina-ls: interrupted\n")
+
+
+def test_a_bug_is_not_mistaken_for_findings():
+    done = process("check", before=instead_of_checking("1 / 0"))
+    assert done.returncode == 2
+    assert done.stderr.startswith("carina-ls: internal error: ZeroDivisionError")
+    shown = process("check", before=instead_of_checking("1 / 0"), variables={"CARINA_LS_TRACEBACK": "1"})
+    assert "Traceback" in shown.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("arguments", [["check"], ["check", "--format", "json"], ["explain"]])
+def test_a_closed_pipe(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = process(*arguments, stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (2, "carina-ls: the output was closed before everything was written\n")
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+def test_an_encoding_that_lacks_a_character(project, form):
+    write(project, BAD_CIDR.replace("wide", "日"))
+    done = process("check", "--format", form, variables={"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, done.stderr) == (1, "")
+    assert "\\u65e5" in done.stdout
+
+
+@posix_only
+@pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
+@pytest.mark.parametrize("arguments", [["check"], ["explain", "naming"]])
+def test_colour_on_a_terminal(arguments, variables, coloured):
+    screen, terminal = os.openpty()
+    assert process(*arguments, stdout=terminal, variables=variables).stderr == ""
+    shown = os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    assert (b"\x1b[" in shown) == coloured
