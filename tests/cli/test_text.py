@@ -88,7 +88,12 @@ def test_control_characters_and_markup_stay_text(check):
         "awscc.ec2.Vpc { cidr_block = 'hunter2' |> secret() }",
         "awscc.ec2.Vpc { cidr_block = 'hunter2' |> trim() |> secret() }",
         "awscc.ec2.Vpc { cidr_block = 'hunter2'\n  |> secret() }",
-        "awscc.ec2.Vpc { cidr_block = 1, tags = { a = secret('hunter2'), b = secret('hunter2') } }",
+        "let aB = { a = secret('hunter2'), b = secret('hunter2') }",
+        "fn hide(a, b) { secret(b) }\nlet aB = hide(1, 'hunter2')\nlet cD = 'hunter2' |> hide(1)",
+        "fn hide(a = 'hunter2', b) { secret(a) }",
+        "arguments { range: Strin { default = 'hunter2' } }\nlet a = secret(range)",
+        "let m = use { source = './m' }\nm { range = 'hunter2' }\n"
+        "#- m/main.crn\narguments { range: String }\nawscc.ec2.Vpc { cidr_block = secret(range) }",
         "let a = secret({\n  key = 'hunter2 ${}'\n})",
         "let a = secret(<<EOT\nhunter2 ${nobody.knows}\nEOT\n)",
         "let aB = 'hunter2'\n#- other.crn\nlet c = aB\nlet d = secret(c)",

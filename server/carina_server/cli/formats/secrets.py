@@ -1,7 +1,10 @@
-"""Where source text spells out a secret, so that an excerpt can hide it."""
+"""Where source text spells out a secret, so that an excerpt can hide it.
+
+Names are followed by spelling, whatever their scope, since hiding too much does less harm than hiding too little.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,91 +12,115 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.tokens import TokenKind
-from carina_analysis.workspace.files import canonical
 from carina_analysis.workspace.workspace import Workspace
 
 _SECRET = "secret"
 
 
-class _Part(NamedTuple):
-    """Some text of a chunk."""
-
+class _Home(NamedTuple):
+    path: Path
+    document: Document
     chunk: Chunk
-    start: int
-    end: int
+
+    def nodes(self) -> Iterable[tree.Node]:
+        return tree.walk(self.chunk.statement) if self.chunk.statement else ()
+
+    def lines(self, start: int, end: int) -> Iterator[tuple[int, range]]:
+        base = self.document.start_of(self.chunk)
+        first, left = self.document.position(base + start)
+        last, right = self.document.position(base + end)
+        for line in range(first, last + 1):
+            yield (
+                line,
+                range(left if line == first else 0, right if line == last else len(self.document.line_text(line))),
+            )
 
 
-class Secrets:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._hidden: dict[Path, dict[int, list[range]]] = {}
-
-    def columns(self, path: Path, line: int) -> list[range]:
-        if path not in self._hidden:
-            self._hidden |= self._search({path, *map(canonical, path.parent.glob("*.crn"))})
-        return self._hidden[path].get(line, [])
-
-    def _search(self, paths: set[Path]) -> dict[Path, dict[int, list[range]]]:
-        documents = {path: document for path in paths if (document := self._workspace.document(path))}
-        homes = {chunk: path for path, document in documents.items() for chunk in document.chunks}
-        found: dict[Path, dict[int, list[range]]] = {path: defaultdict(list) for path in paths}
-        for part in _secret_parts(list(homes)):
-            path = homes[part.chunk]
-            for line, columns in _lines_of(part, documents[path]):
-                found[path][line].append(columns)
-        return found
+_Values = list[tuple[_Home, tree.Node]]
 
 
-def _secret_parts(chunks: list[Chunk]) -> Iterator[_Part]:
-    """What is handed to `secret`, and the bindings of this configuration that it is made from."""
-    pending: list[tuple[Chunk, tree.Node]] = []
-    for chunk in chunks:
-        if chunk.statement and _SECRET in chunk.text:
-            pending += [(chunk, operand) for node in tree.walk(chunk.statement) for operand in _operands(node)]
-            if chunk.damaged and _SECRET in chunk.words():
-                yield from _literals(chunk)  # The tree is a guess, so any of them may be the secret.
-    bindings = _bindings(chunks) if pending else {}
+def secret_columns(workspace: Workspace) -> dict[tuple[Path, int], list[range]]:
+    """By file and line."""
+    documents = {path: document for path in workspace.files() if (document := workspace.document(path))}
+    homes = [_Home(path, document, chunk) for path, document in documents.items() for chunk in document.chunks]
+    found = defaultdict(list)
+    for home, start, end in _secret_spans(homes):
+        for line, columns in home.lines(start, end):
+            found[home.path, line].append(columns)
+    return dict(found)
+
+
+def _secret_spans(homes: list[_Home]) -> Iterator[tuple[_Home, int, int]]:
+    """What is handed to `secret`, and the values of the names that it is made from."""
+    pending: _Values = []
+    for home in homes:
+        if _SECRET not in home.chunk.text:
+            continue
+        for callee, arguments in _calls(home):
+            pending += [(home, argument) for argument in arguments if callee == _SECRET]
+        if home.chunk.damaged and _SECRET in home.chunk.words():
+            # The tree is a guess, so any literal may be the secret.
+            kinds = (TokenKind.STRING, TokenKind.NUMBER, TokenKind.ERROR)
+            yield from ((home, token.start, token.end) for token in home.chunk.tokens() if token.kind in kinds)
+    values = _values_of_names(homes) if pending else {}
     while pending:
-        chunk, operand = pending.pop()
-        yield _Part(chunk, operand.start, operand.end)
-        for name in _names(operand):
-            pending += bindings.pop(name, [])
+        home, value = pending.pop()
+        yield home, value.start, value.end
+        for node in tree.walk(value):
+            if isinstance(node, tree.Name):
+                pending += values.pop((home.path.parent, node.text), [])
 
 
-def _operands(node: tree.Node) -> tuple[tree.Node, ...]:
-    match node:
-        case tree.Call(callee=tree.Name(text="secret")):
-            return node.arguments
-        case tree.Pipe(call=tree.Call(callee=tree.Name(text="secret"))):
-            return (node.value,)
-        case _:
-            return ()
+def _calls(home: _Home) -> Iterator[tuple[str, tuple[tree.Node, ...]]]:
+    piped: dict[tree.Node, tuple[tree.Node, ...]] = {}
+    for node in home.nodes():
+        if isinstance(node, tree.Pipe):
+            piped[node.call] = (node.value,)
+        elif isinstance(node, tree.Call):
+            yield node.callee.text, (*node.arguments, *piped.get(node, ()))
 
 
-def _names(operand: tree.Node) -> Iterator[str]:
-    return (node.text for node in tree.walk(operand) if isinstance(node, tree.Name))
+def _values_of_names(homes: list[_Home]) -> dict[tuple[Path, str], _Values]:
+    """By directory and name: the values of `let`s, and what parameters default to or are passed."""
+    to_functions, to_modules = _passed(homes)
+    values: dict[tuple[Path, str], _Values] = defaultdict(list)
+    for home in homes:
+        directory = home.path.parent
+        for node in home.nodes():
+            match node:
+                case tree.Let() if not isinstance(node.value, tree.Declaration):
+                    values[directory, node.name.text].append((home, node.value))
+                case tree.Parameter():
+                    defaults: list[tree.Node] = (
+                        [node.default] if node.default else _assigned(node.body).get("default", [])
+                    )
+                    values[directory, node.name.text] += [(home, default) for default in defaults]
+                case tree.Function():
+                    for position, parameter in enumerate(node.parameters):
+                        values[directory, parameter.name.text] += to_functions[directory, node.name.text, position]
+                case tree.Arguments():
+                    for name in (entry.name.text for entry in node.entries if isinstance(entry, tree.Parameter)):
+                        values[directory, name] += to_modules[name]
+    return values
 
 
-def _bindings(chunks: list[Chunk]) -> dict[str, list[tuple[Chunk, tree.Node]]]:
-    """The values that each name may have. Scope is ignored, since hiding too much does no harm."""
-    bindings: dict[str, list[tuple[Chunk, tree.Node]]] = defaultdict(list)
-    for chunk in chunks:
-        for node in tree.walk(chunk.statement) if chunk.statement else ():
-            if isinstance(node, tree.Let) and not isinstance(node.value, tree.Declaration):
-                bindings[node.name.text].append((chunk, node.value))
-            elif isinstance(node, tree.Parameter) and node.default:
-                bindings[node.name.text].append((chunk, node.default))
-    return bindings
+def _passed(homes: list[_Home]) -> tuple[dict[tuple[Path, str, int], _Values], dict[str, _Values]]:
+    """Arguments: of functions by directory, name and position, and of modules by their own name."""
+    to_functions: dict[tuple[Path, str, int], _Values] = defaultdict(list)
+    to_modules: dict[str, _Values] = defaultdict(list)
+    for home in homes:
+        for callee, arguments in _calls(home):
+            for position, argument in enumerate(arguments):
+                to_functions[home.path.parent, callee, position].append((home, argument))
+        for call in (node for node in home.nodes() if isinstance(node, tree.ModuleCall)):
+            for name, given in _assigned(call.body).items():
+                to_modules[name] += [(home, value) for value in given]
+    return to_functions, to_modules
 
 
-def _literals(chunk: Chunk) -> Iterator[_Part]:
-    kinds = (TokenKind.STRING, TokenKind.NUMBER, TokenKind.ERROR)
-    return (_Part(chunk, token.start, token.end) for token in chunk.tokens() if token.kind in kinds)
-
-
-def _lines_of(part: _Part, document: Document) -> Iterator[tuple[int, range]]:
-    base = document.start_of(part.chunk)
-    first, start = document.position(base + part.start)
-    last, end = document.position(base + part.end)
-    for line in range(first, last + 1):
-        yield line, range(start if line == first else 0, end if line == last else len(document.line_text(line)))
+def _assigned(body: tree.Body | None) -> dict[str, list[tree.Node]]:
+    found: dict[str, list[tree.Node]] = defaultdict(list)
+    for entry in body.entries if body else ():
+        if isinstance(entry, tree.Attribute):
+            found[entry.key.text].append(entry.value)
+    return found

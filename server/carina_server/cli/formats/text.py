@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
 
 import click
 
@@ -9,7 +11,7 @@ from carina_analysis.semantics.codes import Severity
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Location, Report, Unchecked
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.cli.formats.excerpts import excerpt
-from carina_server.cli.formats.secrets import Secrets
+from carina_server.cli.formats.secrets import secret_columns
 from carina_server.cli.formats.summary import doubt, summary
 from carina_server.cli.terminal import printable, relative, wants_colour
 
@@ -32,7 +34,6 @@ def print_text(report: Report, workspace: Workspace, unchecked: bool) -> None:
 class _Writer:
     def __init__(self, workspace: Workspace, encoding: str) -> None:
         self._workspace = workspace
-        self._secrets = Secrets(workspace)
         self._encoding = encoding
 
     def diagnostic(self, diagnostic: Diagnostic) -> Iterator[str]:
@@ -47,6 +48,10 @@ class _Writer:
         yield from self._excerpt(point.location, _UNCHECKED_COLOUR)
         yield self._remark(point.location, REMEDIES[point.reason])
 
+    @cached_property
+    def _secrets(self) -> dict[tuple[Path, int], list[range]]:
+        return secret_columns(self._workspace)
+
     def _heading(self, label: str, message: str, colour: str) -> str:
         return click.style(label, fg=colour, bold=True) + click.style(f": {self._shown(message)}", bold=True)
 
@@ -55,7 +60,7 @@ class _Writer:
         yield f"{_margin(location)}{_frame('-->')} {self._shown(_place(location))}"
         if text := self._workspace.line_text(path, start.line):
             columns = range(start.column, end.column if end.line == start.line else len(text))
-            shown = excerpt(text, columns, self._secrets.columns(path, start.line), self._encoding)
+            shown = excerpt(text, columns, self._secrets.get((path, start.line), []), self._encoding)
             carets = click.style("^" * shown.width, fg=colour, bold=True)
             yield f"{_frame(f' {start.line + 1} |')} {shown.text}"
             yield f"{_margin(location)} {_frame('|')} {' ' * shown.indent}{carets}"
