@@ -7,7 +7,7 @@ if one of the answers that it read has changed.
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 from carina_analysis.semantics import links
 from carina_analysis.semantics.cycles import NO_KNOTS, Knots, dependencies, knots_of
@@ -74,7 +74,7 @@ class Analysis:
         self._readers: defaultdict[object, set[Unit]] = defaultdict(set)
         self._speaking: defaultdict[Path, set[Unit]] = defaultdict(set)
         """For each file, the units that have findings or `?` points in it."""
-        self._overviews: dict[Query[object], object] = {}
+        self._overviews: dict[Query[Any], object] = {}
         self._names: dict[Space, frozenset[str]] = {}
         self._dependents: dict[Analysis, set[Query[object]]] = {}
         self._module: Module | None = None

@@ -63,7 +63,7 @@ def module_of(generic: Scope, index: Index, memos: list[Memo]) -> Module:
 def _parameter(facts: Facts) -> Parameter:
     node = facts.unit.node
     assert isinstance(node, tree.Parameter)
-    description = node.body and constant_setting(node.body, "description")
+    description = constant_setting(node.body, "description") if node.body else None
     site = Site(facts.unit, span(node.name))
     return Parameter(node.name.text, facts.types[site.span], default_of(node) is None, site, description)
 

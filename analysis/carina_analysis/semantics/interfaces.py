@@ -36,7 +36,7 @@ def argument(walk: Walk, node: tree.Parameter, given: Raw | None, default_slot: 
     walk.facts.types[span(node.name)] = type_
     value = given
     if value is None and (default := default_of(node)):
-        declared = node.annotation and Related(walk.site(node.annotation), "declared here")
+        declared = Related(walk.site(node.annotation or node.name), "declared here")
         value = detach(annotated(walk, as_data(walk, walk.evaluate(default)), type_, declared))
         value = replace(value, slot=default_slot) if value.slot is None else value
     if not walk.expanding or value is None:

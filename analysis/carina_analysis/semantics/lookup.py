@@ -53,7 +53,7 @@ def _outline(walk: Walk, name: tree.Name, knot: Knot) -> Raw:
     if isinstance(value, tree.Resource):
         kind, _, type_name = value.type.text.partition(".")
         provider = walk.context.schemas.provider(kind)
-        schema = provider and provider.resource(type_name, value.read)
+        schema = provider.resource(type_name, value.read) if provider else None
         return handle(ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
     if knot.code:
         return v.FAILED

@@ -104,7 +104,7 @@ def _member(thing: Thing, name: str) -> Raw | Refuted:
             export = v.unknown(Reason.UPSTREAM_SOURCE) if thing.exports is None else thing.exports.get(name)
             if export is None or not isinstance(export.data, v.Unknown):
                 return _NO_SUCH_NAME
-            stored = thing.directory and v.StoredExports(str(thing.directory))
+            stored = v.StoredExports(str(thing.directory)) if thing.directory else None
             data = replace(export.data, recipe=v.Reference(thing.address, (name,), stored))
             return replace(export, data=data, mentions=frozenset({thing.address}))
         case Absent():

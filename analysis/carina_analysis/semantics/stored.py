@@ -41,9 +41,9 @@ def from_stored(stored: Stored, type_: t.Type = t.ANY) -> Raw:
 
 def stored_at(stored: Stored, path: tuple[v.Step, ...]) -> Stored | None:
     for step in path:
-        if (isinstance(stored, dict) and isinstance(step, str) and step in stored) or (
-            isinstance(stored, list) and isinstance(step, int) and step < len(stored)
-        ):
+        if isinstance(stored, dict) and step in stored:
+            stored = stored[str(step)]
+        elif isinstance(stored, list) and isinstance(step, int) and step < len(stored):
             stored = stored[step]
         elif not isinstance(stored, StoredSecret):
             return None
@@ -61,7 +61,7 @@ class StoredValues:
         found: Stored | None = None
         if isinstance(reference.stored, v.StoredExports):
             state = self._state_of(Path(reference.stored.directory))
-            found = state and stored_at(dict(state.exports), reference.path)
+            found = stored_at(dict(state.exports), reference.path) if state else None
         elif reference.stored and (row := self._row(reference.address, reference.stored)):
             found = stored_at(dict(row.attributes), reference.path)
         return None if found is None else from_stored(found, type_)
@@ -73,7 +73,7 @@ class StoredValues:
         """None also if the resource will be replaced, since the new one will have other values."""
         provider, _, type_name = stored.type_name.partition(".")
         state = self._state_of(self._directory)
-        row = state and state.row(provider, type_name, ".".join(address))
+        row = state.row(provider, type_name, ".".join(address)) if state else None
         if row is None or row.identifier is None:
             return None
         for field, value in stored.create_only:

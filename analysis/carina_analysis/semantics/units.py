@@ -1,6 +1,7 @@
 """Units of checking, with what their syntax alone says: what they declare and which names they mention."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
@@ -191,9 +192,7 @@ class _Survey:
             case _:
                 self._visit_all(tree.children(node), local)
 
-    def _visit_all(
-        self, nodes: tuple[tree.Node, ...] | list[tree.Node] | list[tree.Expression], local: frozenset[str]
-    ) -> None:
+    def _visit_all(self, nodes: Sequence[tree.Node], local: frozenset[str]) -> None:
         for node in nodes:
             self._visit(node, local)
 

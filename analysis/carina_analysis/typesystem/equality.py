@@ -20,7 +20,7 @@ def equal(first: Raw, second: Raw, type_: t.Type) -> bool:
     if isinstance(type_, t.Secret):
         return equal(first, second, type_.inner)
     if isinstance(type_, t.Union):
-        return any(equal(*(_as_member(side, option) for side in (first, second)), option) for option in type_.members)
+        return any(equal(_as_member(first, option), _as_member(second, option), option) for option in type_.members)
     if isinstance(a, v.Items) and isinstance(b, v.Items):
         return _equal_lists(a, b, type_)
     if isinstance(a, v.Entries) and isinstance(b, v.Entries):

@@ -76,7 +76,7 @@ class _Substitution:
         failure = obligation.if_false if value.data == v.Boolean(False) else self._failure
         found += [(failure.code, failure.detail)] if failure else []
         for code, message in found:
-            issues.append(Issue(code, f"{message} (the value comes from {self.stage})", place, obligation.sink))
+            issues.append(Issue(code, f"{message} (stage: {self.stage})", place, obligation.sink))
         undecided = value.data if obligation.if_false and isinstance(value.data, v.Unknown) else None
         waiting = next((still.reason for still in checked.obligations), undecided and undecided.reason)
         if waiting and waiting is not t.Reason.ERROR and not found:
@@ -103,7 +103,7 @@ class _Substitution:
         if isinstance(recipe, v.Reference):
             found = self._environment.supply(recipe, type_)
             if found is not None:
-                self.stage = "the upstream state" if isinstance(recipe.stored, v.StoredExports) else "the state"
+                self.stage = "upstream state" if isinstance(recipe.stored, v.StoredExports) else "own state"
             return found
         if recipe is not None:
             if (operands := self._fill_all(recipe.operands)) is recipe.operands:

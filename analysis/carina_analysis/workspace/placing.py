@@ -23,7 +23,7 @@ def site_of(analysis: Analysis, target: Target) -> Site | None:
     if isinstance(target, Definition):
         owner = analysis if target.directory == analysis.directory else analysis.host.analysis(target.directory)
         unit = owner.index.first(target.key)
-        return unit and Site(unit, unit.name_span)
+        return Site(unit, unit.name_span) if unit else None
     return target
 
 

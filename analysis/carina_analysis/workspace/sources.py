@@ -39,7 +39,7 @@ class Sources:
 
     def document(self, path: Path) -> Document | None:
         folder = self._folders.get(path.parent)
-        return folder and folder.documents.get(path)
+        return folder.documents.get(path) if folder else None
 
     def open(self, path: Path, text: str) -> None:
         self.open_files.add(path)

@@ -228,7 +228,7 @@ class Workspace:
 
     def _describe(self, analysis: Analysis) -> None:
         folder = self.sources.folder(analysis.directory)
-        if (analysis.problem, analysis.unreadable) != (folder.problem, folder.problems.keys()):
+        if (analysis.problem, analysis.unreadable) != (folder.problem, set(folder.problems)):
             analysis.problem, analysis.unreadable = folder.problem, set(folder.problems)
             analysis.changed()
 

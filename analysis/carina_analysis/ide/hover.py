@@ -1,0 +1,140 @@
+"""Hover prints what the pass recorded. It judges nothing."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from carina_analysis.ide import descriptions
+from carina_analysis.ide.cursor import Cursor, cursor_at
+from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.readings import reading, verdict
+from carina_analysis.semantics.builtins import BUILTINS
+from carina_analysis.semantics.facts import Definition
+from carina_analysis.semantics.names import Space
+from carina_analysis.semantics.queries import Meaning
+from carina_analysis.semantics.things import Import, UserFunction
+from carina_analysis.semantics.walk import span
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.display import show_type
+from carina_analysis.workspace.reports import REMEDIES
+from carina_analysis.workspace.workspace import Workspace
+
+
+class Hover(NamedTuple):
+    start: int
+    end: int
+    markdown: str
+    plain: str
+
+
+_Found = tuple[tuple[int, int], Markup | None]
+
+
+def hover(workspace: Workspace, path: Path, offset: int) -> Hover | None:
+    cursor = cursor_at(workspace, path, offset)
+    if cursor is None or not cursor.nodes or any(c.start <= cursor.offset < c.end for c in cursor.unit.chunk.comments):
+        return None
+    (start, end), markup = _describe(cursor)
+    return None if markup is None else Hover(cursor.base + start, cursor.base + end, markup.markdown, markup.plain)
+
+
+def _describe(cursor: Cursor) -> _Found:
+    grandparent, parent, node = [None, None, *cursor.nodes][-3:]
+    assert node is not None
+    if isinstance(node, tree.Key) and isinstance(parent, tree.Attribute | tree.Block):
+        return span(node), _key(cursor, parent)
+    if isinstance(parent, tree.Dotted):
+        if isinstance(grandparent, tree.Resource | tree.NamedType | tree.Address):
+            return _type(cursor, grandparent, parent)
+        return _path(cursor, (parent.start, node.end))
+    if isinstance(node, tree.Name) and parent:
+        if isinstance(parent, tree.Call) and node is parent.callee:
+            piped = isinstance(grandparent, tree.Pipe) and grandparent.call is parent
+            return span(node), _call(cursor, node, grandparent if piped and grandparent else parent)
+        if isinstance(parent, tree.Field | tree.Index) and not (
+            isinstance(parent, tree.Index) and node is parent.index
+        ):
+            return _path(cursor, span(parent if node is not parent.target else node))
+        if isinstance(parent, tree.NamedType | tree.FieldType):
+            return _type(cursor, parent.type if isinstance(parent, tree.FieldType) else parent, node)
+        if isinstance(parent, tree.Function | tree.Alias) and node is parent.name:
+            return span(node), _definition(cursor, parent)
+        if isinstance(parent, tree.Provider):
+            return span(node), _provider(cursor, node.text)
+    if isinstance(node, tree.TypeExpression):
+        return _type(cursor, node, node)
+    if isinstance(parent, tree.LiteralType):
+        return _type(cursor, parent, parent)
+    return span(node), reading(cursor, span(node))
+
+
+def _path(cursor: Cursor, prefix: tuple[int, int]) -> _Found:
+    """The part of a path up to the cursor, and then the whole, which is what meets a sink."""
+    chain = [n for n in cursor.nodes if isinstance(n, tree.Dotted | tree.Field | tree.Index) and n.start == prefix[0]]
+    whole = span(chain[0]) if chain else prefix
+    part, rest = reading(cursor, prefix), reading(cursor, whole) if whole != prefix else None
+    return (whole, rest) if part is None else (prefix, part.extend(rest) if rest else part)
+
+
+def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
+    facts, key = cursor.facts, span(entry.key)
+    value = facts.values.get(span(entry.value)) if isinstance(entry, tree.Attribute) else None
+    last, remedy = verdict(cursor, value.written.span if value and value.written else key)
+    owner = next((n for n in reversed(cursor.nodes) if isinstance(n, tree.Resource | tree.ModuleCall)), None)
+    if field := facts.fields.get(key):
+        markup = Markup().code(descriptions.field_line(field), *last).text(remedy).text(field.description)
+        handle = facts.types.get(span(owner.type)) if isinstance(owner, tree.Resource) else None
+        markup.extend(descriptions.type_details(field.type))
+        return markup.text(descriptions.schema_source(handle.resource) if isinstance(handle, t.Handle) else None)
+    imported = facts.values.get(span(owner.module)) if isinstance(owner, tree.ModuleCall) else None
+    if key in facts.uses and imported and isinstance(imported.data, Import):
+        parameter = imported.data.module.parameters[entry.key.text]
+        return Markup().code(descriptions.parameter_line(parameter), *last).text(remedy).text(parameter.description)
+    return (
+        reading(cursor, span(entry.value), "…" if value.secret else cursor.text(*key))
+        if value and isinstance(entry, tree.Attribute)
+        else None
+    )
+
+
+def _type(cursor: Cursor, node: tree.Node, name: tree.Node) -> _Found:
+    type_ = cursor.facts.types.get(span(name if isinstance(node, tree.Resource) else node))
+    if isinstance(name, tree.Dotted) and isinstance(node, tree.Resource | tree.Address) and type_ is None:
+        kind, _, rest = name.text.partition(".")
+        provider = cursor.analysis.context.schemas.provider(kind)
+        resource = provider.resource(rest, data_source=False) if provider else None
+        type_ = t.Handle(resource) if resource else t.ERROR if provider else t.Dynamic(t.Reason.NO_SCHEMA)
+    if type_ is None:
+        return span(name), None
+    written, shown = cursor.text(*span(name)), show_type(t.unfold(type_))
+    if isinstance(type_, t.Dynamic):
+        return span(name), Markup().code(f"{written}: ? ({type_.reason})").text(REMEDIES[type_.reason])
+    is_alias = isinstance(target := cursor.facts.uses.get(span(name)), Definition) and target.key.space is Space.ALIAS
+    line = f"type {cursor.text(*span(node))} = {shown}" if is_alias else shown
+    return span(name), Markup().code(line).extend(descriptions.type_details(type_))
+
+
+def _call(cursor: Cursor, callee: tree.Name, call: tree.Node) -> Markup | None:
+    target = cursor.facts.uses.get(span(callee))
+    meaning = cursor.analysis.answer(Meaning(target.key)) if isinstance(target, Definition) else None
+    markup = Markup()
+    if isinstance(meaning, UserFunction):
+        markup.code(descriptions.signature(callee.text, meaning))
+    elif type_ := cursor.facts.types.get(span(callee)):
+        markup.code(f"{callee.text}: {show_type(type_)}")
+    elif callee.text in BUILTINS:
+        markup = descriptions.builtin(BUILTINS[callee.text])
+    result = reading(cursor, span(call))
+    return markup.extend(result) if result else markup if markup.plain else None
+
+
+def _definition(cursor: Cursor, node: tree.Function | tree.Alias) -> Markup:
+    if isinstance(meaning := cursor.facts.meaning, UserFunction):
+        return Markup().code(descriptions.signature(node.name.text, meaning))
+    return Markup().code(f"type {node.name.text} = {show_type(t.unfold(cursor.facts.types[span(node.name)]))}")
+
+
+def _provider(cursor: Cursor, kind: str) -> Markup:
+    schemas = cursor.analysis.context.schemas.provider(kind)
+    about = f"{len(schemas.type_names)} types from {schemas.source}." if schemas else REMEDIES[t.Reason.NO_SCHEMA]
+    return Markup().code(f"provider {kind}").text(about)

@@ -1,0 +1,41 @@
+"""Text for tooltips, in which whatever a user or a schema wrote stays text."""
+
+import re
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Markup:
+    _blocks: list[tuple[bool, str]] = field(default_factory=list)
+
+    def code(self, *lines: str) -> "Markup":
+        self._blocks.append((True, "\n".join(lines)))
+        return self
+
+    def text(self, paragraph: str | None) -> "Markup":
+        """Backticks mark code in it, and nothing else is markup."""
+        self._blocks += [(False, paragraph)] if paragraph else []
+        return self
+
+    def extend(self, other: "Markup") -> "Markup":
+        self._blocks += other._blocks
+        return self
+
+    @property
+    def plain(self) -> str:
+        return "\n\n".join(text for _, text in self._blocks)
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(_fenced(text) if is_code else _escaped(text) for is_code, text in self._blocks)
+
+
+def _fenced(code: str) -> str:
+    fence = "`" * max([2, *map(len, re.findall("`+", code))]) + "`"
+    return f"{fence}carina\n{code}\n{fence}"
+
+
+def _escaped(paragraph: str) -> str:
+    pieces = re.split(r"(?<!`)(`[^`]+`)(?!`)", " ".join(paragraph.split()))
+    pieces[::2] = [re.sub(r"([\\`*_\[\]<>&#|~!$])", r"\\\1", piece) for piece in pieces[::2]]
+    return "".join(pieces)

@@ -1,0 +1,104 @@
+"""An expression's type, value, evidence and verdict, as lines of a tooltip."""
+
+from msgspec.structs import replace
+
+from carina_analysis.ide import descriptions
+from carina_analysis.ide.cursor import Cursor
+from carina_analysis.ide.markup import Markup
+from carina_analysis.semantics.facts import Origin, Status
+from carina_analysis.semantics.queries import StateOf
+from carina_analysis.semantics.stored import StoredValues
+from carina_analysis.semantics.things import Import, ModuleInstance, ResourceHandle, Upstream
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.display import show_type, show_value
+from carina_analysis.typesystem.enums import read_word
+from carina_analysis.typesystem.resolution import Resolved, resolve
+from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.workspace.reports import REMEDIES
+
+_LONGEST_LABEL = 80
+
+
+def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | None:
+    facts = cursor.facts
+    if (value := facts.values.get(where)) is None:
+        return None
+    arrived = value.written.span if value.written else where
+    value = _as_received(value, facts.arrivals[arrived].sink) if arrived in facts.arrivals else value
+    first = f"{label or _label(cursor, where)}: {descriptions.type_text(value)}"
+    if (known := known_value(cursor, value)) is not None:
+        first += f" = {show_value(known)}"
+    origin, field = facts.origins.get(where), facts.fields.get(where)
+    lines = [f"{first} ({origin})" if origin else first]
+    evidence = [fact.type for fact in value.facts[1:] if fact.type not in (value.facts[0].type, t.ERROR)]
+    lines += [f"evidence: {show_type(type_)}" for type_ in dict.fromkeys(evidence)]
+    lines += [f"default: {field.default}"] if origin is Origin.DEFAULT and field else []
+    last, remedy = verdict(cursor, arrived)
+    if not remedy and isinstance(type_ := v.type_of(value), t.Dynamic):
+        remedy = f"{type_.reason}: {REMEDIES[type_.reason]}"
+    return Markup().code(*lines, *last).text(remedy).text(field.description if field else None).extend(_details(value))
+
+
+def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
+    """The last line at a sink, and what would resolve it if it is a `?`."""
+    if (outcome := cursor.facts.outcome(where)) is None:
+        return [], None
+    sink = show_type(outcome.sink)
+    if outcome.status is Status.FAILED:
+        return [f"✗ {sink}: {outcome.detail}"], None
+    line = f"{sink}: {outcome.status}" + (f" ({outcome.detail})" if outcome.detail else "")
+    return (
+        ([f"? {line}"], REMEDIES[t.Reason(outcome.detail)])
+        if outcome.status is Status.UNCHECKED
+        else ([f"✓ {line}"], None)
+    )
+
+
+def known_value(cursor: Cursor, value: Raw) -> Raw | None:
+    """The value with what the state files know, if that is all of it and it may be shown."""
+    stage = StoredValues(cursor.analysis.directory, lambda directory: cursor.analysis.answer(StateOf(directory)))
+    resolved = resolve(Checked(value, t.ANY), stage).value
+    if not isinstance(resolved, Resolved) or resolved.value.secret:
+        return None
+    return None if isinstance(resolved.value.data, v.Structural | v.Callable | v.Word) else resolved.value
+
+
+def _as_received(value: Raw, sink: t.Type) -> Raw:
+    """A word has the type and the value that its sink gave it."""
+    if isinstance(value.data, v.Word):
+        for enum in [*t.members(sink), *(fact.type for fact in value.facts)]:
+            if isinstance(enum, t.Enum) and (api := read_word(enum, value.data.text)) is not None:
+                return replace(value, data=v.Member(enum.identity, api), facts=(v.Fact(enum, v.Source.COMPUTED),))
+    return value
+
+
+def _label(cursor: Cursor, where: Span) -> str:
+    """The expression on one line, without the content of any secret written in it."""
+    text, position = "", where[0]
+    for node in tree.walk(cursor.unit.node):
+        if position <= node.start < node.end <= where[1] and _is_secret_literal(cursor, node):
+            text, position = text + cursor.text(position, node.start) + "…", node.end
+    text = " ".join((text + cursor.text(position, where[1])).split())
+    return text if len(text) <= _LONGEST_LABEL else text[:_LONGEST_LABEL] + "…"
+
+
+def _is_secret_literal(cursor: Cursor, node: tree.Node) -> bool:
+    value = cursor.facts.values.get((node.start, node.end))
+    literal = isinstance(node, tree.String | tree.Int | tree.Float | tree.Bool | tree.Duration | tree.Body)
+    return value is not None and value.secret and (literal or isinstance(value.data, v.Word))
+
+
+def _details(value: Raw) -> Markup:
+    data = value.data
+    if isinstance(data, Import):
+        return descriptions.module(data)
+    if isinstance(data, ModuleInstance):
+        return descriptions.members("Outputs:", data.outputs)
+    if isinstance(data, Upstream):
+        return descriptions.members("Exports:", data.exports)
+    return Markup().text(
+        descriptions.schema_source(data.schema) if isinstance(data, ResourceHandle) and data.schema else None
+    )
