@@ -19,7 +19,7 @@ class Scheduler:
         self, workspace: Workspace, open_files: Container[Path], has_input: Callable[[], bool], failures: Failures
     ) -> None:
         self.reviewers: list[Callable[[Path], None]] = []
-        """Each is called with a file whose results may have changed, once they are cheap to ask for."""
+        """Each is called with a file whose results may have changed; for an unopened one, once it is checked."""
         self._workspace = workspace
         self._open_files = open_files
         self._has_input = has_input
@@ -95,22 +95,19 @@ class Scheduler:
 
     def _step(self) -> bool:
         self._collect()
-        if self._edited:
-            self._review(next(reversed(self._edited)))
-            return True
-        if ready := next(filter(self._is_ready, self._open), None):
-            self._review(ready)
+        if urgent := next(reversed(self._edited), None) or next(iter(self._open), None):
+            self._review(urgent)
             return True
         working = self._work()
         self._collect()
-        if waiting := self._open or self._rest:
-            path = next(iter(waiting))
+        if self._rest and not self._open:
+            path = next(iter(self._rest))
             if not working or self._is_ready(path):
                 self._review(path)
             else:
-                waiting[path] = waiting.pop(path)
+                self._rest[path] = self._rest.pop(path)
             return True
-        return working
+        return working or bool(self._open)
 
     def _work(self) -> bool:
         if self._work_fuse.is_blown:

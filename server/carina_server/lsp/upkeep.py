@@ -22,6 +22,7 @@ def prepare_interpreter() -> None:
     # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.
     gc.freeze()
     gc.set_threshold(5_000, 1, 1_000)
+    gc.enable()
 
 
 async def collect_when_quiet(last_message: Callable[[], float]) -> None:
