@@ -140,12 +140,12 @@ async def test_a_removed_folder_takes_its_findings_along(vscode, tmp_path):
 
 
 async def test_files_behind_a_link_keep_the_clients_names(vscode, tmp_path):
-    write(tmp_path / "real", {"環境 #1/a b.crn": BAD, "環境 #1/c.crn": "let size = nothing\n"})
+    write(tmp_path / "real", {"環境 #1/a b.crn": BAD, "環境 #1/c.crn": BAD.replace("port:", "size:")})
     link = tmp_path / "link"
     link.symlink_to(tmp_path / "real", target_is_directory=True)
     vscode.change_folders(added=[link])
     await vscode.shows(link / "環境 #1/a b.crn", "type-mismatch")
-    await vscode.shows(link / "環境 #1/c.crn", "undefined-name")
+    await vscode.shows(link / "環境 #1/c.crn", "type-mismatch")
     # The same file under another spelling is shown once.
     spelled = vscode.open((link / "環境 #1").as_uri() + "/%61%20b.crn", BAD)
     await vscode.shows(spelled, "type-mismatch")
