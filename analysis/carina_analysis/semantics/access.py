@@ -145,11 +145,10 @@ def _step(walk: Walk, whole: Raw, key: v.Step, step: _Step, start: int) -> Raw:
     if key == "" and isinstance(step.node, tree.Name):
         return v.FAILED
     data, node = whole.data, step.node
-    if isinstance(data, ModuleInstance | Upstream) and data.directory and isinstance(key, str):
+    is_spelt_out = isinstance(node, tree.Name) or isinstance(node.index, tree.String)
+    if isinstance(data, ModuleInstance | Upstream) and data.directory and isinstance(key, str) and is_spelt_out:
         space = Space.ATTRIBUTE if isinstance(data, ModuleInstance) else Space.EXPORT
-        walk.facts.uses[span(node if isinstance(node, tree.Name) else node.index)] = Definition(
-            data.directory, Key(space, key)
-        )
+        walk.facts.uses[span(_blamed(node))] = Definition(data.directory, Key(space, key))
     if isinstance(data, v.Items) and data.keys and isinstance(key, int) and walk.ask(Dialect()) == "latest":
         message = "the instances of this loop are named by their element; `for (i, x)` numbers them"
         return walk.report("invalid-index", _blamed(node), message)
