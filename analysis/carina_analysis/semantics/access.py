@@ -45,7 +45,7 @@ def name(walk: Walk, node: tree.Name) -> Raw:
     if node.text == "null":
         return Raw(v.Nothing(), written=written)
     walk.stray_words[written.span] = node.text
-    return Raw(v.Word(node.text), written=written, secret=walk.hushed)
+    return Raw(v.Word(node.text), written=written)
 
 
 def path(walk: Walk, node: tree.Dotted | tree.Field | tree.Index) -> Raw:
@@ -84,7 +84,7 @@ def _qualified_word(walk: Walk, node: tree.Dotted) -> Raw:
     words = [segment.text for segment in node.segments]
     owners = (walk.context.schemas.identity(".".join(words[:length])) for length in range(len(words) - 1, 1, -1))
     enum = next((owner for owner in owners if isinstance(owner, t.Enum)), t.Dynamic(t.Reason.NO_SCHEMA))
-    return Raw(v.Word(node.text), (v.Fact(enum, v.Source.COMPUTED),), secret=walk.hushed)
+    return Raw(v.Word(node.text), (v.Fact(enum, v.Source.COMPUTED),))
 
 
 def _present(walk: Walk, node: tree.Name, value: Raw) -> Raw:

@@ -7,7 +7,7 @@ from carina_analysis.semantics import limits
 from carina_analysis.semantics.names import Key, Space
 from carina_analysis.semantics.queries import Declaring, Meaning, Names
 from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import Walk, span
+from carina_analysis.semantics.walk import Walk, has_interface, span
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import show_type
@@ -185,7 +185,7 @@ class _Lifting:
             unserved = {kind for kind in walk.ask(Names(Space.KIND)) if schemas.provider(kind) is None}
             foreign = not schemas.uses_namespace(first) and (unserved or not schemas.providers)
             # A module does not say which providers its callers have.
-            open_ended = not suggestion and not walk.ask(Names(Space.PROVIDER))
+            open_ended = not suggestion and has_interface(walk) and not walk.ask(Names(Space.PROVIDER))
             if foreign or first in unserved or open_ended:
                 return t.Dynamic(t.Reason.NO_SCHEMA)
         if self._use is None:
@@ -241,6 +241,7 @@ class _Lifting:
         if not (self.open and key in walk.shared.knots) and self._use is None:
             alias = walk.ask(Meaning(key))
             if not isinstance(alias, Alias) or not alias.sound:
+                self.unsound = True
                 return t.ERROR
         outer, self._use = self._use, self._use or node
         self.open[name] = _Open(arguments, self.guards)

@@ -168,7 +168,7 @@ def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
         # The first round tells how much the whole loop is likely to make.
         if (walk.facts.count - before) * (len(elements) if len(instances) == 1 else 1) > limits.INSTANCES:
             walk.facts.declared.clear()
-            walk.facts.count, walk.facts.undetermined = 0, True
+            walk.facts.count, walk.facts.undetermined, walk.facts.refused = 0, True, True
             return walk.report("limit-exceeded", node.iterable, limits.TOO_MANY)
     if isinstance(data, v.Entries):
         return Raw(v.entries({str(key): instance for key, instance in instances.items()}))

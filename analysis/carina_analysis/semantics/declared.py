@@ -68,6 +68,7 @@ class Expansion:
     routes: tuple[Route, ...]
     count: int
     undetermined: bool
+    refused: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from carina_analysis.semantics.lookup import binding
 from carina_analysis.semantics.names import Key, Space
 from carina_analysis.semantics.queries import Names
 from carina_analysis.semantics.things import Absent, ModuleInstance, ResourceHandle
-from carina_analysis.semantics.walk import Walk, span
+from carina_analysis.semantics.walk import Walk, has_interface, span
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -67,7 +67,7 @@ def route(walk: Walk, wanted: Route, where: tree.Node) -> None:
     if walk.dead:
         return
     instances, defaults = walk.ask(Names(Space.INSTANCE)), walk.ask(Names(Space.PROVIDER))
-    if not (instances or defaults) and (walk.ask(Names(Space.ARGUMENT)) or walk.ask(Names(Space.ATTRIBUTE))):
+    if not (instances or defaults) and has_interface(walk):
         walk.facts.routes.append(wanted)
         return
     if not instances and wanted.instance is None:

@@ -4,7 +4,7 @@ from carina_analysis.semantics.facts import Finding, Related, Site
 from carina_analysis.semantics.modules import tag_style_message
 from carina_analysis.semantics.names import UNIQUE, Key, Space
 from carina_analysis.semantics.queries import Dialect, Names, RarerTagStyle, Rival, Used
-from carina_analysis.semantics.walk import Walk
+from carina_analysis.semantics.walk import Walk, has_interface
 from carina_analysis.syntax import tree
 
 
@@ -15,14 +15,8 @@ def check_place(walk: Walk) -> None:
         _duplicate(walk, key, Site(first, first.name_span))
     node = unit.node.value if isinstance(unit.node, tree.Let) else unit.node
     if isinstance(node, tree.Resource):
-        if (
-            key
-            and key.space is Space.BINDING
-            and not node.read
-            and not walk.ask(Used(key))
-            and not _has_interface(walk)
-        ):
-            message = f"`{key.name}` is not used; the resource needs no `let`"
+        if key and key.space is Space.BINDING and not node.read and not walk.ask(Used(key)) and not has_interface(walk):
+            message = f"`{key.name}` is not used by anything in this configuration"
             findings.append(Finding("unused-binding", message, walk.site(unit.name_span), as_module=False))
     else:
         _placement(walk, node)
@@ -30,10 +24,6 @@ def check_place(walk: Walk) -> None:
         for style, where in unit.tag_keys:
             if style == rarer:
                 findings.append(Finding("mixed-tag-keys", tag_style_message(style), walk.site(where), as_module=False))
-
-
-def _has_interface(walk: Walk) -> bool:
-    return bool(walk.ask(Names(Space.ARGUMENT)) or walk.ask(Names(Space.ATTRIBUTE)))
 
 
 def _duplicate(walk: Walk, key: Key, first: Site) -> None:
@@ -63,5 +53,5 @@ def _placement(walk: Walk, node: tree.Node) -> None:
         return
     message = f"a module cannot have `{word}`; it belongs in the root configuration"
     walk.facts.findings.append(Finding("misplaced-block", message, site, as_module=True))
-    if not is_root and _has_interface(walk):
+    if not is_root and has_interface(walk):
         walk.facts.findings.append(Finding("misplaced-block", message, site, softened=True, as_module=False))

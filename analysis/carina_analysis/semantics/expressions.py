@@ -26,6 +26,8 @@ class Evaluator(Walk):
         value, where = self._by_kind(node), (node.start, node.end)
         if value.written is None:
             value = replace(value, written=v.Written(where))
+        if self.hushed:
+            value = replace(value, secret=True)
         self.note(where, value)
         return value
 
@@ -38,21 +40,21 @@ class Evaluator(Walk):
             case tree.Name():
                 return access.name(self, node)
             case tree.Int():
-                return Raw(v.Integer(node.value), secret=self.hushed)
+                return Raw(v.Integer(node.value))
             case tree.Body():
                 return literals.map_(self, node)
             case tree.List():
                 return literals.list_(self, node)
             case tree.Bool():
-                return Raw(v.Boolean(node.value), secret=self.hushed)
+                return Raw(v.Boolean(node.value))
             case tree.Call():
                 return calls.call(self, node)
             case tree.Pipe():
                 return calls.pipe(self, node)
             case tree.Float():
-                return Raw(v.Real(node.value), secret=self.hushed)
+                return Raw(v.Real(node.value))
             case tree.Duration():
-                return Raw(v.Seconds(node.seconds), secret=self.hushed)
+                return Raw(v.Seconds(node.seconds))
             case tree.Group():
                 return self.evaluate(node.inner)
             case tree.Binary():

@@ -112,6 +112,8 @@ class Facts:
     routes: "list[Route]" = field(default_factory=list)
     count: int = 0
     """The resources and module instances that it expands to."""
+    refused: bool = False
+    """It is past a limit or calls something that is. That has been reported, and nothing expands it again."""
     undetermined: bool = False
     """What it declares hangs on a condition or an iterable that is not known."""
 

@@ -43,7 +43,7 @@ def define_function(walk: Walk, node: tree.Function) -> UserFunction:
     if walk.ask(Used(Key(Space.FUNCTION, node.name.text))):
         walk.facts.owed.clear()  # Its calls owe these.
     endless = any(finding.code in ("recursive-function", "limit-exceeded") for finding in walk.facts.findings)
-    usable = not (endless or walk.unit.chunk.damaged)
+    usable = not (endless or walk.facts.refused or walk.unit.chunk.damaged)
     function = UserFunction(walk.unit, tuple(parameters), result, faults(walk.facts), usable)
     walk.facts.types[span(node.name)] = function.type
     return function
@@ -73,8 +73,10 @@ def call_function(walk: Walk, node: tree.Call, function: UserFunction, arguments
         crossing.enter(_argument(walk, value, parameter, each.annotation is not None))
         for value, parameter, each in zip(arguments, function.parameters, definition.parameters, strict=False)
     ]
-    shared.calls = shared.calls + 1 if shared.call_depth else 1
-    if not function.callable:
+    exhausted = shared.calls > limits.CALLS
+    shared.calls = shared.calls + 1 if shared.call_depth or exhausted else 1
+    if exhausted or not function.callable:
+        walk.facts.refused = True
         return v.FAILED
     if shared.call_depth >= limits.CALL_DEPTH or shared.calls > limits.CALLS:
         message = f"functions call each other past the limit of {limits.CALL_DEPTH} levels or {limits.CALLS:,} calls"

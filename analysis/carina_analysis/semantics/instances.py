@@ -1,7 +1,7 @@
 """A directory as a module: its interface, and its statements evaluated again for each set of arguments."""
 
+import dataclasses
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -9,7 +9,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from carina_analysis.semantics import limits
-from carina_analysis.semantics.carrying import CALL_SLOT, PLACED
+from carina_analysis.semantics.carrying import PLACED
 from carina_analysis.semantics.cycles import Knots
 from carina_analysis.semantics.declared import Declared, Expansion, Route
 from carina_analysis.semantics.facts import Facts, Finding, Owed, Related, Site
@@ -28,7 +28,7 @@ from carina_analysis.typesystem import values as v
 _REMEMBERED_CALLS = 1024
 
 
-@dataclass(slots=True)
+@dataclasses.dataclass(slots=True)
 class Memo:
     """A unit's Facts with all that they were made from."""
 
@@ -101,8 +101,11 @@ class _Instance:
         findings: list[Finding] = []
         owed: list[Owed] = []
         count = 0
+        refusal = Expansion(v.entries(dict.fromkeys(outputs, v.FAILED)), (), (), (), (), 0, True, refused=True)
         for memo in memos:
             unit = memo.facts.unit
+            if memo.facts.refused and memo.facts.undetermined:
+                return refusal
             facts = done[unit] = self._facts(memo, arguments)
             if unit in definers and unit.defines:
                 self._bindings[unit.defines] = facts.meaning
@@ -111,8 +114,8 @@ class _Instance:
                 findings += map(self._placed, found if facts is not memo.facts else ())
                 owed += map(self._placed_debt, debts)
             if (count := count + facts.count) > limits.INSTANCES:
-                too_many = Finding("limit-exceeded", limits.TOO_MANY, Site(unit, unit.name_span), slot=CALL_SLOT)
-                return Expansion(v.entries(dict.fromkeys(outputs, v.FAILED)), (), (too_many,), (), (), 0, True)
+                too_many = Finding("limit-exceeded", limits.TOO_MANY, Site(unit, unit.name_span), slot=PLACED)
+                return dataclasses.replace(refusal, findings=(too_many,))
         declared: list[Declared] = [each for unit in order for each in done[unit].declared]
         routes: dict[object, Route] = {(r.kind, r.instance): r for unit in reversed(order) for r in done[unit].routes}
         undetermined = any(facts.undetermined for facts in done.values())

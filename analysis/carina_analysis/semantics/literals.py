@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics import limits
 from carina_analysis.semantics.annotations import lift
+from carina_analysis.semantics.deriving import waiting_on
 from carina_analysis.semantics.facts import Related
 from carina_analysis.semantics.lints import check_name, check_single_quotes
 from carina_analysis.semantics.operations import INTERPOLATE, compute
@@ -21,7 +22,7 @@ def string(walk: Walk, node: tree.String) -> Raw:
             check_single_quotes(walk, node)
         if len(text) > limits.VALUE_BYTES:
             return walk.report("limit-exceeded", node, limits.TOO_LARGE)
-        return Raw(v.Text(text), (), Written((node.start, node.end), Form.QUOTED), walk.hushed)
+        return Raw(v.Text(text), (), Written((node.start, node.end), Form.QUOTED))
     with walk.setting(nested=True, tolerant=False):
         parts = [Raw(v.Text(part)) if isinstance(part, str) else _hole(walk, part) for part in node.parts]
     return result_of(walk, node, compute(INTERPOLATE, parts), parts)
@@ -57,6 +58,8 @@ def map_(walk: Walk, node: tree.Body) -> Raw:
 def within_limits(walk: Walk, node: tree.Node, value: Raw) -> Raw:
     size, depth = v.measure([value])
     if size > limits.VALUE_BYTES or depth > limits.NESTING + 1:
+        if waiting_on([value]) is t.Reason.ERROR:
+            return v.FAILED  # It grew from a value that was refused already.
         return walk.report("limit-exceeded", node, limits.TOO_LARGE if size > limits.VALUE_BYTES else limits.TOO_DEEP)
     return value
 
@@ -87,7 +90,7 @@ def body(walk: Walk, node: tree.Body, where: Span, form: Form = Form.OTHER, skip
         parts[name] = Raw(v.items(part for _, part in found), written=Written(keys[name], Form.BLOCKS))
     if not skip:
         walk.locals = outer
-    return Raw(v.entries(parts), (), Written(where, form, keys=tuple(keys.values())), walk.hushed)
+    return Raw(v.entries(parts), (), Written(where, form, keys=tuple(keys.values())))
 
 
 def _repeated(walk: Walk, name: str, where: Span, earlier: Span) -> None:

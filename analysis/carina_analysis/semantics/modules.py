@@ -74,6 +74,7 @@ def module_call(walk: Walk, node: tree.ModuleCall, naming: Naming) -> Raw:
     plain = v.entries({name: crossing.leave(value) for name, value in entered.pairs()})
     declared = DeclaredCall(walk.site(node.module), naming, alias, imported.data.source, plain, expansion)
     walk.declare(declared, 1 + expansion.count)
+    walk.facts.refused |= expansion.refused
     walk.facts.undetermined |= expansion.undetermined and not walk.dead
     outputs = replace(expansion.outputs, parts=tuple(map(crossing.leave, expansion.outputs.parts)))
     return Raw(ModuleInstance((naming.instance,), module.directory, outputs, module.complete))

@@ -200,6 +200,11 @@ class Walk(ABC):
         self.add(Finding(issue.code, message, site, issue.warning, related, suggestion, issue.sink, issue.place.slot))
 
 
+def has_interface(walk: Walk) -> bool:
+    """Whether the directory could be a module."""
+    return bool(walk.ask(Names(Space.ARGUMENT)) or walk.ask(Names(Space.ATTRIBUTE)))
+
+
 def _gravity(arrival: Arrival) -> int:
     """Where one text flows several times, as in a loop, the worst result is the one to show."""
     return 3 if arrival.issues else 2 if arrival.obligations else 0 if isinstance(arrival.sink, t.Top) else 1

@@ -140,7 +140,7 @@ class _Flow:
         result = value if meant is data else replace(value, data=meant)
         quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.relayed
         if quoted and isinstance(sink, t.Enum) and sink.values is not None:
-            return self._fail(result, sink, place, Refuted("quoted-enum"))
+            return self._fail(result, sink, place, Refuted("quoted-enum"), found_value(value))
         return result
 
     def _items(self, value: Raw, data: v.Items, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
@@ -169,7 +169,8 @@ class _Flow:
         fields, faults = match_keys(value, data, sink)
         for fault in faults:
             blamed = _opening(value, place) if fault.entry is None else _key(value, fault.entry, place)
-            message = at_path(place.path, "a key of this secret does not fit" if value.secret else fault.message)
+            hidden = value.secret and fault.code == "unknown-attribute"
+            message = at_path(place.path, "a key of this secret does not fit" if hidden else fault.message)
             self.issues.append(Issue(fault.code, message, blamed, sink, suggestion=fault.suggestion))
         spans = value.written.keys if value.written else ()
         self.keys += [

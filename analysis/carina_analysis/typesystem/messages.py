@@ -12,7 +12,8 @@ def at_path(path: str, message: str) -> str:
 
 def misfit(path: str, sink: t.Type, found: str, failure: Refuted) -> str:
     """`rules.network_id: expected A, found B`, and then what was wrong inside it."""
-    message = at_path(path, f"expected {show_type(sink)}, found {found}")
+    expected = "a value" if isinstance(sink, t.Top) else show_type(sink)
+    message = at_path(path, f"expected {expected}, found {found}")
     detail = f"at {failure.path}, {failure.detail or 'the types differ'}" if failure.path else failure.detail
     return f"{message}; {detail}" if detail else message
 

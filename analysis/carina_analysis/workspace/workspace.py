@@ -1,8 +1,10 @@
 """The workspace: it keeps the analyses in step with buffers and disk, and knows whose findings are to be shown."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from carina_analysis.semantics import limits
 from carina_analysis.semantics.analysis import Analysis
 from carina_analysis.semantics.queries import Context, StateOf
 from carina_analysis.state.backend import Backend
@@ -26,6 +28,7 @@ class Workspace:
     """All paths are canonical."""
 
     def __init__(self, options: Options) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.STACK_FRAMES))
         self.options = options
         self.sources = Sources(self._source_changed)
         self.profiles = Profiles(options)

@@ -15,7 +15,6 @@ _TRACEBACK_VARIABLE = "CARINA_LS_TRACEBACK"
 
 
 def main() -> int:
-    sys.setrecursionlimit(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

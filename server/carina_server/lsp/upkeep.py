@@ -16,7 +16,6 @@ def prepare_interpreter() -> None:
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     # pygls warns of every cancellation that comes after its answer.
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    sys.setrecursionlimit(20_000)
     # The reading thread gets its turn within a slice of background work.
     sys.setswitchinterval(0.0005)
     # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.

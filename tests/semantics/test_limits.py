@@ -1,0 +1,60 @@
+"""Depth is data, and what is past a limit gets one diagnostic."""
+
+import pytest
+
+from tests.projects import project
+
+
+def errors(tmp_path, text):
+    return [d.code for d in project(tmp_path, text).report().diagnostics if d.severity == "error"]
+
+
+def chain(first, link, length):
+    """Each statement uses the one below it, so that checking the first needs them all."""
+    return (
+        "\n".join([link.replace("@", str(n)).replace("^", str(n - 1)) for n in range(length, 0, -1)] + [first]) + "\n"
+    )
+
+
+def test_a_long_chain_is_simply_checked(tmp_path):
+    text = "awscc.ec2.Vpc { cidr_block = a10000 }\n" + chain("let a0 = 'nope'", "let a@ = a^", 10_000)
+    assert errors(tmp_path, text) == ["constraint-violation"]
+
+
+def test_a_long_chain_of_unknowns_stays_unknown(tmp_path):
+    text = "awscc.ec2.Vpc { cidr_block = a2000 }\n" + chain("let a0 = env('A')", 'let a@ = "${a^}x"', 2000)
+    assert [point.reason for point in project(tmp_path, text).report().unchecked] == ["external-input"]
+
+
+@pytest.mark.parametrize(
+    ("first", "link", "length"),
+    [
+        ("let a0 = 'ab'", 'let a@ = "${a^}${a^}"', 60),
+        ("let a0 = [1]", "let a@ = [a^, a^]", 60),
+        ("let a0 = [1]", "let a@ = [a^]", 300),
+        ("let a0 = trim(replace('a', 'aa', 'a'))", "let a@ = replace('a', a^, a^)", 10),
+        ("let a0 = replace('a', 'b')", "let a@ = a^ >> a^", 60),
+        ("fn f0() { 1 }", "fn f@() { max(f^(), f^()) }", 60),
+        ("fn f0() { 1 }", "fn f@() { f^() }", 100),
+        ("type T0 = Int", "type T@ = struct { a: T^, b: T^ }", 60),
+    ],
+)
+def test_growth_is_refused_once(tmp_path, first, link, length):
+    assert errors(tmp_path, chain(first, link, length)) == ["limit-exceeded"]
+
+
+def modules(depth, body):
+    files = [
+        f"#- /m{n}/main.crn\nattributes {{ a = 1 }}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n"
+        for n in range(depth)
+    ]
+    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\nattributes {{ a = 1 }}\n"
+
+
+def test_modules_that_fan_out_are_counted_not_expanded(tmp_path):
+    assert errors(tmp_path, modules(40, "m {}\nm {}")) == ["limit-exceeded"]
+
+
+def test_modules_nest_up_to_the_limit(tmp_path):
+    assert errors(tmp_path / "fine", modules(63, "m {}")) == []
+    assert errors(tmp_path / "deep", modules(64, "m {}")) == ["limit-exceeded"]

@@ -1,0 +1,154 @@
+"""An edit costs what it touches, and leaves what a fresh analysis would find."""
+
+import random
+from textwrap import dedent
+
+import pytest
+
+from carina_analysis.workspace import batch
+from tests import acme
+from tests.projects import project
+
+TEXT = f"""
+provider acme {{}}
+let size = 80
+let ranges = {{ a = '10.0.0.0/8', b = '10.1.0.0/16' }}
+let site = use {{ source = './site' }}
+let core = upstream_state {{ source = './core' }}
+fn label(text: String) {{ lower(text) }}
+type Port = Int(min = 1)
+let lan = acme.net.Lan {{
+  cidr = ranges.a
+  note = label('Main')
+}}
+let ready = wait lan {{ until = lan.token == 'x' }}
+#- /hosts.crn
+let port: Port = size
+let host = acme.net.Host {{
+  lan  = lan.id
+  name = lan.label
+  note = ready.token
+  port = port
+  tags = {{
+    Name = 'a'
+    team = core.team
+  }}
+}}
+let sites = for key, range in ranges {{
+  site {{ cidr = range  name = key }}
+}}
+let spare = if false {{ acme.net.Lan {{}} }}
+exports {{
+  id = sites['a'].id
+}}
+#- /site/main.crn
+arguments {{
+  cidr: String
+  name: String = 'site'
+}}
+require len(name) > 0, 'needs a name'
+let inner = acme.net.Lan {{ cidr = cidr }}
+acme.net.Host {{ lan = inner.id  name = name  note = inner.label }}
+attributes {{ id = inner.id }}
+#- /core/main.crn
+exports {{ team: String = 'a' }}
+#- /carina.state.json
+{acme.state([("net.Lan", "lan", {"cidr": "10.0.0.0/8", "label": "Bad"})])}
+"""
+WORDS = ["lan", "size", "port", "host", "cidr", "name", "id", "label", "spare", "site", "inner", "core", "Port", "Int"]
+SNIPPETS = [*"{}[]()'\".=#\n ", "/*", "${", "<<E\n", "80", "'a'", "let ", "true"]
+LINES = [
+    "let size = port\n",
+    "let lan = 1\n",
+    "let z = [host.id, spare.id]\n",
+    "fn label(text) { label(text) }\n",
+    "type Port = list(Port)\n",
+    "backend local { path = 'other.json' }\n",
+    "let back = use { source = '..' }\n",
+    "let up = upstream_state { source = '..' }\n",
+    "let eu = provider acme {}\n",
+    "# carina-ls: ignore[type-mismatch]\n",
+]
+
+
+def random_edit(text, chance):
+    starts = [0] + [index + 1 for index, character in enumerate(text) if character == "\n"]
+    at, line = chance.randrange(len(text) + 1), chance.choice(starts)
+    word = chance.choice(WORDS)
+    found = max(text.find(word, at), text.find(word), 0)
+    return chance.choice(
+        [
+            (at, at, chance.choice(SNIPPETS)),
+            (at, min(at + chance.randrange(1, 6), len(text)), ""),
+            (line, text.find("\n", line) + 1 or len(text), ""),
+            (line, line, chance.choice(LINES)),
+            *[(found, min(found + len(word), len(text)), chance.choice(WORDS))] * 3,
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_incremental_equals_batch(tmp_path, seed):
+    made, chance = project(tmp_path, TEXT + acme.files(settings="extensions = true")), random.Random(seed)
+    workspace, sources = made.workspace, [path for path in made.texts if path.suffix == ".crn"]
+    for path in sources:
+        workspace.open(path, made.texts[path])
+    published, undo = {}, []
+    for _ in range(60):
+        if undo and chance.random() < 0.45:
+            workspace.replace(*undo.pop())
+        else:
+            path = chance.choice(sources)
+            undo.append((path, workspace.document(path).text))
+            workspace.edit(path, *random_edit(undo[-1][1], chance))
+        # As a server does: ask for one file at once, and sometimes get no further before the next edit.
+        workspace.diagnostics(chance.choice(sources))
+        if chance.random() < 0.3:
+            continue
+        workspace.finish()
+        published |= {path: (workspace.diagnostics(path), workspace.unchecked(path)) for path in workspace.take_stale()}
+        fresh = made.fresh_report()
+        assert made.report() == fresh
+        assert [found for path in sorted(published) for found in published[path][0]] == fresh.diagnostics
+        assert [point for path in sorted(published) for point in published[path][1]] == fresh.unchecked
+
+
+STACKS = dedent("""
+    let port = 80
+    let lan = acme.net.Lan { note = 'a' }
+    let host = acme.net.Host { lan = lan.id  port = port }
+    let copy = acme.net.Host { note = host.id }
+    let apart = acme.net.Lan {}
+    #- /more.crn
+    acme.net.Host { lan = apart.id }
+    acme.net.Host { lan = missing.id }
+    exports { a = copy.id }
+""")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "checks"),
+    [
+        pytest.param("let port", "# moved down\n\nlet port", 1, id="a comment changes no result"),
+        pytest.param("note = 'a'", "note = 'b'", 2, id="it stops at a dependent whose result is unchanged"),
+        pytest.param("80", "81", 3, id="a value reaches its reader and that one's"),
+        pytest.param("let apart", "let missing = acme.net.Lan {}\nlet apart", 2, id="a failed lookup is a dependency"),
+    ],
+)
+def test_an_edit_rechecks_only_what_depends_on_it(tmp_path, old, new, checks):
+    made = project(tmp_path, STACKS + acme.files())
+    analysis = made.workspace.analysis(made.root)
+    before = analysis.checks
+    made.type("main.crn", old, new)
+    batch.check(made.workspace, [made.root])
+    assert analysis.checks - before == checks
+
+
+def test_an_open_file_is_answered_without_checking_the_rest(tmp_path):
+    others = "".join(f"acme.net.Host {{ port = port  note = '{n}' }}\n" for n in range(50))
+    made = project(tmp_path, f"let port = 80\nacme.net.Host {{ port = port }}\n#- /more.crn\n{others}{acme.files()}")
+    analysis = made.workspace.analysis(made.root)
+    before = analysis.checks
+    made.type("main.crn", "80", "'x'")
+    assert [found.code for found in made.workspace.diagnostics(made.root / "main.crn")] == ["type-mismatch"]
+    assert analysis.checks - before == 2
