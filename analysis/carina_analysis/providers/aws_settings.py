@@ -12,8 +12,8 @@ _REGIONS_PER_AREA = {
     "me-central": 1, "me-south": 1, "mx-central": 1, "sa-east": 1, "us-east": 2, "us-gov-east": 1, "us-gov-west": 1,
     "us-west": 2,
 }  # fmt: skip
-_REGIONS = tuple(f"{area}-{number}" for area, count in _REGIONS_PER_AREA.items() for number in range(1, count + 1))
-_REGION = t.Enum(Identity.parse("aws.Region"), _REGIONS, tuple((code, code.replace("-", "_")) for code in _REGIONS))
+REGIONS = tuple(f"{area}-{number}" for area, count in _REGIONS_PER_AREA.items() for number in range(1, count + 1))
+_REGION = t.Enum(Identity.parse("aws.Region"), REGIONS, tuple((code, code.replace("-", "_")) for code in REGIONS))
 
 _ACCOUNTS = t.List(t.STRING, ordered=False)
 _ASSUME_ROLE = t.Struct(

@@ -192,13 +192,13 @@ class Analysis:
         self._settle([next(iter(next(iter(self._suspects.values()))))])
 
     def facts(self, unit: Unit) -> Facts:
-        if self._is_suspect(unit):
+        if self.is_suspect(unit):
             self._settle([unit])
         return self._memos[unit].facts
 
     def speaking_of(self, path: Path) -> list[Facts]:
         """The Facts with findings or `?` points in a file, which need not be in this directory."""
-        return [self._memos[unit].facts for unit in self._speaking.get(path, ()) if not self._is_suspect(unit)]
+        return [self._memos[unit].facts for unit in self._speaking.get(path, ()) if not self.is_suspect(unit)]
 
     def spoken_of(self) -> list[Path]:
         return [path for path, units in self._speaking.items() if units]
@@ -210,14 +210,14 @@ class Analysis:
             self._module = module_of(self, self.index, [self._memos[unit] for group in ordered for unit in group])
         return self._module
 
-    def _is_suspect(self, unit: Unit) -> bool:
+    def is_suspect(self, unit: Unit) -> bool:
         return unit in self._suspects.get(unit.path, ())
 
     def _settle(self, roots: list[Unit]) -> None:
         looped = set()
 
         def needs(unit: Unit) -> list[Unit]:
-            found = [other for other in dependencies(self.index, unit).values() if self._is_suspect(other)]
+            found = [other for other in dependencies(self.index, unit).values() if self.is_suspect(other)]
             if unit in found:
                 looped.add(unit)
             return found

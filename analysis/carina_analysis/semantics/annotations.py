@@ -22,7 +22,7 @@ PRIMITIVES: dict[str, t.Type] = {
 }  # fmt: skip
 EXTENSIONS: dict[str, t.Type] = {"Any": t.ANY, "Never": t.NEVER, "Null": t.NULL}
 RESERVED = frozenset({*PRIMITIVES, *EXTENSIONS, *FORMAT_TYPES, "Secret"})
-_LATER_FORMATS = ("DomainName", "WildcardDomainName", "Email", "HttpsUrl", "PositiveInt")
+LATER_FORMATS = ("DomainName", "WildcardDomainName", "Email", "HttpsUrl", "PositiveInt")
 _MOST_NODES = 10_000
 
 
@@ -163,7 +163,7 @@ class _Lifting:
         name, schemas = node.text, self.walk.context.schemas
         if name in EXTENSIONS:
             self._extension(node, f"the type `{name}`")
-        elif name in _LATER_FORMATS and self._use is None:
+        elif name in LATER_FORMATS and self._use is None:
             self.walk.later_syntax(node, f"the type `{name}`")
         if found := PRIMITIVES.get(name) or EXTENSIONS.get(name) or FORMAT_TYPES.get(name):
             return found

@@ -99,7 +99,7 @@ def depends_on(
     names: list[str] = []
     for item in node.items:
         if not isinstance(item, tree.Name):
-            if not (of_wait and isinstance(item, tree.Dotted) and _names_resources(walk.evaluate(item), of_wait)):
+            if not (of_wait and isinstance(item, tree.Dotted) and names_resources(walk.evaluate(item), of_wait)):
                 walk.report("invalid-dependency", item, "`depends_on` takes bare names: no strings and no attributes")
             continue
         if item.text in names:
@@ -116,7 +116,7 @@ def _dependency(walk: Walk, name: tree.Name, of_wait: bool) -> bool:
     elif (value := binding(walk, name)) is None:
         suggestion = walk.nearest_binding(name.text)
         walk.report("invalid-dependency", name, f"`{name.text}` is not defined", suggestion=suggestion)
-    elif not _names_resources(value, of_wait):
+    elif not names_resources(value, of_wait):
         noun = value.data.noun if isinstance(value.data, v.Structural) else "value"
         walk.report(
             "invalid-dependency", name, f"`{name.text}` is a {noun}; only resources and module calls can be named"
@@ -127,7 +127,7 @@ def _dependency(walk: Walk, name: tree.Name, of_wait: bool) -> bool:
     return False
 
 
-def _names_resources(value: Raw, of_wait: bool) -> bool:
+def names_resources(value: Raw, of_wait: bool) -> bool:
     data = value.data
     if v.failed(value) or isinstance(data, ModuleInstance | Absent):
         return True
@@ -135,9 +135,9 @@ def _names_resources(value: Raw, of_wait: bool) -> bool:
         return of_wait or not (data.read or data.through)
     if isinstance(data, v.Unknown):
         if data.among:
-            return all(_names_resources(choice, of_wait) for choice in data.among.choices)
+            return all(names_resources(choice, of_wait) for choice in data.among.choices)
         return isinstance(v.type_of(value), t.Handle | t.Dynamic)
-    return isinstance(data, v.Items | v.Entries) and all(_names_resources(part, of_wait) for part in data.parts)
+    return isinstance(data, v.Items | v.Entries) and all(names_resources(part, of_wait) for part in data.parts)
 
 
 def _ignored_paths(

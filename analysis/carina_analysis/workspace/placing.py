@@ -43,7 +43,7 @@ class Placing:
 
     def diagnostics(self) -> list[Diagnostic]:
         found: dict[object, Diagnostic] = {}
-        for diagnostic in sorted([*self._file_problem(), *self._findings()]):
+        for diagnostic in sorted([*self._file_problem(), *(shown for _, shown in self.findings())]):
             found.setdefault((diagnostic.location, diagnostic.code), diagnostic)
         return list(found.values())
 
@@ -68,15 +68,15 @@ class Placing:
             location = between(self._path, folder.documents[self._path], problem.offset, problem.offset + 1)
             yield Diagnostic(location, SEVERITIES[problem.code], problem.code, problem.message)
 
-    def _findings(self) -> Iterator[Diagnostic]:
+    def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
         for analysis, facts in self._speakers():
             rules, imported = self._profiles.settings(analysis.context).rules, analysis in self._roles.imported
             for finding in facts.findings:
                 site, severity = finding.site, rules.get(finding.code, finding.severity)
                 shown = severity and site.unit.path == self._path and finding.as_module in (None, imported)
                 if severity and shown and not is_ignored(site.unit.chunk, site.span[0], finding.code):
-                    location = locate(self._sources, site)
-                    yield Diagnostic(location, severity, finding.code, finding.message, self._notes(analysis, finding))
+                    location, notes = locate(self._sources, site), self._notes(analysis, finding)
+                    yield finding, Diagnostic(location, severity, finding.code, finding.message, notes)
 
     def _notes(self, analysis: Analysis, finding: Finding) -> tuple[Note, ...]:
         sites = [(site_of(analysis, related.target), related.message) for related in finding.related]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from carina_analysis.semantics import limits
 from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.facts import Finding
 from carina_analysis.semantics.queries import Context, StateOf
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
@@ -155,6 +156,10 @@ class Workspace:
             for note in diagnostic.related:
                 self._pointing.setdefault(note.location.path, set()).add(path)
         return found
+
+    def findings(self, path: Path) -> list[tuple[Finding, Diagnostic]]:
+        """What is behind the diagnostics of a source file."""
+        return [] if self.document(path) is None else list(self._placing(path).findings())
 
     def unchecked(self, path: Path) -> list[Unchecked]:
         return [] if self.document(path) is None else self._placing(path).unchecked()
