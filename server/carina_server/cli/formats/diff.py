@@ -1,0 +1,51 @@
+"""What `fmt` would change, as a unified diff in which secrets are masked."""
+
+import difflib
+import sys
+from pathlib import Path
+
+import click
+
+from carina_analysis.workspace.workspace import Workspace
+from carina_server.cli.formats.secrets import secret_columns
+from carina_server.cli.terminal import printable, relative
+
+_MASK = "***"
+
+
+def print_diff(workspace: Workspace, changes: dict[Path, tuple[str, str]]) -> None:
+    """`changes` has each file's text before and after."""
+    before = _masked(workspace, {path: texts[0] for path, texts in changes.items()})
+    after = _masked(workspace, {path: texts[1] for path, texts in changes.items()})
+    for path in changes:
+        name = printable(relative(path))
+        for line in difflib.unified_diff(before[path], after[path], name, name):
+            content = line.removesuffix("\n")
+            click.echo(printable(content) if sys.stdout.isatty() else content.encode())
+            if content == line:
+                click.echo("\\ No newline at end of file")
+
+
+def _masked(workspace: Workspace, texts: dict[Path, str]) -> dict[Path, list[str]]:
+    for path, text in texts.items():
+        workspace.open(path, text)
+    workspace.finish()
+    columns = secret_columns(workspace)
+    return {
+        path: [_mask(line.decode(), columns.get((path, number), [])) for number, line in enumerate(_lines(text))]
+        for path, text in texts.items()
+    }
+
+
+def _lines(text: str) -> list[bytes]:
+    """Unlike strings, bytes split only at the line breaks that Carina has."""
+    return text.encode().splitlines(keepends=True)
+
+
+def _mask(line: str, hidden: list[range]) -> str:
+    pieces, position = [], 0
+    for columns in sorted(hidden, key=lambda columns: columns.start):
+        if columns.start >= position:
+            pieces += [line[position : columns.start], _MASK]
+        position = max(position, columns.stop)
+    return "".join(pieces) + line[position:]
