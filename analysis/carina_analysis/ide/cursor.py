@@ -25,12 +25,17 @@ class Cursor:
         return self.unit.chunk.text[start:end]
 
 
+def analysis_of(workspace: Workspace, directory: Path) -> Analysis:
+    """A module is seen as its first caller sees it."""
+    return next(iter(workspace.views(directory)), None) or workspace.analysis(directory)
+
+
 def cursor_at(workspace: Workspace, path: Path, offset: int) -> Cursor | None:
     document = workspace.document(path)
     chunk = document.chunk_at(offset) if document else None
     if document is None or chunk is None:
         return None
-    analysis = next(iter(workspace.views(path.parent)), None) or workspace.analysis(path.parent)
+    analysis = analysis_of(workspace, path.parent)
     base = document.start_of(chunk)
     nodes = tree.nodes_at(chunk.statement, offset - base) if chunk.statement else []
     units = analysis.index.units_in(chunk)

@@ -99,11 +99,15 @@ def builtin(function: Builtin) -> Markup:
     return Markup().code(f"fn {function.name}{function.signature}").text(function.summary)
 
 
-def signature(name: str, function: UserFunction) -> str:
+def parameter_labels(function: UserFunction) -> list[str]:
     node = function.unit.node
     assert isinstance(node, tree.Function)
-    parameters = [
+    return [
         f"{each.name}{'' if each.required else '?'}: {show_type(each.type) if written.annotation else '?'}"
         for each, written in zip(function.parameters, node.parameters, strict=True)
     ]
-    return f"fn {name}({', '.join(parameters)}) -> {show_type(function.result) if function.result else '?'}"
+
+
+def signature(name: str, function: UserFunction) -> str:
+    result = show_type(function.result) if function.result else "?"
+    return f"fn {name}({', '.join(parameter_labels(function))}) -> {result}"

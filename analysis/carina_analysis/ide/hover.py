@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.ide import descriptions
+from carina_analysis.ide import descriptions, glossary
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.readings import reading, verdict
@@ -14,7 +14,9 @@ from carina_analysis.semantics.queries import Meaning
 from carina_analysis.semantics.things import Import, UserFunction
 from carina_analysis.semantics.walk import span
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.reports import REMEDIES
 from carina_analysis.workspace.workspace import Workspace
@@ -34,8 +36,34 @@ def hover(workspace: Workspace, path: Path, offset: int) -> Hover | None:
     cursor = cursor_at(workspace, path, offset)
     if cursor is None or not cursor.nodes or any(c.start <= cursor.offset < c.end for c in cursor.unit.chunk.comments):
         return None
-    (start, end), markup = _describe(cursor)
+    (start, end), markup = _keyword(cursor) or _region(cursor) or _describe(cursor)
     return None if markup is None else Hover(cursor.base + start, cursor.base + end, markup.markdown, markup.plain)
+
+
+def _keyword(cursor: Cursor) -> _Found | None:
+    if isinstance(node := cursor.nodes[-1], tree.Name | tree.Key | tree.String):
+        return None
+    token = next((token for token in cursor.unit.chunk.tokens() if token.start <= cursor.offset < token.end), None)
+    about = token and token.kind is TokenKind.KEYWORD and glossary.keyword(cursor.text(token.start, token.end))
+    if not (token and about):
+        return None
+    result = reading(cursor, span(node)) if isinstance(node, tree.If | tree.Cast) else None
+    return (token.start, token.end), result.extend(about) if result else about
+
+
+def _region(cursor: Cursor) -> _Found | None:
+    node = next((node for node in cursor.nodes[-2:] if isinstance(node, tree.Dotted | tree.Name | tree.String)), None)
+    value = node and cursor.facts.values.get(span(node))
+    if not (node and value and isinstance(value.data, v.Word | v.Text)) or value.secret:
+        return None
+    arrival = cursor.facts.arrivals.get(span(node))
+    enums = [each for each in (t.members(arrival.sink) if arrival else ()) if isinstance(each, t.Enum)]
+    is_qualified = isinstance(value.data, v.Word) and value.data.text.startswith(("aws.Region.", "awscc.Region."))
+    is_region = is_qualified or any(enum.identity.kind == "Region" for enum in enums)
+    if not (is_region and (about := glossary.region(value.data.text))):
+        return None
+    where, markup = _describe(cursor)
+    return (where, markup.extend(about) if markup else about) if where == span(node) else None
 
 
 def _describe(cursor: Cursor) -> _Found:

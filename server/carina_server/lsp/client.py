@@ -7,18 +7,29 @@ from typing import Self
 from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder, get_capability  # type: ignore[attr-defined]
 
+_VS_CODES = ("Visual Studio Code", "Code - OSS", "VSCodium", "code-server", "Cursor", "Windsurf")
+
 
 @dataclass(frozen=True)
 class Client:
     encoding: str
     """The unit of columns: "utf-8", "utf-16" or "utf-32"."""
     markdown_hover: bool
+    markdown_completion: bool
+    snippets: bool
+    suggests_again: bool
+    """It has VS Code's command that reopens the list of completions, which other editors would send back to us."""
+    literal_actions: bool
     pulls_diagnostics: bool
     """A client that cannot be told to pull again would miss what an edit does to other files, so it is pushed to."""
     checks_versions: bool
     related_information: bool
     diagnostic_tags: Sequence[types.DiagnosticTag]
     refreshes_hints: bool
+    refreshes_tokens: bool
+    nests_symbols: bool
+    parameter_offsets: bool
+    versions_edits: bool
     watches_files: bool
     gives_settings: bool
     subscribes_to_settings: bool
@@ -31,6 +42,9 @@ class Client:
             return bool(get_capability(capabilities, name))
 
         formats = get_capability(capabilities, "text_document.hover.content_format") or ()
+        item_formats = (
+            get_capability(capabilities, "text_document.completion.completion_item.documentation_format") or ()
+        )
         tags = get_capability(capabilities, "text_document.publish_diagnostics.tag_support.value_set") or ()
         # Asked to refresh, Neovim 0.12 pulls the workspace and then ignores what that says of its open buffers.
         is_neovim = greeting.client_info is not None and greeting.client_info.name == "Neovim"
@@ -38,11 +52,21 @@ class Client:
         return cls(
             encoding=types.PositionEncodingKind(ServerCapabilitiesBuilder.choose_position_encoding(capabilities)).value,
             markdown_hover=types.MarkupKind.Markdown in formats[:1],
+            markdown_completion=types.MarkupKind.Markdown in item_formats[:1],
+            snippets=has("text_document.completion.completion_item.snippet_support"),
+            suggests_again=greeting.client_info is not None and greeting.client_info.name.startswith(_VS_CODES),
+            literal_actions=has("text_document.code_action.code_action_literal_support"),
             pulls_diagnostics=has("text_document.diagnostic") and pulls_again,
             checks_versions=has("text_document.publish_diagnostics.version_support"),
             related_information=has("text_document.publish_diagnostics.related_information"),
             diagnostic_tags=tags,
             refreshes_hints=has("workspace.inlay_hint.refresh_support"),
+            refreshes_tokens=has("workspace.semantic_tokens.refresh_support"),
+            nests_symbols=has("text_document.document_symbol.hierarchical_document_symbol_support"),
+            parameter_offsets=has(
+                "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+            ),
+            versions_edits=has("workspace.workspace_edit.document_changes"),
             watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
             gives_settings=has("workspace.configuration"),
             subscribes_to_settings=has("workspace.did_change_configuration.dynamic_registration"),

@@ -9,7 +9,21 @@ from lsprotocol import types
 
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.lsp import upkeep
-from carina_server.lsp.features import completion, configuration, diagnostics, folders, hints, hover, sync
+from carina_server.lsp.features import (
+    completion,
+    configuration,
+    diagnostics,
+    folders,
+    formatting,
+    hints,
+    hover,
+    navigation,
+    ranges,
+    signatures,
+    symbols,
+    sync,
+    tokens,
+)
 from carina_server.lsp.protocol import Server
 from carina_server.lsp.session import Session
 from carina_server.lsp.transport import Stdio
@@ -21,7 +35,13 @@ FEATURES: list[Callable[[Session], None]] = [
     diagnostics.register,
     hover.register,
     completion.register,
+    formatting.register,
     hints.register,
+    navigation.register,
+    symbols.register,
+    ranges.register,
+    signatures.register,
+    tokens.register,
 ]
 """Registered during `initialize`, when the client's capabilities are known; the server's follow from the handlers."""
 

@@ -60,9 +60,10 @@ class Session:
 
     def position(self, path: Path, position: Position) -> types.Position:
         before = self.workspace.line_text(path, position.line)[: position.column]
-        return types.Position(
-            position.line, position.column if before.isascii() else self._codec.client_num_units(before)
-        )
+        return types.Position(position.line, position.column if before.isascii() else self.width(before))
+
+    def width(self, text: str) -> int:
+        return len(text) if text.isascii() else self._codec.client_num_units(text)
 
     def range(self, location: Location) -> types.Range:
         return types.Range(self.position(location.path, location.start), self.position(location.path, location.end))

@@ -14,6 +14,8 @@ class _Group(msgspec.Struct, frozen=True, rename="camel"):
 
 class Hints(_Group, frozen=True):
     unchecked: bool = True
+    types: bool = True
+    values: bool = True
 
 
 class Settings(_Group, frozen=True):

@@ -1,0 +1,157 @@
+"""From a name to its declaration and its uses, and from a `source` to its directory."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
+from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
+from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.facts import Definition, Site, Target
+from carina_analysis.semantics.interfaces import entry_value
+from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.units import Unit
+from carina_analysis.semantics.walk import span
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import values as v
+from carina_analysis.workspace.placing import locate, site_of
+from carina_analysis.workspace.reports import Location, Position
+from carina_analysis.workspace.workspace import Workspace
+
+
+class Mark(NamedTuple):
+    location: Location
+    declares: bool
+
+
+class Link(NamedTuple):
+    location: Location
+    file: Path
+
+
+def definitions(workspace: Workspace, path: Path, offset: int) -> list[Location]:
+    """The name of a `use` or an `upstream_state`, and its `source`, lead on into that directory."""
+    if (cursor := cursor_at(workspace, path, offset)) is None:
+        return []
+    found = occurrence_at(cursor)
+    source, file = _source(cursor.analysis, cursor.unit) or (None, None)
+    if file and (found.role is Role.DECLARATION if found else source in cursor.nodes):
+        return [Location(file, Position(0, 0), Position(0, 0))]
+    sites = [site_of(cursor.analysis, target) for target in (found.targets if found else ())]
+    return [locate(workspace.sources, site) for site in sites if site]
+
+
+def references(workspace: Workspace, path: Path, offset: int) -> list[Mark]:
+    cursor = cursor_at(workspace, path, offset)
+    if cursor is None or (found := occurrence_at(cursor)) is None:
+        return []
+    marks = [
+        mark
+        for target in found.targets
+        for analysis, unit in units_spelling(workspace, cursor.analysis, target, found.name)
+        for mark in _marks(workspace, analysis, unit, [target])
+    ]
+    return sorted(set(marks))
+
+
+def highlights(workspace: Workspace, path: Path, offset: int) -> list[Mark]:
+    """The references in the same file."""
+    cursor = cursor_at(workspace, path, offset)
+    if cursor is None or (found := occurrence_at(cursor)) is None or not found.targets:
+        return []
+    index = cursor.analysis.index
+    chunks = [cursor.unit.chunk] if isinstance(found.targets[0], Site) else index.documents[path].chunks
+    units = [unit for chunk in chunks if _spells(chunk.text, found.name) for unit in index.units_in(chunk)]
+    return [mark for unit in units for mark in _marks(workspace, cursor.analysis, unit, found.targets)]
+
+
+def links(workspace: Workspace, path: Path) -> list[Link]:
+    if workspace.document(path) is None:
+        return []
+    analysis = analysis_of(workspace, path.parent)
+    index = analysis.index
+    keys = [Key(space, name) for space in (Space.MODULE_SOURCE, Space.UPSTREAM_SOURCE) for name in index.names(space)]
+    found = [(unit, _source(analysis, unit)) for key in keys for unit in index.declaring(key) if unit.path == path]
+    return sorted(Link(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
+
+
+def occurrence_at(cursor: Cursor) -> Occurrence | None:
+    found = occurrences(cursor.analysis, cursor.unit)
+    return next((each for each in reversed(found) if each.site.span[0] <= cursor.offset <= each.site.span[1]), None)
+
+
+def audience(workspace: Workspace, origin: Analysis, target: Target) -> list[Analysis]:
+    """The directories that can refer to a declaration, starting with its own."""
+    if isinstance(target, Site):
+        return [origin]
+    home = analysis_of(workspace, target.directory)
+    if not _is_public(home, target):
+        return [home]
+    return dependents(workspace, [target.directory, origin.directory], (Space.MODULE_SOURCE, Space.UPSTREAM_SOURCE))
+
+
+def dependents(workspace: Workspace, directories: Iterable[Path], through: Iterable[Space]) -> list[Analysis]:
+    """These directories, and then all whose sources lead to one of them, however indirectly."""
+    workspace.finish()  # They are known only once the folders have been searched.
+    users: dict[Path, list[Path]] = {}
+    for analysis in workspace.roles.reported:
+        for space in through:
+            for source in filter(None, analysis.index.names(space)):
+                linked = workspace.linked(analysis, source, as_module=space is Space.MODULE_SOURCE)
+                users.setdefault(linked.directory, []).append(analysis.directory)
+    found = list(directories)
+    for directory in found:
+        found += users.pop(directory, [])
+    return [analysis_of(workspace, directory) for directory in dict.fromkeys(found)]
+
+
+def units_spelling(workspace: Workspace, origin: Analysis, target: Target, name: str) -> list[tuple[Analysis, Unit]]:
+    """All that can hold an occurrence, found without checking any."""
+    if isinstance(target, Site):
+        return [(origin, target.unit)]
+    return [
+        (analysis, unit)
+        for analysis in audience(workspace, origin, target)
+        for document in analysis.index.documents.values()
+        if name in document.text
+        for chunk in document.chunks
+        if _spells(chunk.text, name)
+        for unit in analysis.index.units_in(chunk)
+    ]
+
+
+def _is_public(home: Analysis, target: Definition) -> bool:
+    if target.key.space is Space.BINDING:
+        return home.index.declares(Key(Space.ARGUMENT, target.key.name))
+    return target.key.space in (Space.ATTRIBUTE, Space.EXPORT)
+
+
+def _spells(text: str, name: str) -> bool:
+    """Whether `name` stands in the text other than as the start of a longer name."""
+    end = 0
+    while (start := text.find(name, end)) >= 0:
+        end = start + len(name)
+        if not f"{name}{text[end : end + 1] or ' '}".isidentifier():
+            return True
+    return False
+
+
+def _marks(workspace: Workspace, analysis: Analysis, unit: Unit, targets: Iterable[Target]) -> Iterator[Mark]:
+    for found in occurrences(analysis, unit):
+        if any(target in found.targets for target in targets):
+            yield Mark(locate(workspace.sources, found.site), found.role is Role.DECLARATION)
+
+
+def _source(analysis: Analysis, unit: Unit) -> tuple[tree.Node, Path] | None:
+    """The value of a unit's `source`, and the file of that directory which says most about its interface."""
+    node = unit.node.value if isinstance(unit.node, tree.Let) else None
+    if not isinstance(node, tree.Use | tree.Upstream) or (source := entry_value(node.body, "source")) is None:
+        return None
+    value = analysis.facts(unit).values.get(span(source))
+    if value is None or value.secret or not isinstance(value.data, v.Text):
+        return None
+    is_module = isinstance(node, tree.Use)
+    index = analysis.host.linked(analysis, value.data.text, is_module).index
+    spaces = (Space.ARGUMENT, Space.ATTRIBUTE) if is_module else (Space.EXPORT,)
+    files = [entry.path for space in spaces for entry in index.firsts(space).values()] or sorted(index.documents)
+    return (source, files[0]) if files else None
