@@ -158,7 +158,20 @@ def _step(walk: Walk, whole: Raw, key: v.Step, step: _Step, start: int) -> Raw:
     if walk.tolerant and found.code != "type-mismatch" and not isinstance(data, ResourceHandle):
         return Raw(v.Nothing())
     owner = walk.unit.chunk.text[start : node.target.end if isinstance(node, tree.Index) else node.start].rstrip(". ")
-    return _refuse(walk, whole, key, found, _blamed(node), owner)
+    return _as_reference(whole, key, _refuse(walk, whole, key, found, _blamed(node), owner))
+
+
+def _as_reference(whole: Raw, key: v.Step, failed: Raw) -> Raw:
+    """A state may have what the types deny, and a type error stops no plan, so the reference is kept."""
+    data = whole.data
+    if isinstance(data, Upstream | ResourceHandle):
+        stored = v.StoredExports(str(data.directory)) if isinstance(data, Upstream) and data.directory else None
+        reference = v.Reference(data.address, (key,), stored)
+    elif isinstance(data, v.Unknown) and isinstance(data.recipe, v.Reference):
+        reference = replace(data.recipe, path=(*data.recipe.path, key))
+    else:
+        return failed
+    return replace(failed, data=v.Unknown(t.Reason.ERROR, reference), mentions=frozenset({reference.address}))
 
 
 def _blamed(node: tree.Name | tree.Index) -> tree.Node:

@@ -62,6 +62,7 @@ def module_call(walk: Walk, node: tree.ModuleCall, naming: Naming) -> Raw:
     imported, alias = binding(walk, node.module), node.module.text
     written = body(walk, node.body, span(node.module))
     if imported is None or not isinstance(imported.data, Import):
+        walk.facts.undetermined |= not walk.dead
         return v.FAILED if imported and v.failed(imported) else _no_module(walk, node.module)
     walk.note(span(node.module), imported)
     module, crossing = imported.data.module, Crossing(span(node.module), naming.instance)

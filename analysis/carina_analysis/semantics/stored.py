@@ -13,12 +13,12 @@ from carina_analysis.typesystem.values import Raw
 from carina_analysis.typesystem.verdicts import Refuted
 
 
-def from_stored(stored: Stored, type_: t.Type = t.ANY) -> Raw:
-    """The type only tells a duration, which is stored as seconds, from a number."""
+def from_stored(stored: Stored, type_: t.Type = t.ANY, hashed: Callable[[StoredSecret], v.Data] | None = None) -> Raw:
+    """The type only tells a duration, which is stored as seconds, from a number. A secret is unknown, or `hashed`."""
 
     def inner(step: v.Step, part: Stored) -> Raw:
         found = project(type_, step)
-        return from_stored(part, found.type if isinstance(found, Projection) else t.ANY)
+        return from_stored(part, found.type if isinstance(found, Projection) else t.ANY, hashed)
 
     match stored:
         case bool():
@@ -32,7 +32,7 @@ def from_stored(stored: Stored, type_: t.Type = t.ANY) -> Raw:
         case str() | StoredEnum():
             return Raw(v.Text(stored if isinstance(stored, str) else stored.api_value))
         case StoredSecret():
-            return Raw(v.Unknown(t.Reason.SECRET_HASH), secret=True)
+            return Raw(hashed(stored) if hashed else v.Unknown(t.Reason.SECRET_HASH), secret=True)
         case list():
             return Raw(v.items(inner(index, part) for index, part in enumerate(stored)))
         case dict():

@@ -33,7 +33,9 @@ def _with_prefixes(body: v.Raw, data: v.Entries, written: v.Written, struct: t.S
     parts: dict[str, v.Raw] = {}
     keys = dict(zip(data.names, written.keys, strict=True))
     for name, part in data.pairs():
-        field = None if name in struct.by_key else struct.by_name.get(name.removesuffix("_prefix"))
+        base = name.removesuffix("_prefix")
+        # Carina reads the key so even where the schema has an attribute of that name, as `s3.Bucket` does.
+        field = None if name in struct.by_key and base in keys else struct.by_name.get(base)
         if field is None or kind_of(field.type) != "string" or not _is_prefix(part):
             parts[name] = part
         elif field.name in keys:

@@ -1,9 +1,18 @@
 """Equality of values, led by their type."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.enums import read_text
+from carina_analysis.typesystem.kinds import candidates
+from carina_analysis.typesystem.normalising import STRING_LIST, is_string_or_list, part_type
+from carina_analysis.typesystem.scalars import kind_of_data
 from carina_analysis.typesystem.values import Raw
+
+Arbiter: TypeAlias = Callable[[Raw, Raw], bool | None]
+"""Is asked first about every pair of parts, and answers None to leave them to the rules."""
 
 _ZEROS: dict[type, tuple[v.Data, ...]] = {
     t.Bool: (v.Boolean(False),),
@@ -14,17 +23,20 @@ _ZEROS: dict[type, tuple[v.Data, ...]] = {
 }
 
 
-def equal(first: Raw, second: Raw, type_: t.Type) -> bool:
+def equal(first: Raw, second: Raw, type_: t.Type, arbiter: Arbiter | None = None) -> bool:
     """An unknown equals nothing, not even itself. Values that do not fit the type are compared as if it had none."""
+    if arbiter and (verdict := arbiter(first, second)) is not None:
+        return verdict
     a, b, type_ = first.data, second.data, t.unfold(type_)
     if isinstance(type_, t.Secret):
-        return equal(first, second, type_.inner)
+        return equal(first, second, type_.inner, arbiter)
     if isinstance(type_, t.Union):
-        return any(equal(_as_member(first, option), _as_member(second, option), option) for option in type_.members)
+        options = [STRING_LIST] if is_string_or_list(type_) else _suited(type_, a)
+        return any(equal(_as_member(first, one), _as_member(second, one), one, arbiter) for one in options)
     if isinstance(a, v.Items) and isinstance(b, v.Items):
-        return _equal_lists(a, b, type_)
+        return _equal_lists(a, b, type_, arbiter)
     if isinstance(a, v.Entries) and isinstance(b, v.Entries):
-        return _equal_maps(a, b, type_)
+        return _equal_maps(a, b, type_, arbiter)
     return isinstance(a, v.Scalar) and isinstance(b, v.Scalar) and _normal(a, type_) == _normal(b, type_)
 
 
@@ -32,8 +44,13 @@ def still_holds(desired: Raw, stored: Raw, type_: t.Type) -> bool:
     """Whether a stored value is the desired one, apart from what the server has added to it."""
     if isinstance(desired.data, v.Entries) and isinstance(stored.data, v.Entries):
         parts = [(name, part, stored.data.get(name)) for name, part in desired.data.pairs()]
-        return all(other and still_holds(part, other, _inner(t.unfold(type_), name)) for name, part, other in parts)
+        return all(other and still_holds(part, other, part_type(t.unfold(type_), name)) for name, part, other in parts)
     return equal(desired, stored, type_)
+
+
+def _suited(union: t.Union, data: v.Data) -> list[t.Type]:
+    """Under a member of another kind, two lists would compare as untyped ones do: in any order."""
+    return candidates(t.members(union), kind_of_data(Raw(data))[0]) or [t.ANY]
 
 
 def _as_member(value: Raw, option: t.Type) -> Raw:
@@ -53,36 +70,31 @@ def _normal(data: v.Scalar, type_: t.Type) -> object:
     return data.count if isinstance(data, v.Seconds) and isinstance(type_, t.Duration) else data
 
 
-def _equal_lists(a: v.Items, b: v.Items, type_: t.Type) -> bool:
+def _equal_lists(a: v.Items, b: v.Items, type_: t.Type, arbiter: Arbiter | None) -> bool:
     if len(a.parts) != len(b.parts):
         return False
     element = type_.element if isinstance(type_, t.List) else t.ANY
     if isinstance(type_, t.List) and type_.ordered:
-        return all(equal(x, y, element) for x, y in zip(a.parts, b.parts, strict=True))
+        return all(equal(x, y, element, arbiter) for x, y in zip(a.parts, b.parts, strict=True))
     unused = list(b.parts)
-    for part in a.parts:
-        partner = next((index for index, other in enumerate(unused) if equal(part, other, element)), None)
+    # An arbiter may let an unknown equal anything, so those choose last.
+    for part in sorted(a.parts, key=lambda part: v.first_unknown(part) is not None):
+        partner = next((index for index, other in enumerate(unused) if equal(part, other, element, arbiter)), None)
         if partner is None:
             return False
         del unused[partner]
     return True
 
 
-def _equal_maps(a: v.Entries, b: v.Entries, type_: t.Type) -> bool:
+def _equal_maps(a: v.Entries, b: v.Entries, type_: t.Type, arbiter: Arbiter | None) -> bool:
     left, right = dict(a.pairs()), dict(b.pairs())
     for name, part in (left | right).items():
         if name in left and name in right:
-            if not equal(left[name], right[name], _inner(type_, name)):
+            if not equal(left[name], right[name], part_type(type_, name), arbiter):
                 return False
         elif not (isinstance(type_, t.Struct) and _is_zero(part.data, type_.by_name.get(name))):
             return False
     return True
-
-
-def _inner(type_: t.Type, name: str) -> t.Type:
-    if isinstance(type_, t.Struct) and name in type_.by_name:
-        return type_.by_name[name].type
-    return type_.value if isinstance(type_, t.Map) else t.ANY
 
 
 def _is_zero(data: v.Data, field: t.Field | None) -> bool:

@@ -1,0 +1,74 @@
+"""Who depends on whom in the sources."""
+
+from collections.abc import Iterable
+
+from carina_analysis.plan.inputs import Steps
+from carina_analysis.plan.inventory import Inventory, Resource, enclosing
+from carina_analysis.plan.notices import NoPlanError, problem
+from carina_analysis.plan.symbols import name_of, references
+from carina_analysis.semantics.deriving import mentioned
+from carina_analysis.semantics.ordering import components
+from carina_analysis.typesystem.values import Raw
+
+_MOST_NAMED = 8
+
+
+def names_in(value: Raw) -> set[str]:
+    return {*map(name_of, mentioned(value)), *[name_of(reference.address) for reference in references(value)]}
+
+
+class Dependencies:
+    def __init__(self, inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._loops = {loop.name for loop in inventory.loops}
+        self._behind: dict[str, set[str]] = {}
+
+    def needs(self, names: Iterable[str]) -> tuple[str, ...]:
+        """A module instance stands for what its outputs refer to, and a deferred loop for its instances."""
+        found, pending = set(), list(names)
+        while pending:
+            if (name := pending.pop()) not in found:
+                found.add(name)
+                pending += self._outputs(name)
+                pending += self._loops.intersection(enclosing(name)) if self._loops else ()
+        return tuple(sorted(found))
+
+    def in_order(self) -> Steps[list[Resource]]:
+        """Every resource after those that it depends on."""
+        resources, waits = self._inventory.resources, self._inventory.waits
+        bound = {resource.binding: resource for resource in resources}
+
+        def direct(node: Resource | str) -> list[Resource | str]:
+            names = (
+                node.dependencies if isinstance(node, Resource) else waits[node].dependencies if node in waits else ()
+            )
+            return [bound.get(name, name) for name in sorted(names)]
+
+        def onward(node: Resource | str) -> list[Resource | str]:
+            behind = () if isinstance(node, Resource) else sorted(self._outputs(node))
+            return [*direct(node), *[bound.get(name, name) for name in behind]]
+
+        ordered = []
+        nodes: list[Resource | str] = [*resources]
+        for group in components(nodes, onward):
+            # A circle through the outputs of modules need not be one between their resources.
+            members = set(group)
+            for ring in components(group, lambda node: filter(members.__contains__, direct(node))):  # noqa: B023
+                found = [node for node in ring if isinstance(node, Resource)]
+                if found and (len(ring) > 1 or found[0].binding in found[0].dependencies):
+                    raise _cycle(found)
+                ordered += found
+            yield
+        return ordered
+
+    def _outputs(self, name: str) -> set[str]:
+        if (instance := self._inventory.instances.get(name)) and name not in self._behind:
+            self._behind[name] = set().union(*map(names_in, instance.outputs.values()))
+        return self._behind.get(name, set())
+
+
+def _cycle(ring: list[Resource]) -> NoPlanError:
+    ring.sort(key=lambda resource: resource.identity)
+    names = ", ".join(f"`{resource.identity}`" for resource in ring[:_MOST_NAMED]) + ", …" * (len(ring) > _MOST_NAMED)
+    message = f"{names} depend on each other in a circle" if len(ring) > 1 else f"{names} depends on itself"
+    return NoPlanError(problem("dependency_cycle", message, ring[0].subject))

@@ -1,0 +1,65 @@
+"""What each resource should be: its references resolved, with name overrides and default tags."""
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.inputs import Steps
+from carina_analysis.plan.inventory import Inventory, Resource
+from carina_analysis.plan.notices import NoPlanError, problem
+from carina_analysis.plan.rows import Rows
+from carina_analysis.plan.symbols import is_external, is_undetermined
+from carina_analysis.plan.tables import Tables
+from carina_analysis.providers.aws_settings import AWS_PROVIDERS
+from carina_analysis.state.model import Row
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.normalising import normalise
+from carina_analysis.typesystem.values import Raw
+
+
+def desire(resources: list[Resource], inventory: Inventory, rows: Rows, tables: Tables) -> Steps[None]:
+    """`resources` has each after those that it depends on."""
+    default_tags = _default_tags(inventory, tables)
+    for resource in resources:
+        resource.desired = {
+            name: normalise(value, resource.type_of(name))
+            for name in resource.written
+            if not isinstance((value := _resolved(resource, name, tables)).data, v.Nothing)
+        }
+        if row := rows.existing(resource):
+            _override_names(resource, row)
+        if default_tags and resource.field("tags") and not resource.declared.read:
+            _add_tags(resource, default_tags)
+        yield
+
+
+def _resolved(resource: Resource, name: str, tables: Tables) -> Raw:
+    value = tables.written(resource, name)
+    if value is not resource.written[name] and (tables.failure or is_undetermined(value)):
+        cause = tables.failure or "the stored value that it is computed from has another type"
+        raise NoPlanError(problem("config_invalid", f"`{name}` has no value: {cause}", resource.subject))
+    return value
+
+
+def _override_names(resource: Resource, row: Row) -> None:
+    """A resource that was created under a temporary name keeps it, until the source asks for another."""
+    for name, override in row.name_overrides.items():
+        wanted = resource.desired.get(name)
+        text = wanted.data.text if wanted and isinstance(wanted.data, v.Text) else None
+        if None in (text, override.original_value) or text == override.original_value:
+            resource.desired[name] = Raw(v.Text(override.temp_value), secret=bool(wanted and wanted.secret))
+
+
+def _default_tags(inventory: Inventory, tables: Tables) -> dict[str, Raw]:
+    tags: dict[str, Raw] = {}
+    for provider in inventory.providers:
+        written = provider.settings.get("default_tags")
+        if written and isinstance((value := tables.value(written)).data, v.Entries):
+            tags = {name: v.inherit(tag, value) for name, tag in value.data.pairs()} | tags
+    return tags
+
+
+def _add_tags(resource: Resource, defaults: dict[str, Raw]) -> None:
+    tags = resource.desired.get("tags", Raw(v.entries({})))
+    if resource.address.provider not in AWS_PROVIDERS or tags.secret or not isinstance(tags.data, v.Entries):
+        return
+    if all(is_external(tag) or not v.first_unknown(tag) for tag in tags.data.parts):
+        resource.desired["tags"] = replace(tags, data=v.entries(defaults | dict(tags.data.pairs())))

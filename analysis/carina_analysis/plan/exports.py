@@ -1,0 +1,64 @@
+"""How the exports will differ from those in the state."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.inventory import Inventory
+from carina_analysis.plan.model import ExportChange
+from carina_analysis.plan.notices import Notices
+from carina_analysis.plan.showing import plain, shown_change
+from carina_analysis.plan.symbols import is_external, name_of
+from carina_analysis.plan.tables import Tables
+from carina_analysis.semantics.stored import from_stored
+from carina_analysis.state.model import Stored
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Raw
+
+_DOUBTS = {
+    "input_unverified": "depends on `env` or `decrypt`, which only Carina evaluates",
+    "secret_unverified": "holds a secret that cannot be compared with the state's hash",
+}
+
+
+def export_changes(
+    inventory: Inventory, stored: Mapping[str, Stored], tables: Tables, notices: Notices
+) -> tuple[ExportChange, ...]:
+    changes = []
+    for name in sorted({*inventory.exports, *stored}):
+        export, old = inventory.exports.get(name), from_stored(stored[name]) if name in stored else None
+        new = _resolved(export.value, inventory, tables) if export else None
+        doubts: set[str] = set()
+        if not (export and old and new and _same(new, old, doubts)):
+            change = shown_change(old, new)
+            changes.append(ExportChange(name, "add" if old is None else "remove" if new is None else "modify", change))
+            continue
+        for code in sorted(doubts):
+            message = f"the export `{name}` {_DOUBTS[code]}, so it counts as unchanged"
+            notices.warn(code, message, inventory.configuration.locate(export.site))
+    return tuple(changes)
+
+
+def _resolved(value: Raw, inventory: Inventory, tables: Tables) -> Raw:
+    """Here Carina resolves only plain references, and none to an upstream."""
+    data = value.data
+    if isinstance(data, v.Items | v.Entries):
+        return replace(value, data=replace(data, parts=tuple(_resolved(p, inventory, tables) for p in data.parts)))
+    recipe = data.recipe if isinstance(data, v.Unknown) else None
+    local = isinstance(recipe, v.Reference) and name_of(recipe.address) not in inventory.upstreams
+    return tables.value(value) if local else value
+
+
+def _same(new: Raw, old: Raw, doubts: set[str]) -> bool:
+    a, b = new.data, old.data
+    if is_external(new) or (new.secret and isinstance(b, v.Unknown) and b.reason is t.Reason.SECRET_HASH):
+        doubts.add("input_unverified" if is_external(new) else "secret_unverified")
+        return True
+    if isinstance(a, v.Items) and isinstance(b, v.Items):
+        return len(a.parts) == len(b.parts) and all(_same(x, y, doubts) for x, y in zip(a.parts, b.parts, strict=True))
+    if isinstance(a, v.Entries) and isinstance(b, v.Entries):
+        parts = {name: part for name, part in a.pairs() if not isinstance(part.data, v.Nothing)}
+        return parts.keys() == set(b.names) and all(_same(parts[name], part, doubts) for name, part in b.pairs())
+    first, second = plain(new), plain(old)
+    return isinstance(a, v.Scalar) and type(first) is type(second) and bool(first == second)

@@ -1,0 +1,82 @@
+"""The effects as trees, for reading. This is not the order of execution."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from carina_analysis.plan import model as m
+from carina_analysis.plan.order import denotations
+
+
+@dataclass(eq=False)
+class Node:
+    """One effect. A replacement is its create, and a move is a note on its target's effect if there is one."""
+
+    effect: m.Effect
+    moved_from: str | None = None
+    children: "list[Node]" = field(default_factory=list)
+
+    @property
+    def rank(self) -> tuple[str, str]:
+        return self.effect.subject.type, self.effect.subject.name
+
+
+def nodes_of(plan: m.Plan) -> list[Node]:
+    """Sorted by type and name, and without children."""
+    nodes = [Node(each) for each in plan.effects if not (isinstance(each, m.Delete) and each.replacement)]
+    altered = {node.rank: node for node in nodes if isinstance(node.effect, m.Update) or m.replacement_of(node.effect)}
+    kept = []
+    for node in nodes:
+        if isinstance(node.effect, m.Move) and node.rank in altered:
+            altered[node.rank].moved_from = node.effect.from_name
+        else:
+            kept.append(node)
+    return sorted(kept, key=lambda node: node.rank)
+
+
+def forest(plan: m.Plan) -> list[Node]:
+    nodes = nodes_of(plan)
+    denoted = denotations([node.effect for node in nodes])
+    dependencies: dict[Node, set[Node]] = {}
+    dependents = defaultdict(list)
+    for node in nodes:
+        names = node.effect.needed if isinstance(node.effect, m.Delete) else node.effect.needs
+        dependencies[node] = {nodes[denoted[name]] for name in names if name in denoted} - {node}
+        for other in dependencies[node]:
+            dependents[other].append(node)
+    helpers = _helpers(nodes, dependencies, dependents)
+    roots = [node for node in nodes if not dependencies[node] and node not in helpers]
+    depths: dict[Node, int] = {}
+    _grow(roots, dependents, depths)
+    for node in nodes:
+        # Only stored dependencies that form a circle leave a node unreached.
+        if node not in depths and node not in helpers:
+            roots.append(node)
+            _grow([node], dependents, depths)
+    for helper in helpers:
+        min(dependents[helper], key=depths.__getitem__).children.append(helper)
+    for node in nodes:
+        node.children.sort(key=lambda child: child.rank)
+    return roots
+
+
+def _helpers(nodes: list[Node], dependencies: dict[Node, set[Node]], dependents: dict[Node, list[Node]]) -> set[Node]:
+    """Roots that read better under what uses them, since all of those have something else to hang under."""
+    found = set()
+    for node in reversed(nodes):
+        users = dependents[node]
+        if users and not dependencies[node] and all(len(dependencies[user]) > 1 for user in users):
+            found.add(node)
+            for user in users:
+                dependencies[user].discard(node)
+    return found
+
+
+def _grow(roots: list[Node], dependents: dict[Node, list[Node]], depths: dict[Node, int]) -> None:
+    """Level by level, so that each node hangs under its shallowest dependency."""
+    level = roots
+    depths |= dict.fromkeys(roots, 0)
+    while level:
+        for parent in level:
+            parent.children = [child for child in dependents[parent] if child not in depths]
+            depths |= dict.fromkeys(parent.children, depths[parent] + 1)
+        level = sorted((child for parent in level for child in parent.children), key=lambda node: node.rank)

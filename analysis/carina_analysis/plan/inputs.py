@@ -1,0 +1,83 @@
+"""All that a plan is a function of."""
+
+import os
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from carina_analysis.plan.model import Location
+from carina_analysis.providers.schemas import Schemas
+from carina_analysis.semantics.facts import Facts, Finding, Site
+from carina_analysis.semantics.units import Unit
+from carina_analysis.state.model import State
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Document
+
+_Result = TypeVar("_Result")
+Steps: TypeAlias = Generator[None, None, _Result]
+"""Work that pauses often, so that a server can do something else or give it up."""
+
+
+@dataclass
+class Configuration:
+    """A root directory that has been checked."""
+
+    directory: Path
+    schemas: Schemas
+    facts: Sequence[Facts]
+    """The root's, in Carina's order."""
+    documents: Mapping[Path, Document]
+    """Of the root and of its modules."""
+    errors: Sequence[Finding]
+    """In the root and in its modules."""
+    _files: dict[Path, str] = field(default_factory=dict)
+    _labels: dict[Path, dict[Chunk, str]] = field(default_factory=dict)
+
+    def locate(self, site: Site) -> Location:
+        path = site.unit.path
+        if path not in self._files:
+            self._files[path] = relative_to(path, self.directory)
+        document = self.documents[path]
+        line, column = document.position(document.start_of(site.unit.chunk) + site.span[0])
+        return Location(self._files[path], line + 1, column + 1)
+
+    def locate_declaration(self, site: Site) -> Location:
+        """Where its statement starts."""
+        return self.locate(Site(site.unit, (site.unit.node.start, site.unit.node.end)))
+
+    def label(self, unit: Unit) -> str:
+        """The binding that Carina makes up for a `for` or an `if` without `let`. Empty for anything else."""
+        if not isinstance(unit.node, tree.For | tree.If):
+            return ""
+        if unit.path not in self._labels:
+            self._labels[unit.path] = _labels(self.documents[unit.path])
+        return self._labels[unit.path][unit.chunk]
+
+
+@dataclass(frozen=True)
+class States:
+    own: State
+    description: str
+    upstreams: Mapping[Path, State]
+    """By the upstream's directory."""
+
+
+def relative_to(path: Path, directory: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, directory)).as_posix()
+    except ValueError:  # Windows has no relative path to another drive.
+        return path.as_posix()
+
+
+def _labels(document: Document) -> dict[Chunk, str]:
+    labels, loops, conditions = {}, 0, 0
+    for chunk in document.chunks:
+        if isinstance(node := chunk.statement, tree.If):
+            labels[chunk], conditions = f"_if{conditions}", conditions + 1
+        elif isinstance(node, tree.For):
+            last = node.iterable.name if isinstance(node.iterable, tree.Field) else node.iterable
+            word = last.text.rpartition(".")[2] if isinstance(last, tree.Name | tree.Dotted) else f"for{loops}"
+            labels[chunk], loops = f"_{word}", loops + 1
+    return labels

@@ -1,0 +1,259 @@
+"""Everything that a configuration declares, out of its modules and under its full name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.hashing import similarity_hash
+from carina_analysis.plan.inputs import Configuration, Steps
+from carina_analysis.plan.model import Location, Module, Subject
+from carina_analysis.plan.notices import NoPlanError, problem
+from carina_analysis.plan.spelling import flattened
+from carina_analysis.plan.symbols import holds_external, is_undetermined, name_of, references
+from carina_analysis.semantics import declared as d
+from carina_analysis.semantics.carrying import readdress
+from carina_analysis.semantics.deriving import mentioned
+from carina_analysis.semantics.facts import Facts, Site
+from carina_analysis.state.address import Address
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.bodies import PREFIX
+from carina_analysis.typesystem.values import Raw
+
+RANDOM = "xxxxxxxx"
+"""Stands where Carina draws eight random digits."""
+
+
+class Scope(NamedTuple):
+    """The root, or one instance of a module."""
+
+    path: v.Address = ()
+    alias: str = ""
+    module: Module | None = None
+    loops: frozenset[str] = frozenset()
+    """The names that are bound to a `for` here."""
+
+    def name(self, local: str) -> str:
+        return name_of((*self.path, local))
+
+    def address(self, relative: v.Address) -> v.Address:
+        ups = relative.count(v.OUTER)
+        return self.path[: len(self.path) - ups] + relative[ups:]
+
+    def value(self, relative: Raw) -> Raw:
+        return readdress(relative, self.address) if self.path else relative
+
+
+@dataclass(eq=False, slots=True)
+class Resource:
+    """A managed resource or a data source. The steps of the planner fill it in."""
+
+    declared: d.DeclaredResource
+    scope: Scope
+    location: Location
+    binding: str | None
+    identity: str
+    """Empty until an anonymous resource has been named."""
+    written: dict[str, Raw]
+    """Its attributes as Carina has them before it resolves references."""
+    prefixes: dict[str, str]
+    mentions: frozenset[str]
+    """The bindings that its attributes were written with."""
+    referring: dict[str, list[v.Reference]]
+    """The references that are left in each attribute."""
+    depends_on: tuple[str, ...]
+    provisional: bool = False
+    """Its name hangs on a value from `env` or `decrypt`, so it is not the one that Carina gives."""
+    desired: dict[str, Raw] = field(default_factory=dict)
+
+    @property
+    def schema(self) -> t.ResourceType | None:
+        return self.declared.schema
+
+    @property
+    def address(self) -> Address:
+        provider, _, type_name = self.declared.type_name.partition(".")
+        return Address(provider, type_name, self.identity, self.declared.directives.provider)
+
+    @property
+    def subject(self) -> Subject:
+        instance = self.declared.directives.provider
+        return Subject(self.declared.type_name, self.identity, instance, self.location, self.scope.module)
+
+    @property
+    def dependencies(self) -> set[str]:
+        referred = (name_of(reference.address) for found in self.referring.values() for reference in found)
+        return {*self.mentions, *referred, *[name for name in self.depends_on if name != self.binding]}
+
+    def field(self, name: str) -> t.Field | None:
+        schema = self.declared.schema
+        return schema.body.by_name.get(name) if schema else None
+
+    def type_of(self, name: str) -> t.Type:
+        return found.type if (found := self.field(name)) else t.ANY
+
+    def is_create_only(self, name: str) -> bool:
+        return bool((found := self.field(name)) and found.create_only)
+
+
+class Instance(NamedTuple):
+    outputs: dict[str, Raw]
+    anonymous: bool
+    provisional: bool
+
+
+class Loop(NamedTuple):
+    declared: d.DeferredLoop
+    scope: Scope
+    name: str
+    iterable: Raw
+
+
+class Awaiting(NamedTuple):
+    declared: d.DeclaredWait
+    scope: Scope
+    target: str
+
+    @property
+    def dependencies(self) -> set[str]:
+        return {self.target, *map(self.scope.name, self.declared.depends_on)}
+
+
+class Inventory:
+    def __init__(self, configuration: Configuration, renames: Mapping[str, str]) -> None:
+        """`renames` gives anonymous module instances the names that they have in the state."""
+        self.configuration = configuration
+        self.resources: list[Resource] = []
+        self.instances: dict[str, Instance] = {}
+        self.loops: list[Loop] = []
+        self.waits: dict[str, Awaiting] = {}
+        self.providers: list[d.DeclaredProvider] = []
+        self.upstreams: dict[str, d.DeclaredUpstream] = {}
+        self.state_blocks: list[d.DeclaredStateBlock] = []
+        self.exports: dict[str, d.DeclaredExport] = {}
+        self.uncertain: dict[str, Location] = {}
+        """Names under which `env` or `decrypt` decides what is declared."""
+        self.call_names: dict[Facts, str] = {}
+        """What each call without `let` in the root came to be called."""
+        self._renames = renames
+
+    def collect(self) -> Steps[None]:
+        everything = self.configuration.facts
+        root = Scope(loops=_loops(each for facts in everything for each in facts.declared))
+        for facts in everything:
+            yield from self.add(facts.declared, root)
+            node = facts.unit.node
+            if isinstance(node, tree.ModuleCall) and facts.declared:
+                self.call_names[facts] = next(reversed(self.instances))
+            if facts.undetermined:
+                site = Site(facts.unit, (node.start, node.end))
+                if self.configuration.errors:
+                    raise self.invalid("what this declares is not known", site)
+                name = node.name.text if isinstance(node, tree.Let) else self.configuration.label(facts.unit)
+                self.uncertain[name or self.call_names[facts]] = self.configuration.locate(site)
+
+    def add(self, declarations: Sequence[d.Declared], scope: Scope, after: frozenset[str] = frozenset()) -> Steps[None]:
+        """Every resource among them also depends on the names in `after`."""
+        for declared in declarations:
+            match declared:
+                case d.DeclaredResource():
+                    self.resources.append(self._resource(declared, scope, after))
+                case d.DeclaredCall():
+                    yield from self._call(declared, scope, after)
+                case d.DeferredLoop():
+                    if is_undetermined(declared.iterable):
+                        raise self.invalid("what this loops over is not known", declared.site)
+                    name = scope.name(declared.binding or self.configuration.label(declared.site.unit))
+                    self.loops.append(Loop(declared, scope, name, scope.value(declared.iterable)))
+                case d.DeclaredWait():
+                    target = name_of(scope.address(declared.target))
+                    self.waits[scope.name(declared.binding)] = Awaiting(declared, scope, target)
+                case _ if scope.path:
+                    pass  # The rest counts only in a root.
+                case d.DeclaredProvider():
+                    self.providers.append(declared)
+                case d.DeclaredUpstream():
+                    self.upstreams.setdefault(declared.binding, declared)
+                case d.DeclaredStateBlock():
+                    self.state_blocks.append(declared)
+                case d.DeclaredExport():
+                    self.exports.setdefault(declared.name, declared)
+                case d.DeclaredBackend():
+                    pass
+                case _:
+                    assert_never(declared)
+            yield
+
+    def invalid(self, what: str, site: Site) -> NoPlanError:
+        """It quotes the nearest error, which is the likeliest cause."""
+        errors = self.configuration.errors
+        cause = next((error for error in errors if error.site.unit is site.unit), None)
+        message = f"{what}: {cause.message}" if cause else f"{what} because of an error that `carina-ls check` shows"
+        return NoPlanError(problem("config_invalid", message, self.configuration.locate(cause.site if cause else site)))
+
+    def _local_name(self, naming: d.Naming, site: Site) -> str:
+        """Empty if it is to be a hash."""
+        binding = naming.binding or self.configuration.label(site.unit)
+        return binding and replace(naming, binding=binding).instance
+
+    def _resource(self, declared: d.DeclaredResource, scope: Scope, after: frozenset[str]) -> Resource:
+        body = scope.value(declared.body.value)
+        assert isinstance(body.data, v.Entries)
+        written, prefixes, referring = {}, {}, {}
+        for name, value in body.data.pairs():
+            if (prefix := _prefix_of(value)) is not None:
+                value = prefix
+                if isinstance(prefix.data, v.Text):
+                    prefixes[name] = prefix.data.text
+                    value = replace(prefix, data=v.Text(prefix.data.text + RANDOM))
+            if is_undetermined(value):
+                raise self.invalid(f"`{name}` of this `{declared.type_name}` has no value", declared.site)
+            written[name] = value
+            if found := references(value):
+                referring[name] = found
+        local = self._local_name(declared.naming, declared.site)
+        identity = local and scope.name(local)
+        return Resource(
+            declared,
+            scope,
+            self.configuration.locate_declaration(declared.site),
+            identity or None,
+            identity,
+            written,
+            prefixes,
+            after.union(map(name_of, mentioned(body))),
+            referring,
+            # Carina takes the name of a loop for a placeholder, which matches no binding.
+            tuple(f"for:{name}" if name in scope.loops else name for name in declared.directives.depends_on),
+        )
+
+    def _call(self, call: d.DeclaredCall, scope: Scope, after: frozenset[str]) -> Steps[None]:
+        local = self._local_name(call.naming, call.site)
+        if anonymous := not local:
+            entries = {path: text for name, value in call.arguments.pairs() for path, text in flattened(name, value)}
+            local = f"{call.alias}_{similarity_hash({'_module': call.alias} | entries):016x}"
+            local = self._renames.get(scope.name(local), local).rpartition(".")[2]
+        module = scope.module or Module(local, call.source, self.configuration.locate_declaration(call.site))
+        inner = Scope((*scope.path, local), call.alias, module, _loops(call.expansion.declared))
+        yield from self.add(call.expansion.declared, inner, after)
+        outputs = {name: inner.value(value) for name, value in call.expansion.outputs.pairs()}
+        provisional = anonymous and any(map(holds_external, call.arguments.parts))
+        self.instances[scope.name(local)] = Instance(outputs, anonymous, provisional)
+
+
+def _prefix_of(value: Raw) -> Raw | None:
+    recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
+    return recipe.operands[0] if isinstance(recipe, v.Computation) and recipe.operation == PREFIX else None
+
+
+def _loops(declarations: Iterable[d.Declared]) -> frozenset[str]:
+    nodes = (declared.site.unit.node for declared in declarations)
+    return frozenset(n.name.text for n in nodes if isinstance(n, tree.Let) and isinstance(n.value, tree.For))
+
+
+def enclosing(name: str) -> list[str]:
+    """The name, and those of the loops and module instances that it may be in."""
+    return [name, *[name[:end] for end in range(len(name) - 1, 0, -1) if name[end] in ".["]]

@@ -1,0 +1,92 @@
+"""A plan in the JSON form that scripts and editors depend on."""
+
+from typing import Any, assert_never
+
+from msgspec import to_builtins
+
+from carina_analysis.plan import model as m
+from carina_analysis.plan.order import predecessors
+
+FORMAT = 1
+
+
+def as_json(plan: m.Plan) -> dict[str, Any]:
+    edges = predecessors(plan.effects)
+    return {
+        "format": FORMAT,
+        "state": plan.state,
+        "effects": [_effect(index, effect, edges[index]) for index, effect in enumerate(plan.effects)],
+        "summary": m.summary(plan),
+        "exports": [{"name": e.name, "action": e.action, **_sides(e.change, "old", "value")} for e in plan.exports],
+        "errors": to_builtins(list(plan.errors)),
+        "warnings": to_builtins(list(plan.warnings)),
+        "owed": to_builtins(list(plan.owed)),
+    }
+
+
+def _effect(index: int, effect: m.Effect, after: list[int]) -> dict[str, Any]:
+    subject, replacement = effect.subject, m.replacement_of(effect)
+    return {
+        "id": index,
+        "kind": effect.kind,
+        "type": subject.type,
+        "name": subject.name,
+        **({"provider_instance": subject.provider_instance} if subject.provider_instance else {}),
+        "after": after,
+        "replacement": replacement and _replacement(replacement),
+        **_particulars(effect),
+        "location": to_builtins(subject.location),
+    }
+
+
+def _replacement(replacement: m.Replacement) -> dict[str, Any]:
+    return {
+        "group": replacement.group,
+        "strategy": replacement.strategy,
+        "forced_by": list(replacement.forced_by),
+        "temporary_name": to_builtins(replacement.temporary_name),
+    }
+
+
+def _particulars(effect: m.Effect) -> dict[str, Any]:
+    match effect:
+        case m.Read():
+            return _attributes(effect.attributes)
+        case m.Create():
+            return _attributes(effect.attributes) | (_changes(effect.changes) if effect.replacement else {})
+        case m.Update():
+            return {"changed": sorted(effect.changes)} | _changes(effect.changes)
+        case m.Delete():
+            return _attributes(effect.attributes) | ({"deposed": effect.deposed} if effect.deposed else {})
+        case m.Wait():
+            return {"target": effect.target, "until": effect.until, "timeout": effect.timeout}
+        case m.Import():
+            return {"import_id": _value(effect.import_id)}
+        case m.Remove():
+            return {}
+        case m.Move():
+            return {"from_name": effect.from_name}
+        case m.DeferredCreate() | m.DeferredReplace():
+            replaces = list(effect.replaces) if isinstance(effect, m.DeferredReplace) else []
+            return {"source": effect.source, **_attributes(effect.attributes), "replaces": replaces}
+        case _:
+            assert_never(effect)
+
+
+def _attributes(attributes: dict[str, m.Value]) -> dict[str, Any]:
+    return {"attributes": {name: _value(value) for name, value in attributes.items()}}
+
+
+def _changes(changes: dict[str, m.Change]) -> dict[str, Any]:
+    return {"changes": {name: _sides(change, "from", "to") for name, change in changes.items()}}
+
+
+def _sides(change: m.Change, old: str, new: str) -> dict[str, Any]:
+    return {key: _value(side) for key, side in ((old, change.old), (new, change.new)) if side is not None}
+
+
+def _value(value: m.Value) -> Any:
+    """An enum is just its API value here."""
+    if isinstance(value, dict):
+        return value["$enum"] if "$enum" in value else {name: _value(part) for name, part in value.items()}
+    return [_value(part) for part in value] if isinstance(value, list) else value

@@ -1,0 +1,45 @@
+"""A plan for a pull request. Whatever a user wrote stays inside code, where it cannot act as markup."""
+
+import re
+from collections.abc import Iterable
+
+from carina_analysis.plan.details import Line, plural
+from carina_analysis.plan.model import Plan
+from carina_analysis.plan.text import change_section, owed_texts, printable, problem_text, totals
+
+_MARKS = {"add": "+", "destroy": "-", "change": "!", "replace": "!"}
+"""A `diff` block is coloured by the first character of each line."""
+
+
+def as_markdown(plan: Plan) -> str:
+    headline, *deferred = totals(plan)
+    parts = [f"### {headline}", *map(_code, deferred)]
+    if plan.effects or plan.exports or not plan.errors:
+        parts.append(f"Compared with {_code(plan.state)}.")
+    for title, problems in (("Errors", plan.errors), ("Warnings", plan.warnings)):
+        parts += [f"**{title}**", _fenced("text", map(problem_text, problems))] if problems else []
+    if lines := list(change_section(plan))[1:]:
+        parts.append(_fenced("diff", map(_marked, lines)))
+    if plan.owed:
+        opening = f"<details><summary>Owed at apply: {plural(len(plan.owed), 'type check')}</summary>"
+        parts += [opening, _fenced("text", owed_texts(plan)), "</details>"]
+    return "\n\n".join(parts) + "\n"
+
+
+def _marked(line: Line) -> str:
+    return f"{_MARKS.get(line.tone, ' ')}{line.margin}{line.text}".rstrip()
+
+
+def _fenced(language: str, lines: Iterable[str]) -> str:
+    body = "\n".join(map(printable, lines))
+    fence = _backticks(body, 3)
+    return f"{fence}{language}\n{body}\n{fence}"
+
+
+def _code(text: str) -> str:
+    fence = _backticks(text, 1)
+    return f"{fence} {printable(text)} {fence}"
+
+
+def _backticks(text: str, least: int) -> str:
+    return "`" * max([least, *[len(run) + 1 for run in re.findall("`+", text)]])

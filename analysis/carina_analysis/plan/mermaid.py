@@ -1,0 +1,29 @@
+"""The order of execution as a Mermaid flowchart. A replacement shows as its two halves."""
+
+import re
+
+from carina_analysis.plan.model import Plan, replacement_of
+from carina_analysis.plan.order import predecessors
+from carina_analysis.plan.text import printable, problem_text, sign_of, totals
+
+_COLOURS = {"add": "#1a7f37", "change": "#9a6700", "replace": "#8250df", "destroy": "#cf222e", "other": "#0969da"}
+
+
+def as_mermaid(plan: Plan) -> str:
+    lines = []
+    for index, effect in enumerate(plan.effects):
+        halved = replacement_of(effect) is not None
+        label = _label(f"{effect.kind}{' (replace)' * halved} {effect.subject.name}", effect.subject.type)
+        lines.append(f"e{index}[{label}]:::{'replace' if halved else sign_of(effect)[1]}")
+    for index, earlier in enumerate(predecessors(plan.effects)):
+        lines += [f"e{other} --> e{index}" for other in earlier]
+    lines += [] if plan.effects else [f"nothing[{_label(totals(plan)[0])}]"]
+    lines += [f"p{n}[{_label('error' + problem_text(error))}]:::destroy" for n, error in enumerate(plan.errors)]
+    lines += [f"classDef {tone} stroke:{colour},stroke-width:2px" for tone, colour in _COLOURS.items()]
+    return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
+
+
+def _label(*lines: str) -> str:
+    """All but the plainest characters are entities, so that no name is read as Mermaid, Markdown or HTML."""
+    escaped = (re.sub(r"[^\w .,()]", lambda found: f"#{ord(found[0])};", printable(line)) for line in lines)
+    return '"' + "<br>".join(escaped) + '"'

@@ -1,0 +1,50 @@
+"""The type checks that had to wait for a value: run with what the plan knows, or else owed at apply."""
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.inputs import Steps
+from carina_analysis.plan.inventory import Inventory
+from carina_analysis.plan.model import OwedCheck
+from carina_analysis.plan.notices import Notices
+from carina_analysis.plan.showing import expression
+from carina_analysis.plan.tables import Tables
+from carina_analysis.semantics.carrying import readdress
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Obligation
+from carina_analysis.typesystem.display import show_type
+from carina_analysis.typesystem.resolution import discharge
+
+
+def run_obligations(inventory: Inventory, tables: Tables, notices: Notices) -> Steps[tuple[OwedCheck, ...]]:
+    """A failure is a type error, and so only a warning here."""
+    configuration = inventory.configuration
+    owed: dict[OwedCheck, None] = {}
+    for facts in configuration.facts:
+        name = facts.owed and (inventory.call_names.get(facts) or configuration.label(facts.unit))
+        for debt in facts.owed:
+            if _waits_for_value(debt.obligation):
+                resolution = discharge(_under(debt.obligation, name) if name else debt.obligation, tables)
+                for issue in resolution.issues:
+                    notices.warn("obligation_failed", issue.message, configuration.locate(debt.site))
+                for still in resolution.owed:
+                    if still.visible:
+                        value, location = expression(still.value), configuration.locate(debt.site)
+                        owed[OwedCheck(value, show_type(still.sink), still.reason.value, location)] = None
+                yield
+    return tuple(owed)
+
+
+def _waits_for_value(obligation: Obligation) -> bool:
+    """One that lacks a type instead will never be run."""
+    typed = not isinstance(obligation.sink, t.Dynamic | t.Top) and obligation.reason is not t.Reason.ERROR
+    return typed and v.first_unknown(obligation.value) is not None
+
+
+def _under(obligation: Obligation, name: str) -> Obligation:
+    """A statement without `let` refers to what it declares by an empty name."""
+
+    def named(address: v.Address) -> v.Address:
+        return (name + address[0], *address[1:]) if address[0][:1] in ("", "[", ".") else address
+
+    return replace(obligation, value=readdress(obligation.value, named))

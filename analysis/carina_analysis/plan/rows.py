@@ -1,0 +1,40 @@
+"""The rows of the state, under the names that this plan gives them."""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.inventory import Resource, enclosing
+from carina_analysis.state.address import Address
+from carina_analysis.state.model import Row, State
+
+Key: TypeAlias = tuple[str, str, str]
+
+
+class Rows:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._rows = {row.address.key: row for row in state.rows}
+        self.withheld: set[str] = set()
+        """Names that get no effect, with all that is under them, since we cannot tell what Carina would do."""
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows.values())
+
+    def get(self, key: Key) -> Row | None:
+        return self._rows.get(key)
+
+    def of(self, resource: Resource) -> Row | None:
+        return self._rows.get(resource.address.key)
+
+    def existing(self, resource: Resource) -> Row | None:
+        row = None if resource.declared.read else self.of(resource)
+        return row if row and row.identifier is not None else None
+
+    def rename(self, row: Row, address: Address) -> None:
+        del self._rows[row.address.key]
+        self._rows[address.key] = replace(row, address=address)
+
+    def is_withheld(self, name: str) -> bool:
+        return bool(self.withheld) and not self.withheld.isdisjoint(enclosing(name))

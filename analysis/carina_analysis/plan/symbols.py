@@ -1,0 +1,51 @@
+"""What is still symbolic in a value when Carina has loaded it, before any state is read."""
+
+from collections.abc import Iterator
+
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.types import Reason
+from carina_analysis.typesystem.values import Raw
+
+
+def name_of(address: v.Address) -> str:
+    return ".".join(address)
+
+
+def symbol_of(value: Raw) -> v.Symbol | None:
+    return value.symbol or (value.data.recipe if isinstance(value.data, v.Unknown) else None)
+
+
+def walk(value: Raw) -> Iterator[Raw]:
+    """The value and all that it is made of."""
+    pending = [value]
+    while pending:
+        yield (value := pending.pop())
+        if symbol := symbol_of(value):
+            pending += symbol.operands if isinstance(symbol, v.Computation) else ()
+        elif isinstance(value.data, (v.Items, v.Entries)):
+            pending += value.data.parts
+
+
+def references(value: Raw) -> list[v.Reference]:
+    return [symbol for part in walk(value) if isinstance(symbol := symbol_of(part), v.Reference)]
+
+
+def is_external(value: Raw) -> bool:
+    """Whether it is known to Carina but not to us, since it comes from `env` or `decrypt`."""
+    return isinstance(value.data, v.Unknown) and value.data.reason is Reason.EXTERNAL_INPUT
+
+
+def holds_external(value: Raw) -> bool:
+    return any(is_external(part) and not part.symbol for part in walk(value))
+
+
+def is_undetermined(value: Raw) -> bool:
+    """Whether an error has left a part of it with neither a value nor a way to get one."""
+    data = value.data
+    if isinstance(data, (v.Items, v.Entries)):
+        return any(map(is_undetermined, data.parts))
+    if not isinstance(data, v.Unknown) or data.reason is not Reason.ERROR or isinstance(data.recipe, v.Reference):
+        return False
+    # An operation that failed on known operands is as undetermined as one that lacks an operand.
+    operands = data.recipe.operands if data.recipe else ()
+    return not any(map(v.first_unknown, operands)) or any(map(is_undetermined, operands))

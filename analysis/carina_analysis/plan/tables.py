@@ -1,0 +1,110 @@
+"""What a reference finds while planning: written values first, then the state's, and upstream exports."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from carina_analysis.plan.inputs import States
+from carina_analysis.plan.inventory import Inventory, Resource
+from carina_analysis.plan.rows import Rows
+from carina_analysis.plan.symbols import name_of, symbol_of, walk
+from carina_analysis.semantics.operations import COALESCE, recompute
+from carina_analysis.semantics.selection import select
+from carina_analysis.semantics.stored import from_stored, stored_at
+from carina_analysis.state.address import keyed
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.display import show_step
+from carina_analysis.typesystem.resolution import resolve
+from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.verdicts import Refuted
+
+_DEEPEST = 50
+"""Resources are resolved in order of dependency, so only a circle gets this deep."""
+
+
+class Tables:
+    """An environment for `resolve`. The stored values of `replaced` resources are hidden."""
+
+    def __init__(self, inventory: Inventory, rows: Rows, states: States, replaced: Collection[Resource] = ()) -> None:
+        self._inventory = inventory
+        self._rows = rows
+        self._states = states
+        self._replaced = replaced
+        self._resources = {resource.binding: resource for resource in inventory.resources}
+        self._resolved: dict[tuple[str, str], Raw | None] = {}
+        self._depth = 0
+        self.failure: str | None = None
+        """Why the last value that was asked for could not be had."""
+
+    def value(self, value: Raw) -> Raw:
+        if not v.first_unknown(value):
+            return value
+        self.failure = None
+        resolved = resolve(Checked(value, t.ANY), self).value.value
+        if self.failure and any(_has_fallback(symbol_of(part)) for part in walk(value)):
+            self.failure = None
+        return resolved
+
+    def written(self, resource: Resource, name: str) -> Raw:
+        value = self.value(resource.written[name])
+        if resource.binding:
+            self._resolved[resource.binding, name] = value
+        return value
+
+    def supply(self, reference: v.Reference, type_: t.Type) -> Raw | None:
+        name, path = name_of(reference.address), reference.path
+        if upstream := self._inventory.upstreams.get(name):
+            return self._export(name, Path(upstream.directory), path, type_)
+        if self._rows.is_withheld(name) and name not in self._resources:
+            return Raw(v.Unknown(t.Reason.EXTERNAL_INPUT))
+        # Between bindings that wait for each other, a reference still names the loop and not its instance.
+        if path and name not in self._resources and name not in self._inventory.instances:
+            name, path = keyed(name, path[0]), path[1:]
+        resource, instance = self._resources.get(name), self._inventory.instances.get(name)
+        table = resource.written if resource else instance.outputs if instance else {}
+        if path and isinstance(path[0], str) and path[0] in table:
+            return self._within(self._own(name, path[0], table[path[0]]), path[1:])
+        row = resource and resource not in self._replaced and self._rows.existing(resource)
+        stored = stored_at(dict(row.attributes), path) if row and path else None
+        return None if stored is None else from_stored(stored, type_)
+
+    def compute(self, operation: str, operands: tuple[Raw, ...]) -> Raw | Refuted:
+        result = recompute(operation, operands)
+        if isinstance(result, Refuted):
+            self.failure = result.detail
+        return result
+
+    def _own(self, owner: str, name: str, value: Raw) -> Raw | None:
+        if (owner, name) not in self._resolved and self._depth < _DEEPEST:
+            self._resolved[owner, name] = None
+            self._depth += 1
+            self._resolved[owner, name] = resolve(Checked(value, t.ANY), self).value.value
+            self._depth -= 1
+        return self._resolved.get((owner, name))
+
+    def _within(self, value: Raw | None, path: tuple[v.Step, ...]) -> Raw | None:
+        for step in path:
+            part = value and select(value, step)
+            value = part if isinstance(part, Raw) else None
+        return value
+
+    def _export(self, binding: str, directory: Path, path: tuple[v.Step, ...], type_: t.Type) -> Raw | None:
+        exports = dict(self._states.upstreams[directory].exports)
+        if not path:
+            return None
+        if (stored := stored_at(exports, path)) is not None:
+            return from_stored(stored, type_)
+        for end in range(len(path) - 1, 0, -1):
+            if isinstance(holder := stored_at(exports, path[:end]), dict):
+                if t.NULL not in t.members(type_):
+                    where = binding + "".join(map(show_step, path[:end]))
+                    self.failure = f"`{where}` has no key `{path[end]}` in the upstream's state"
+                return Raw(v.Nothing())
+            if holder is not None:
+                break
+        return None
+
+
+def _has_fallback(symbol: v.Symbol | None) -> bool:
+    return isinstance(symbol, v.Computation) and symbol.operation == COALESCE

@@ -1,0 +1,200 @@
+"""A plan for people to read, with Carina's signs and tree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import assert_never
+
+from carina_analysis.plan import model as m
+from carina_analysis.plan.details import INDENT, Line, Tone, change_lines, hidden, inline, plural, value_lines
+from carina_analysis.plan.forest import Node, forest
+
+_WIDEST_MARGIN = 96
+"""A long chain of dependencies stops being indented here."""
+_MOST_OWED = 10
+_TOTALS = {
+    "read": "to read", "import": "to import", "create": "to add", "update": "to change", "replace": "to replace",
+    "delete": "to destroy", "remove": "to remove from the state", "move": "to move", "wait": "to wait for",
+}  # fmt: skip
+
+
+def as_text(plan: m.Plan) -> str:
+    return "".join(f"{line.margin}{printable(line.text)}\n" for line in text_lines(plan))
+
+
+def printable(text: str) -> str:
+    """Names and values come from files that anyone may have written, and must stay on their line."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
+
+
+def text_lines(plan: m.Plan) -> Iterator[Line]:
+    """Their text is still to be made `printable`."""
+    if plan.effects or plan.exports:
+        yield Line("Execution plan:", "heading")
+        yield from change_section(plan)
+        yield Line("")
+    yield from (Line(text, "heading") for text in totals(plan))
+    if plan.effects or plan.exports or not plan.errors:
+        yield Line(f"Compared with {plan.state}.", "faint")
+    if plan.owed:
+        yield Line("")
+        yield Line(f"Owed at apply: {plural(len(plan.owed), 'type check')}", "heading")
+        yield from (Line(text, "plain", INDENT) for text in owed_texts(plan))
+    if plan.warnings or (plan.errors and plan.effects):
+        yield Line("")
+    yield from (Line(f"warning{problem_text(warning)}", "change") for warning in plan.warnings)
+    yield from (Line(f"error{problem_text(error)}", "error") for error in plan.errors)
+
+
+def change_section(plan: m.Plan) -> Iterator[Line]:
+    groups = defaultdict(list)
+    for root in forest(plan):
+        groups[root.effect.subject.module].append(root)
+    for module in sorted(groups, key=lambda module: module.name if module else ""):
+        if module:
+            yield Line("")
+            yield Line(f"module {module.name} ({module.source})", "heading", INDENT)
+        for root in groups[module]:
+            yield Line("")
+            yield from _tree(root, INDENT * (2 if module else 1))
+    if plan.exports:
+        yield Line("")
+        yield Line("Exports:", "heading")
+        for export in plan.exports:
+            yield from (line.under(INDENT) for line in _export(export))
+
+
+def totals(plan: m.Plan) -> list[str]:
+    if not (plan.effects or plan.exports):
+        return ["No plan could be made." if plan.errors else "No changes."]
+    counts = m.summary(plan)
+    parts = [f"{counts[k]} {words}" for k, words in _TOTALS.items() if counts[k] or k in ("create", "update", "delete")]
+    parts += [plural(counts["exports"], "export change")] if counts["exports"] else []
+    deferred = [
+        f"N to {'add' if isinstance(effect, m.DeferredCreate) else 'replace'} once {effect.source} is known."
+        for effect in plan.effects
+        if isinstance(effect, m.DeferredCreate | m.DeferredReplace)
+    ]
+    return [f"Plan: {', '.join(parts)}.", *deferred]
+
+
+def owed_texts(plan: m.Plan) -> list[str]:
+    texts = [f"{_place(o.location)}: {o.value} must be {o.expected} ({o.reason})" for o in plan.owed[:_MOST_OWED]]
+    more = len(plan.owed) - len(texts)
+    return [*texts, f"and {more} more, which `--format json` lists"] if more else texts
+
+
+def problem_text(problem: m.Problem) -> str:
+    place = _place(problem.location) if problem.location else ""
+    subject = " ".join(filter(None, (problem.type, problem.name)))
+    return f"[{problem.code}]: " + ": ".join(filter(None, (place, subject, problem.message)))
+
+
+def _place(location: m.Location) -> str:
+    return f"{location.file}:{location.line}:{location.column}"
+
+
+def _tree(root: Node, margin: str) -> Iterator[Line]:
+    pending = [(root, margin, margin)]
+    while pending:
+        node, first, rest = pending.pop()
+        if node is not root:
+            yield Line("", "faint", first[:-3] + "│")
+        yield headline(node).under(first)
+        yield from (line.under(rest + INDENT * 2) for line in _body(node.effect))
+        stem = rest + INDENT * 3 if len(rest) < _WIDEST_MARGIN else rest[:-3]
+        for place, child in enumerate(reversed(node.children)):
+            pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
+
+
+def headline(node: Node) -> Line:
+    effect, subject = node.effect, node.effect.subject
+    sign, tone, note = sign_of(effect)
+    name = subject.name
+    if isinstance(effect, m.DeferredCreate | m.DeferredReplace):
+        name = "" if name.rpartition(".")[2].startswith("_") else f"{name}[*]"
+    notes = (
+        note,
+        node.moved_from and f"moved from {node.moved_from}",
+        subject.provider_instance and f"provider {subject.provider_instance}",
+    )
+    said = ", ".join(filter(None, notes))
+    return Line(" ".join(filter(None, (sign, subject.type, name, said and f"({said})"))), tone)
+
+
+def sign_of(effect: m.Effect) -> tuple[str, Tone, str]:
+    """With the note that goes after its name."""
+    match effect:
+        case m.Create(replacement=m.Replacement(strategy="create_before_destroy")):
+            return "+/-", "replace", "replace, new one first"
+        case m.Create():
+            return ("-/+", "replace", "replace, old one first") if effect.replacement else ("+", "add", "")
+        case m.Update():
+            return "~", "change", ""
+        case m.Delete():
+            return "-", "destroy", f"deposed {effect.deposed}" if effect.deposed else ""
+        case m.Read():
+            return "<=", "other", "data source"
+        case m.Wait():
+            return ">", "other", "wait"
+        case m.Import():
+            return "<-", "other", "import"
+        case m.Remove():
+            return "~", "change", "remove from the state"
+        case m.Move():
+            return "->", "other", f"moved from {effect.from_name}"
+        case m.DeferredCreate():
+            return "+", "add", "deferred"
+        case m.DeferredReplace():
+            return "+/-", "replace", f"deferred, replaces {plural(len(effect.replaces), 'instance')}"
+        case _:
+            assert_never(effect)
+
+
+def _body(effect: m.Effect) -> Iterator[Line]:
+    match effect:
+        case m.Create(replacement=m.Replacement() as replacement):
+            yield from _changes(effect.changes, replacement.forced_by)
+            if name := replacement.temporary_name:
+                then = "and is then renamed" if name.can_rename else "and keeps that name"
+                yield Line(f"# the new one is created with {name.attribute} {inline(name.temporary)} {then}", "faint")
+            yield from hidden(len(effect.attributes.keys() - effect.changes.keys()), "attribute")
+        case m.Create():
+            yield from _attributes(effect.attributes)
+            yield from (Line(f"{name}: {inline(value)} (default)", "faint") for name, value in effect.defaults.items())
+            yield from (Line(f"{name}: (known after apply)", "faint") for name in effect.computed)
+        case m.Update():
+            yield from _changes(effect.changes, ())
+            yield from hidden(effect.unchanged, "attribute")
+        case m.Delete() | m.Read():
+            yield from _attributes(effect.attributes)
+        case m.Wait():
+            yield Line(f"until {effect.until}, for at most {effect.timeout} s")
+        case m.Import():
+            yield Line(f"id: {inline(effect.import_id)}")
+        case m.DeferredCreate() | m.DeferredReplace():
+            yield Line(effect.header, "faint")
+            yield from _attributes(effect.attributes)
+        case m.Remove() | m.Move():
+            pass
+        case _:
+            assert_never(effect)
+
+
+def _attributes(attributes: dict[str, m.Value]) -> Iterator[Line]:
+    for name, value in attributes.items():
+        yield from value_lines(f"{name}:", value)
+
+
+def _changes(changes: dict[str, m.Change], forcing: tuple[str, ...]) -> Iterator[Line]:
+    for name, change in changes.items():
+        yield from change_lines(f"{name}:", change.old, change.new, " (forces replacement)" * (name in forcing))
+
+
+def _export(export: m.ExportChange) -> Iterator[Line]:
+    if export.action == "modify":
+        return change_lines(f"~ {export.name}:", export.change.old, export.change.new)
+    if export.action == "add":
+        return value_lines(f"+ {export.name}:", export.change.new, "add")
+    return value_lines(f"- {export.name}:", export.change.old, "destroy")

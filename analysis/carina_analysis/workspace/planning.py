@@ -1,0 +1,192 @@
+"""Planning a directory: gathering its Facts and the states that it needs, for the pure planner."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Generator
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeAlias
+
+from carina_analysis.plan.inputs import Configuration, States, Steps, relative_to
+from carina_analysis.plan.model import Location, Plan
+from carina_analysis.plan.notices import NoPlanError, Notices, problem
+from carina_analysis.plan.planner import make_plan, no_plan
+from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.codes import Severity
+from carina_analysis.semantics.declared import DeclaredUpstream
+from carina_analysis.semantics.facts import Facts
+from carina_analysis.semantics.links import written_backend
+from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.queries import Context, Dialect, DialectName
+from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
+from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
+from carina_analysis.state.reading import read_state
+from carina_analysis.workspace.roles import imports_of
+from carina_analysis.workspace.workspace import Workspace
+
+Remote: TypeAlias = Callable[[S3], State | Unreadable]
+
+_SLICE_SECONDS = 0.001
+_NOT_COMPARED = "no state was compared"
+
+
+def plan_directory(
+    workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
+) -> Plan:
+    """`state_file` stands in for the directory's own state. Without `remote`, state in S3 is an error."""
+    workspace.analysis(directory).settle()
+    steps = planning_steps(workspace, directory, state_file=state_file, remote=remote)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            plan: Plan = end.value
+            return plan
+
+
+def planning_steps(
+    workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
+) -> Generator[None, None, Plan]:
+    """Yields about every millisecond. Once the workspace has changed it must be abandoned, not resumed."""
+    steps = _Gathering(workspace, directory, remote).plan(state_file)
+    while True:
+        pause = time.perf_counter() + _SLICE_SECONDS
+        try:
+            next(steps)
+            while time.perf_counter() < pause:
+                next(steps)
+        except StopIteration as end:
+            plan: Plan = end.value
+            return plan
+        yield
+
+
+def remote_backends(workspace: Workspace, directory: Path) -> list[S3]:
+    """Those that a plan of this directory will ask `remote` for: its own and its upstreams'."""
+    analysis = workspace.analysis(directory)
+    sources = sorted(filter(None, analysis.index.names(Space.UPSTREAM_SOURCE)))
+    owners = [analysis, *[workspace.linked(analysis, source, as_module=False) for source in sources]]
+    backends = (workspace.states.backend(owner.directory, written_backend(owner)) for owner in owners)
+    return list(dict.fromkeys(backend for backend in backends if isinstance(backend, S3)))
+
+
+class _Gathering:
+    def __init__(self, workspace: Workspace, directory: Path, remote: Remote | None) -> None:
+        self._workspace = workspace
+        self._directory = directory
+        self._remote = remote
+        self._notices = Notices()
+
+    def plan(self, state_file: Path | None) -> Steps[Plan]:
+        analysis = self._workspace.analysis(self._directory)
+        try:
+            self._refuse_damage(analysis)
+            state, description = self._own_state(analysis, state_file)
+            yield
+            configuration = yield from self._configuration(self._in_dialect_of(state, analysis))
+            upstreams = {}
+            for declared in (each for facts in configuration.facts for each in facts.declared):
+                if isinstance(declared, DeclaredUpstream):
+                    upstreams[Path(declared.directory)] = self._upstream(declared, configuration.locate(declared.site))
+                    yield
+        except NoPlanError as stop:
+            return no_plan(stop, _NOT_COMPARED, self._notices)
+        return (yield from make_plan(configuration, States(state, description, upstreams), self._notices))
+
+    def _configuration(self, root: Analysis) -> Steps[Configuration]:
+        analyses, errors = [root], []
+        everything: dict[Analysis, list[Facts]] = {}
+        for analysis in analyses:
+            self._refuse_damage(analysis)
+            while not analysis.is_settled():
+                analysis.step()
+                yield
+            everything[analysis] = []
+            for unit in analysis.index.units():
+                everything[analysis].append(facts := analysis.facts(unit))
+                errors += [
+                    finding
+                    for finding in facts.findings
+                    if finding.severity is Severity.ERROR and finding.as_module in (None, analysis is not root)
+                ]
+                yield
+            analyses += [module for module in imports_of(analysis) if module not in analyses]
+        documents = {path: document for each in analyses for path, document in each.index.documents.items()}
+        configuration = Configuration(self._directory, root.context.schemas, everything[root], documents, errors)
+        if errors:
+            count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
+            message = f"the sources have {count}, which `carina-ls check` lists, so Carina may refuse to plan"
+            self._notices.warn("config_errors", message, configuration.locate(errors[0].site))
+        return configuration
+
+    def _refuse_damage(self, analysis: Analysis) -> None:
+        name = relative_to(analysis.directory, self._directory)
+        if analysis.problem:
+            raise NoPlanError(problem("config_invalid", f"the directory `{name}` {analysis.problem}"))
+        for path, fault in sorted(self._workspace.sources.folder(analysis.directory).problems.items()):
+            location = Location(relative_to(path, self._directory), 1, 1)
+            raise NoPlanError(problem("config_invalid", fault.message, location))
+        for unit in sorted(analysis.index.declaring(Key(Space.DAMAGED)), key=analysis.index.position):
+            document, first = analysis.index.documents[unit.path], next(iter(unit.chunk.problems), None)
+            line, column = document.position(document.start_of(unit.chunk) + (first.start if first else 0))
+            location = Location(relative_to(unit.path, self._directory), line + 1, column + 1)
+            raise NoPlanError(problem("config_invalid", first.message if first else "this does not parse", location))
+
+    def _in_dialect_of(self, state: State, analysis: Analysis) -> Analysis:
+        """The instances of loops must be named as in this state, which need not be the one that checking saw."""
+        wanted: DialectName = "latest" if (state.version or 0) > EXACT_VERSION else "2026-08"
+        if analysis.context.dialect != "auto" or (wanted == "latest") == (analysis.answer(Dialect()) == "latest"):
+            return analysis
+        return self._workspace.analysis(self._directory, _with_dialect(analysis.context, wanted))
+
+    def _own_state(self, analysis: Analysis, state_file: Path | None) -> tuple[State, str]:
+        backend = Local(state_file) if state_file else self._backend(analysis)
+        state = read_state(state_file) if state_file else self._read(self._directory, backend)
+        if state_file and state is EMPTY:
+            state = unreadable(f"{state_file.name} does not exist")
+        if isinstance(state, Unreadable):
+            raise NoPlanError(problem(state.code, state.message))
+        place = self._place(backend)
+        if state.version is None:
+            return state, f"an empty state, since {place} does not exist"
+        return state, f"{place} (version {state.version})"
+
+    def _upstream(self, declared: DeclaredUpstream, location: Location) -> State:
+        owner, name = self._workspace.analysis(Path(declared.directory)), f"the upstream `{declared.binding}`"
+        state = EMPTY if owner.problem else self._read(owner.directory, self._backend(owner))
+        if isinstance(state, Unreadable):
+            raise NoPlanError(problem(state.code, f"{name}: {state.message}", location))
+        if state.version is None:
+            why = f"its directory {owner.problem}" if owner.problem else "it has no state"
+            self._notices.warn("state_absent", f"the exports of {name} are not known, since {why}", location)
+        return state
+
+    def _backend(self, analysis: Analysis) -> Backend | Unreadable:
+        written = written_backend(analysis)
+        backend = self._workspace.states.backend(analysis.directory, written)
+        if not (isinstance(backend, Unreadable) or isinstance(written, Unreadable)) and str(backend) != str(written):
+            lock = relative_to(analysis.directory / LOCK_FILE, self._directory)
+            message = f"{lock} names {self._place(backend)}, which Carina uses, but the sources {self._place(written)}"
+            self._notices.warn("backend_changed", message)
+        return backend
+
+    def _read(self, directory: Path, backend: Backend | Unreadable) -> State | Unreadable:
+        if isinstance(backend, Local):
+            return self._workspace.states.local(directory, backend)
+        if isinstance(backend, Unreadable):
+            return backend
+        if self._remote is None:
+            return unreadable(
+                f"the state is in {backend}, which is read only if you ask: "
+                "pass `--remote-state`, or turn on remote state in the editor's settings"
+            )
+        return self._remote(backend)
+
+    def _place(self, backend: Backend | Unreadable) -> str:
+        return relative_to(backend.path, self._directory) if isinstance(backend, Local) else str(backend)
+
+
+@lru_cache(maxsize=64)
+def _with_dialect(context: Context, dialect: DialectName) -> Context:
+    """The same object each time, so that the workspace keeps one analysis for it."""
+    return dataclasses.replace(context, dialect=dialect)
