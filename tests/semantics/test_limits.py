@@ -45,14 +45,22 @@ def test_growth_is_refused_once(tmp_path, first, link, length):
 
 def modules(depth, body):
     files = [
-        f"#- /m{n}/main.crn\nattributes {{ a = 1 }}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n"
+        f"#- /m{n}/main.crn\narguments {{ s: String = '' }}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n"
         for n in range(depth)
     ]
-    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\nattributes {{ a = 1 }}\n"
+    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\narguments {{ s: String = '' }}\n"
 
 
-def test_modules_that_fan_out_are_counted_not_expanded(tmp_path):
-    assert errors(tmp_path, modules(40, "m {}\nm {}")) == ["limit-exceeded"]
+@pytest.mark.parametrize(
+    "body",
+    [
+        """m { s = "${s}a" }\nm { s = "${s}b" }""",
+        """for x in [1, 2, 3] { m { s = "${s}${x}" } }""",
+        "if true { m {} }\nif true { m {} }",
+    ],
+)
+def test_modules_that_fan_out_are_counted_not_expanded(tmp_path, body):
+    assert errors(tmp_path, modules(40, body)) == ["limit-exceeded"]
 
 
 def test_modules_nest_up_to_the_limit(tmp_path):

@@ -15,6 +15,7 @@ class Index:
     def __init__(self) -> None:
         self.documents: dict[Path, Document] = {}
         self.tag_styles: Counter[str] = Counter()
+        self.certain_instances: Counter[str] = Counter()
         self._units: dict[Chunk, list[Unit]] = {}
         self._declared: defaultdict[Space, dict[str, dict[Unit, None]]] = defaultdict(dict)
         self._uses: dict[Key, int] = {}
@@ -42,6 +43,8 @@ class Index:
                 self._uses[key] = total
             else:
                 del self._uses[key]
+        module, times = unit.certain_instances
+        self.certain_instances[module] += times * change
         for style, _ in unit.tag_keys:
             self.tag_styles[style] += change
 

@@ -44,7 +44,24 @@ def module_at(origin: "Analysis", query: ModuleAt) -> Module | Refusal:
         return Refusal("limit-exceeded", f"modules are nested deeper than the limit of {limits.MODULE_DEPTH}")
     if not (target.index.has(Space.ARGUMENT, Space.ATTRIBUTE, Space.DAMAGED) or target.unreadable):
         return Refusal("invalid-source", f"{name} is no module: it has neither `arguments` nor `attributes`")
+    if _least_instances(target) > limits.INSTANCES:
+        return Refusal("limit-exceeded", limits.TOO_MANY)
     return target.module()
+
+
+def _least_instances(top: "Analysis") -> int:
+    """Counted from the syntax, since calls whose arguments all differ can share no expansion."""
+    least: dict[Analysis, int] = {}
+    for group in components([top], lambda analysis: _sources(analysis, Space.MODULE_SOURCE)):
+        for analysis in group:
+            counts = analysis.index.certain_instances
+            total = counts.total()
+            for alias, unit in analysis.index.firsts(Space.IMPORT).items():
+                source = next(key.name for key in unit.declares if key.space is Space.MODULE_SOURCE)
+                module = analysis.host.linked(analysis, source, as_module=True) if source else analysis
+                total += 0 if module in group else counts[alias] * least[module]
+            least[analysis] = total
+    return least[top]
 
 
 def exports_at(origin: "Analysis", query: ExportsAt) -> Exports:

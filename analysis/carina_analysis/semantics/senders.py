@@ -16,6 +16,7 @@ from carina_analysis.typesystem.values import Raw, Span
 from carina_analysis.typesystem.verdicts import Refuted
 
 _DEPENDS_ON_VALUES = ("secret-exposed", "secret-in-interpolation")
+_SPEAK_FOR_THEMSELVES = ("validation-failed", "require-failed", "limit-exceeded")
 
 
 def annotated(walk: Walk, value: Raw, type_: t.Type, declared: Related | None, rules: Rules = PLAIN) -> Raw:
@@ -82,7 +83,7 @@ def blame_senders(walk: Walk, crossing: Crossing, findings: Iterable[Finding], o
             continue
         sender = crossing.sender(finding.slot)
         related = (Related(finding.site, f"inside `{name}`"), *finding.related)
-        message = finding.message if finding.code.endswith("-failed") else f"in `{name}`: {finding.message}"
+        message = finding.message if finding.code in _SPEAK_FOR_THEMSELVES else f"in `{name}`: {finding.message}"
         site = walk.site(sender.span)
         walk.add(replace(finding, message=message, site=site, related=related, slot=sender.slot, suggestion=None))
     for debt in () if walk.dead else owed:

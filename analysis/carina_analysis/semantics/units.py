@@ -39,6 +39,16 @@ class Unit:
     tag_keys: tuple[tuple[str, Span], ...] = ()
 
     @property
+    def certain_instances(self) -> tuple[str, int]:
+        """The module that it is sure to call, or "" for resources, and how many times."""
+        node, times = self.node.value if isinstance(self.node, tree.Let) else self.node, 1
+        if isinstance(node, tree.For) and isinstance(node.iterable, tree.List):
+            node, times = node.body.result, len(node.iterable.items)
+        if isinstance(node, tree.ModuleCall):
+            return node.module.text, times
+        return "", times if isinstance(node, tree.Resource) else 0
+
+    @property
     def defines(self) -> Key | None:
         return self.declares[0] if self.declares and self.declares[0].space in DEFINING else None
 

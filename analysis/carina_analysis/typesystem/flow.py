@@ -149,6 +149,8 @@ class _Flow:
         if isinstance(sink, t.List) and not sink.length.holds(len(data.parts)):
             self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
         element = sink.element if isinstance(sink, t.List) else sink
+        if self._takes_all(element):
+            return value
         parts = [self._part(value, part, facts, index, element, place) for index, part in enumerate(data.parts)]
         return replace(value, data=replace(data, parts=tuple(parts)))
 
@@ -162,8 +164,13 @@ class _Flow:
                 key = Raw(v.Text(name), secret=value.secret)
                 self._known(key, (), t.unfold(sink.key), _key(value, entry, place))
         inner = sink.value if isinstance(sink, t.Map) else sink
+        if self._takes_all(inner):
+            return value
         parts = [self._part(value, part, facts, name, inner, place) for name, part in data.pairs()]
         return replace(value, data=replace(data, parts=tuple(parts)))
+
+    def _takes_all(self, sink: t.Type) -> bool:
+        return isinstance(sink, t.Top) and self.rules.handles and not self.rules.public
 
     def _struct(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Struct, place: Place) -> Raw:
         fields, faults = match_keys(value, data, sink)
