@@ -57,11 +57,11 @@ async def test_completion_replaces_what_is_typed(editor, tmp_path):
     uri = editor.open(tmp_path / "subnet.crn")
     assert "." in editor.offered.completion_provider.trigger_characters
     editor.edit(uri, "vpc.vpc_id", "vpc.")
-    edits = {item.label: item.text_edit for item in await editor.complete(uri, "vpc.")}
+    edits = {item.label: item.text_edit for item in (await editor.complete(uri, "vpc.")).items}
     end = editor.range(uri, "vpc.").end
     assert edits["vpc_id"] == types.TextEdit(types.Range(end, end), "vpc_id")
     editor.edit(uri, "vpc.", "vpc.vpc_i")
-    edits = {item.label: item.text_edit for item in await editor.complete(uri, "vpc.vpc_i")}
+    edits = {item.label: item.text_edit for item in (await editor.complete(uri, "vpc.vpc_i")).items}
     assert edits["vpc_id"].range == types.Range(end, editor.range(uri, "vpc.vpc_i").end)
 
 

@@ -1,22 +1,84 @@
-"""What can be written at the cursor."""
+"""What can be written at the cursor. An item's documentation is made only when the editor shows it."""
+
+from functools import cache
+from itertools import count
 
 from lsprotocol import types
 
-from carina_analysis.ide.completion import complete
+from carina_analysis.ide.completion.contexts import complete
+from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop
 from carina_server.lsp.session import Session
+
+_TRIGGERS = (".", "=", " ", "/", "{")
+_KINDS = {
+    Kind.KEYWORD: types.CompletionItemKind.Keyword,
+    Kind.RESOURCE_TYPE: types.CompletionItemKind.Class,
+    Kind.MODULE: types.CompletionItemKind.Module,
+    Kind.ATTRIBUTE: types.CompletionItemKind.Field,
+    Kind.BLOCK: types.CompletionItemKind.Snippet,
+    Kind.VARIABLE: types.CompletionItemKind.Variable,
+    Kind.REFERENCE: types.CompletionItemKind.Reference,
+    Kind.FUNCTION: types.CompletionItemKind.Function,
+    Kind.MEMBER: types.CompletionItemKind.Enum,
+    Kind.VALUE: types.CompletionItemKind.Value,
+    Kind.TYPE: types.CompletionItemKind.Interface,
+    Kind.DIRECTORY: types.CompletionItemKind.File,
+}
+"""Only kinds of the first protocol version, which every client knows."""
+_SUGGEST_AGAIN = types.Command("Suggest", "editor.action.triggerSuggest")
 
 
 def register(session: Session) -> None:
-    @session.server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["."]))
-    def on_completion(params: types.CompletionParams) -> list[types.CompletionItem]:
+    client, numbers = session.client, count()
+    latest: dict[int, Item] = {}
+    """The items of the last answer, by the number that each has as its `data`."""
+    options = types.CompletionOptions(trigger_characters=_TRIGGERS, resolve_provider=True)
+
+    @session.server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
+    def on_completion(params: types.CompletionParams) -> types.CompletionList:
+        latest.clear()
         if (cursor := session.cursor(params.text_document, params.position)) is None:
-            return []
-        return [
-            types.CompletionItem(
-                label=found.label,
-                kind=types.CompletionItemKind.Field,
-                detail=found.detail,
-                text_edit=types.TextEdit(session.span(cursor.document, found.start, found.end), found.label),
+            return types.CompletionList(is_incomplete=False, items=[])
+        found = complete(session.workspace, cursor.path, cursor.offset)
+        line = cursor.document.line_text(params.position.line)
+        indentation = line[: len(line) - len(line.lstrip(" \t"))]
+        range_of = cache(lambda start, end: session.span(cursor.document, start, end))
+        items = []
+        for position, (item, replaced) in enumerate(found.items):
+            latest[number := next(numbers)] = item
+            snippet = item.snippet if client.snippets and item.has_stops else None
+            text = _snippet_text(snippet) if snippet else item.plain(indentation)
+            items.append(
+                types.CompletionItem(
+                    label=item.label,
+                    kind=_KINDS[item.kind],
+                    detail=item.detail or None,
+                    sort_text=f"{position:03}",
+                    filter_text=item.filter,
+                    insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
+                    text_edit=types.TextEdit(range_of(*replaced), text),
+                    command=_SUGGEST_AGAIN if item.continues and client.suggests_again else None,
+                    data=number,
+                )
             )
-            for found in complete(session.workspace, cursor.path, cursor.offset)
-        ]
+        return types.CompletionList(is_incomplete=found.incomplete, items=items)
+
+    @session.server.feature(types.COMPLETION_ITEM_RESOLVE)
+    def on_resolve(shown: types.CompletionItem) -> types.CompletionItem:
+        item = latest.get(shown.data) if isinstance(shown.data, int) else None
+        if item and item.documentation and (markup := item.documentation()).plain:
+            markdown = types.MarkupContent(types.MarkupKind.Markdown, markup.markdown)
+            shown.documentation = markdown if client.markdown_completion else markup.plain
+        return shown
+
+
+def _snippet_text(snippet: Snippet) -> str:
+    numbers = count(1)
+    return "".join(
+        _stop_text(next(numbers), part) if isinstance(part, Stop) else part.replace("\\", "\\\\").replace("$", "\\$")
+        for part in snippet
+    )
+
+
+def _stop_text(number: int, stop: Stop) -> str:
+    return f"${{{number}:{stop.default}}}" if stop.default else f"${{{number}}}"

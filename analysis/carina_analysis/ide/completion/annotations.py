@@ -1,0 +1,55 @@
+"""Type names."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from carina_analysis.ide import descriptions
+from carina_analysis.ide.completion.declarations import type_names
+from carina_analysis.ide.completion.draft import Draft
+from carina_analysis.ide.completion.items import Item, Kind, template
+from carina_analysis.ide.fitting import Rank
+from carina_analysis.ide.markup import Markup
+from carina_analysis.providers.schemas import Schemas
+from carina_analysis.semantics.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
+from carina_analysis.semantics.names import Space
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.formats import FORMAT_TYPES
+
+_CONSTRUCTORS = {"list": "list(«»)", "map": "map(«»)", "struct": "struct { «name»: «String» }"}
+
+
+def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
+    schemas = draft.analysis.context.schemas
+    if not identities_only:
+        yield from _built_in(draft)
+    for name, type_ in FORMAT_TYPES.items():
+        if draft.allows_later_syntax or name not in LATER_FORMATS:
+            documentation = partial(descriptions.type_details, type_)
+            yield Item(name, Kind.TYPE, Rank.FITS, "format", documentation=documentation, qualified=True)
+    resources = {} if identities_only else type_names(draft)
+    identities = [name for name in schemas.identity_names if name not in FORMAT_TYPES]
+    # Ids and ARNs are what most annotations name, so enums do not get to crowd them out.
+    handles = {name for name in identities if name.endswith((".Id", ".Arn"))}
+    groups = {Rank.SAMPLE: handles, Rank.POSSIBLE: set(resources), Rank.LEAD: set(identities) - handles}
+    for rank, names in groups.items():
+        for name in draft.offers.nearest(names):
+            kind = Kind.RESOURCE_TYPE if name in resources else Kind.TYPE
+            yield Item(name, kind, rank, documentation=partial(_documentation, schemas, name), qualified=True)
+
+
+def _built_in(draft: Draft) -> Iterator[Item]:
+    extended, statement = draft.analysis.context.extensions, draft.nodes[0]
+    names = [*PRIMITIVES, *(EXTENSIONS if extended else ()), *draft.analysis.index.names(Space.ALIAS)]
+    names += [name.text for name in statement.parameters] if isinstance(statement, tree.Alias) else []
+    yield from (Item(name, Kind.TYPE, Rank.CHOICE, qualified=True) for name in names)
+    for name, text in (_CONSTRUCTORS | ({"Secret": "Secret(«»)"} if extended else {})).items():
+        snippet = None if draft.is_followed_by("(") else template(text)
+        yield Item(name, Kind.TYPE, Rank.CHOICE, snippet=snippet, continues=name != "struct", qualified=True)
+
+
+def _documentation(schemas: Schemas, name: str) -> Markup:
+    kind, _, rest = name.partition(".")
+    provider = schemas.provider(kind)
+    resource = provider and (provider.resource(rest, False) or provider.resource(rest, True))
+    return descriptions.type_details(t.Handle(resource) if resource else schemas.identity(name) or t.ANY)

@@ -1,0 +1,131 @@
+"""The statement at the cursor as it would be with a word typed there.
+
+Half-typed text parses in surprising ways: `a = ` takes the next line for its value. With a stand-in for the word, the
+tree says what kind of thing belongs at the cursor. The draft is checked beside the directory and changes nothing in it.
+"""
+
+import string
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import cast
+
+from carina_analysis.ide.completion.items import Offers, Typed
+from carina_analysis.ide.cursor import Cursor, analysis_of
+from carina_analysis.ide.visible import Visible
+from carina_analysis.semantics.analysis import Analysis
+from carina_analysis.semantics.queries import Answer, Dialect, Precedes, Query
+from carina_analysis.semantics.statements import check
+from carina_analysis.semantics.units import Unit, units_of
+from carina_analysis.semantics.walk import Pass
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Document
+from carina_analysis.workspace.workspace import Workspace
+
+_STAND_IN = "at_the_cursor"
+_WORD = string.ascii_letters + string.digits + "_"
+
+
+@dataclass(frozen=True)
+class Draft:
+    analysis: Analysis
+    path: Path
+    document: Document
+    offset: int
+    word: Typed
+    chunk: Chunk
+    base: int
+    nodes: list[tree.Node]
+    """From the statement inward to the stand-in."""
+    stand_in: str
+
+    @cached_property
+    def cursor(self) -> Cursor:
+        unit = next(unit for unit in reversed(units_of(self.path, self.chunk)) if unit.node in self.nodes)
+        facts = check(unit, Pass(_Beside(self.analysis, unit)))
+        return Cursor(self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
+
+    @cached_property
+    def visible(self) -> Visible:
+        return Visible(self.cursor)
+
+    @property
+    def allows_later_syntax(self) -> bool:
+        return self.analysis.answer(Dialect()) != "2026-08"
+
+    @property
+    def line_before(self) -> str:
+        """The text of the line up to the word."""
+        line, column = self.document.position(self.word.span[0])
+        return self.document.line_text(line)[:column]
+
+    def is_followed_by(self, *texts: str) -> bool:
+        line, column = self.document.position(self.offers.path.span[1])
+        return self.document.line_text(line)[column:].lstrip().startswith(texts)
+
+    @cached_property
+    def offers(self) -> Offers:
+        dotted = self.nodes[-2] if len(self.nodes) > 1 else None
+        if not isinstance(dotted, tree.Dotted):
+            return Offers(self.word, self.word)
+        start, end = self.word.span
+        first, last = self.base + dotted.start, self.base + dotted.end - len(self.stand_in) + end - start
+        return Offers(self.word, Typed((first, last), self.document.text[first : self.offset]))
+
+
+def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
+    """None in a comment or a number, and where no word can stand."""
+    document = workspace.document(path)
+    if document is None or not 0 <= offset <= len(document.text):
+        return None
+    line, column = document.position(offset)
+    before, after = document.line_text(line)[:column], document.line_text(line)[column:]
+    lead = before.rstrip(_WORD)
+    start, end = offset - len(before) + len(lead), offset + len(after) - len(after.lstrip(_WORD))
+    # After `read`, only a dotted name is taken for a type.
+    reads = lead[-1:].isspace() and lead.split()[-1:] == ["read"] and not after.lstrip(_WORD).startswith(".")
+    stand_in = f"{_STAND_IN}.{_STAND_IN}" if reads else _STAND_IN
+    first, last = _surroundings(document, start, end)
+    drafted = Document(document.text[first:start] + stand_in + document.text[end:last])
+    chunk = drafted.chunk_at(start - first)
+    if chunk is None or chunk.statement is None:
+        return None
+    base = first + drafted.start_of(chunk)
+    inside = start - base + 1
+    nodes = tree.nodes_at(chunk.statement, inside)
+    if not nodes or any(comment.start < inside < comment.end for comment in chunk.comments):
+        return None
+    is_number = document.text[start : start + 1].isdigit() and not lead.endswith(".")
+    if is_number and start < offset and not isinstance(nodes[-1], tree.String):
+        return None
+    analysis = analysis_of(workspace, path.parent)
+    word = Typed((start, end), document.text[start:offset])
+    return Draft(analysis, path, document, offset, word, chunk, base, nodes, stand_in)
+
+
+def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
+    """The chunks that hold the word, after the one before them if that is unfinished."""
+    chunk, final = document.chunk_at(start), document.chunk_at(end)
+    if chunk is None or final is None:
+        return 0, 0
+    first = document.start_of(chunk)
+    if (previous := document.chunk_at(first - 1)) and previous.damaged:
+        first = document.start_of(previous)
+    return first, document.start_of(final) + len(final.text)
+
+
+class _Beside:
+    """The scope of a unit that the directory does not hold, and that so has no place in its order."""
+
+    def __init__(self, analysis: Analysis, unit: Unit) -> None:
+        self.directory = analysis.directory
+        self.context = analysis.context
+        self._analysis = analysis
+        self._unit = unit
+
+    def answer(self, query: Query[Answer]) -> Answer:
+        asked: object = query
+        if isinstance(asked, Precedes) and asked.unit is self._unit:
+            return cast(Answer, False)
+        return self._analysis.answer(query)

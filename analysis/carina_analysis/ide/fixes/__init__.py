@@ -1,0 +1,1 @@
+"""Quick fixes: one function for each way to mend a finding."""

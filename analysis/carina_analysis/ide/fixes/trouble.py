@@ -1,0 +1,70 @@
+"""A finding with the tree and the Facts around it, and the fixes that are made from one."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from carina_analysis.ide.cursor import Cursor
+from carina_analysis.ide.rewrites import Rewrite, rewrite
+from carina_analysis.semantics.facts import Finding, Site
+from carina_analysis.semantics.queries import Dialect
+from carina_analysis.semantics.walk import span
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.source import LINE_BREAK
+from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.workspace.workspace import Workspace
+
+
+class Fix(NamedTuple):
+    title: str
+    rewrites: tuple[Rewrite, ...]
+    preferred: bool = False
+    """The one obvious mend, which an editor may offer on a key of its own."""
+
+
+@dataclass(frozen=True)
+class Trouble:
+    workspace: Workspace
+    finding: Finding
+    cursor: Cursor
+
+    @property
+    def where(self) -> Span:
+        return self.finding.site.span
+
+    @property
+    def nodes(self) -> list[tree.Node]:
+        """Those that hold all of the finding, from the statement inward."""
+        return [node for node in self.cursor.nodes if node.end >= self.where[1]]
+
+    @property
+    def blamed(self) -> tuple[tree.Node, Raw] | None:
+        """The expression that the finding covers, if it covers one."""
+        node, value = self.nodes[-1] if self.nodes else None, self.cursor.facts.values.get(self.where)
+        return (node, value) if node and value and span(node) == self.where else None
+
+    @property
+    def allows_later_syntax(self) -> bool:
+        return self.cursor.analysis.answer(Dialect()) != "2026-08"
+
+    def text(self, node: tree.Node) -> str:
+        return self.cursor.text(node.start, node.end)
+
+    def edit(self, where: Span, text: str) -> Rewrite:
+        return self.edit_at(Site(self.cursor.unit, where), text)
+
+    def edit_at(self, site: Site, text: str) -> Rewrite:
+        """New lines end as the file's do."""
+        document = self.workspace.document(site.unit.path)
+        ending = LINE_BREAK.search(document.text) if document else None
+        return rewrite(self.workspace, site, (ending[0] if ending else "\n").join(LINE_BREAK.split(text)))
+
+    def change(self, text: str, preferred: bool = False) -> Fix:
+        return Fix(f"Change to `{text}`", (self.edit(self.where, text),), preferred)
+
+    def line_start(self, offset: int) -> int:
+        text = self.cursor.unit.chunk.text
+        return max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1
+
+    def indentation(self, offset: int) -> str:
+        line = self.cursor.text(self.line_start(offset), offset)
+        return line[: len(line) - len(line.lstrip(" \t"))]

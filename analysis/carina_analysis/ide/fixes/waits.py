@@ -1,0 +1,72 @@
+"""Reading a late attribute through a `wait`."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.literals import literals, takes
+from carina_analysis.ide.visible import Visible, resource_of
+from carina_analysis.semantics.facts import Site
+from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.things import ResourceHandle
+from carina_analysis.semantics.walk import span
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+
+_SOUNDS_READY = ("true", "issued", "available", "active", "ready", "deployed", "running", "complete", "up")
+_MOST_CONDITIONS = 4
+
+
+def add_wait(trouble: Trouble) -> Iterator[Fix]:
+    path = next((node for node in reversed(trouble.cursor.nodes) if isinstance(node, tree.Dotted)), None)
+    if path is None:
+        return
+    head, attribute = path.segments[:2]
+    analysis, visible = trouble.cursor.analysis, Visible(trouble.cursor)
+    unit, value = analysis.index.first(Key(Space.BINDING, head.text)), visible.value(head.text)
+    if head.text in visible.locals or not (unit and resource_of(unit) and value):
+        return
+    if not isinstance(value.data, ResourceHandle) or value.data.schema is None:
+        return
+    covering = list(_waits_on(trouble, head.text, attribute.text))
+    for name in covering:
+        yield Fix(f"Read it through `{name}`", (trouble.edit(span(head), name),), preferred=True)
+    if covering:
+        return
+    names = (f"{head.text}_ready{number if number > 1 else ''}" for number in count(1))
+    name = next(name for name in names if visible.value(name) is None)
+    text, body = unit.chunk.text, value.data.schema.body
+    for condition in _conditions(body, attribute.text, exactly=trouble.finding.code == "uncovered-wait"):
+        until = f"{head.text}.{condition}"
+        gap = "\n" if text.endswith(("\n", "\r")) else "\n\n"
+        block = f"{gap}let {name} = wait {head.text} {{\n  until = {until}\n}}\n"
+        edits = trouble.edit_at(Site(unit, (len(text), len(text))), block), trouble.edit(span(head), name)
+        yield Fix(f"Wait until `{until}`", edits)
+
+
+def _waits_on(trouble: Trouble, target: str, attribute: str) -> Iterator[str]:
+    analysis = trouble.cursor.analysis
+    for unit in list(analysis.index.declaring(Key(Space.AWAITED, target))):
+        meaning = analysis.facts(unit).meaning
+        through = (
+            meaning.data.through if isinstance(meaning, v.Raw) and isinstance(meaning.data, ResourceHandle) else None
+        )
+        if through and through.attribute == attribute:
+            yield through.address[-1]
+
+
+def _conditions(body: t.Struct, attribute: str, exactly: bool) -> list[str]:
+    """On the attribute itself if its values are few. Otherwise a status is what users wait for."""
+    own = body.by_name.get(attribute)
+    if own and (found := _comparisons([own])):
+        return found
+    reported = [field for field in body.fields if field.mode is t.Mode.PROVIDER_SET and not exactly]
+    found = _comparisons([field for field in reported if field.name.endswith(("status", "state"))])
+    return found + ([f"{attribute} == 'TODO'"] if own and takes(own.type, v.Text("TODO")) else [])
+
+
+def _comparisons(fields: list[t.Field]) -> list[str]:
+    pairs = [(field.name, each.text) for field in fields for each in literals(field.type) if not each.is_sample]
+    pairs.sort(key=lambda pair: pair[1].rpartition(".")[2].lower() not in _SOUNDS_READY)
+    return [f"{name} == {value}" for name, value in pairs[:_MOST_CONDITIONS]]
