@@ -159,6 +159,31 @@ class OwedCheck(Struct, frozen=True):
     location: Location
 
 
+class Resident(Struct, frozen=True):
+    subject: Subject
+    stored: str | None
+    """The identity of its row in the state as that was read."""
+
+
+class Family(Struct, frozen=True):
+    """A name under which the sources alone do not say what is declared."""
+
+    name: str
+    location: Location
+    """In the root."""
+    is_listed: bool
+    """The state has said, so its members are among the residents."""
+    may_call: bool
+    """Its members may be module instances."""
+
+
+class Roster(Struct, frozen=True):
+    """The managed resources, changed or not, in the order of their declarations."""
+
+    residents: tuple[Resident, ...]
+    families: tuple[Family, ...]
+
+
 class Plan(Struct, frozen=True):
     """The order of `effects` means nothing: `order.predecessors` derives the order of execution from them."""
 
@@ -169,6 +194,8 @@ class Plan(Struct, frozen=True):
     errors: tuple[Problem, ...] = ()
     warnings: tuple[Problem, ...] = ()
     owed: tuple[OwedCheck, ...] = ()
+    roster: Roster | None = None
+    """None if an error stopped the plan."""
 
 
 def replacement_of(effect: Effect) -> Replacement | None:

@@ -11,6 +11,7 @@ from carina_analysis.plan.naming import Namer, name_typed, name_untyped, refuse_
 from carina_analysis.plan.notices import NoPlanError, Notices
 from carina_analysis.plan.obligations import run_obligations
 from carina_analysis.plan.reconciling import Reconciler, instance_renames, restore_prefixed_names
+from carina_analysis.plan.roster import roster_of
 from carina_analysis.plan.rows import Rows
 from carina_analysis.plan.selecting import Selection
 from carina_analysis.plan.state_blocks import StateBlocks
@@ -39,6 +40,7 @@ def _plan(configuration: Configuration, states: States, notices: Notices) -> Ste
     yield from reconciler.match_anonymous(notices)
     blocks.move_rows(notices)
     blocks.add_renames((yield from reconciler.match_named()))
+    deferred = inventory.loops
     yield from _expand(inventory, rows, states, namer, notices)
 
     dependencies, tables = Dependencies(inventory), Tables(inventory, rows, states)
@@ -57,7 +59,8 @@ def _plan(configuration: Configuration, states: States, notices: Notices) -> Ste
     owed = yield from run_obligations(inventory, Tables(inventory, rows, states, selection.replaced), notices)
     _warn(inventory, rows, notices)
     errors, warnings = tuple(notices.errors.values()), tuple(notices.warnings.values())
-    return Plan(states.description, tuple(effects), exports, errors, warnings, owed)
+    roster = roster_of(inventory, rows, deferred)
+    return Plan(states.description, tuple(effects), exports, errors, warnings, owed, roster)
 
 
 def _named_inventory(configuration: Configuration, rows: Rows, notices: Notices) -> Steps[tuple[Inventory, Namer]]:

@@ -16,6 +16,7 @@ class Rows:
     def __init__(self, state: State) -> None:
         self.state = state
         self._rows = {row.address.key: row for row in state.rows}
+        self._stored_names: dict[Key, str] = {}
         self.withheld: set[str] = set()
         """Names that get no effect, with all that is under them, since we cannot tell what Carina would do."""
 
@@ -32,7 +33,12 @@ class Rows:
         row = None if resource.declared.read else self.of(resource)
         return row if row and row.identifier is not None else None
 
+    def stored_name(self, resource: Resource) -> str | None:
+        """What its row was called before this plan renamed any."""
+        return self._stored_names.get(resource.address.key, resource.identity) if self.of(resource) else None
+
     def rename(self, row: Row, address: Address) -> None:
+        self._stored_names[address.key] = self._stored_names.pop(row.address.key, row.address.identity)
         del self._rows[row.address.key]
         self._rows[address.key] = replace(row, address=address)
 
