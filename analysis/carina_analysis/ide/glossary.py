@@ -65,7 +65,7 @@ _KEYWORDS = {
     ),
     "moved": (
         "Gives a resource another name in the state, so that it is kept rather than destroyed and created.",
-        "moved {\n  from = awscc.ec2.Vpc 'main'\n  to   = awscc.ec2.Vpc 'core'\n}",
+        "moved {\n  from = awscc.ec2.Vpc 'main'\n  to = awscc.ec2.Vpc 'core'\n}",
     ),
     "removed": (
         "Drops a resource from the state and leaves it in the cloud.",

@@ -1,0 +1,68 @@
+"""What a rename does to the names under which resources are stored, found by comparing two plans."""
+
+from typing import NamedTuple
+
+from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.plan.inventory import enclosing
+from carina_analysis.plan.model import Family, Resident, Roster
+from carina_analysis.state.model import State
+
+
+class Shift(NamedTuple):
+    type: str
+    old: str
+    new: str
+    stored: str | None
+    """What the state calls it, or would if it is there. A resource without `let` can differ from `old`."""
+    file: str
+    """The root's file that declares it or calls its module."""
+
+
+def shifts(before: Roster, after: Roster, state: State | None, in_module: bool) -> list[Shift]:
+    """`state` is None if it is remote. `in_module` says that the renamed name is declared outside the root."""
+    (old_fixed, old_looped), (new_fixed, new_looped) = _split(before), _split(after)
+    if len(old_fixed) != len(new_fixed) or len(before.families) != len(after.families):
+        raise RefusedError("The new name would change which resources are declared.")
+    pairs = [*zip(old_fixed, new_fixed, strict=True)]
+    found: list[Shift] = []
+    for old, new in zip(before.families, after.families, strict=True):
+        members, later = old_looped.get(old.name, []), new_looped.get(new.name, [])
+        if old.is_listed and new.is_listed and len(members) == len(later):
+            pairs += zip(members, later, strict=True)
+        else:
+            found += _unlisted(old, new.name, state, in_module and old.may_call and not old.is_listed)
+    return [shift for pair in pairs if (shift := _shift(*pair, is_remote=state is None))] + found
+
+
+def _split(roster: Roster) -> tuple[list[Resident], dict[str, list[Resident]]]:
+    """The resources that the sources alone list, and those of each family."""
+    names = {family.name for family in roster.families}
+    groups: dict[str, list[Resident]] = {}
+    for resident in roster.residents:
+        family = next((name for name in reversed(enclosing(resident.subject.name)) if name in names), "")
+        groups.setdefault(family, []).append(resident)
+    return groups.pop("", []), groups
+
+
+def _shift(before: Resident, after: Resident, is_remote: bool) -> Shift | None:
+    old, new = before.subject, after.subject
+    stored = old.name if is_remote else before.stored
+    if stored and old.provider_instance != new.provider_instance:
+        raise RefusedError(
+            f"The state knows `{old.name}` by its provider instance, which `moved` cannot change, "
+            "so Carina would destroy it."
+        )
+    location = old.module.location if old.module else old.location
+    assert location is not None
+    return Shift(old.type, old.name, new.name, stored, location.file) if old.name != new.name else None
+
+
+def _unlisted(family: Family, name: str, state: State | None, may_differ_inside: bool) -> list[Shift]:
+    """Only the state knows the members, so only the start of their names can be changed."""
+    rows = [row.address for row in state.rows if family.name in enclosing(row.address.identity)] if state else []
+    if (may_differ_inside and (rows or state is None)) or (name != family.name and state is None):
+        raise RefusedError(f"What `{family.name}` declares is not known here, so its `moved` blocks cannot be written.")
+    return [
+        Shift(row.type_name, row.identity, name + row.identity[len(family.name) :], row.identity, family.location.file)
+        for row in (rows if name != family.name else ())
+    ]

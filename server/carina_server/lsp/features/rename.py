@@ -1,0 +1,60 @@
+"""Rename, with the `moved` blocks that it needs."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from carina_analysis.ide.rename import prepare, rename
+from carina_analysis.ide.rewrites import RefusedError
+from carina_server.lsp.session import Session
+
+
+def register(session: Session) -> None:
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_failure)
+
+    @session.server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
+    def on_prepare(params: types.PrepareRenameParams) -> types.Range | None:
+        if (cursor := session.cursor(params.text_document, params.position)) is None:
+            return None
+        with _refusing():
+            return session.range(prepare(session.workspace, cursor.path, cursor.offset))
+
+    @session.server.feature(types.TEXT_DOCUMENT_RENAME)
+    def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        if (cursor := session.cursor(params.text_document, params.position)) is None:
+            return None
+        with _refusing():
+            rewrites = rename(session.workspace, cursor.path, cursor.offset, params.new_name)
+        edits = {
+            path: [types.TextEdit(session.span(document, each.start, each.end), each.text) for each in of_file]
+            for path, of_file in rewrites.items()
+            if (document := session.workspace.document(path))
+        }
+        buffers = session.buffers
+        if not session.client.versions_edits:
+            return types.WorkspaceEdit(changes={buffers.uri(path): of_file for path, of_file in edits.items()})
+        return types.WorkspaceEdit(
+            document_changes=[
+                types.TextDocumentEdit(
+                    types.OptionalVersionedTextDocumentIdentifier(uri=buffers.uri(path), version=buffers.version(path)),
+                    of_file,
+                )
+                for path, of_file in edits.items()
+            ]
+        )
+
+
+def _is_failure(record: logging.LogRecord) -> bool:
+    """pygls would log a refusal with a traceback."""
+    return not (record.exc_info and record.exc_info[1] and isinstance(record.exc_info[1].__cause__, RefusedError))
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except RefusedError as refusal:
+        raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from refusal

@@ -1,0 +1,194 @@
+"""After a rename the planner finds moves and nothing else to do."""
+
+import re
+
+import pytest
+from argon2.low_level import Type, hash_secret_raw
+
+from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.plan.json import as_json
+from carina_analysis.state.reading import read_state
+from carina_analysis.syntax.formatter import format_text
+from carina_analysis.workspace.planning import plan_directory
+from tests import acme
+from tests.ide.applying import TYPES, apply, outcome, plan, store
+from tests.ide.marks import opened, renamed
+
+LAN = "let l$0an = acme.net.Lan { cidr = '10.0.0.0/16' }\n"
+NET = """
+#- /net/main.crn
+arguments { range: String }
+let lan = acme.net.Lan { cidr = range }
+acme.net.Plug { lan = lan.id }
+acme.net.Host { lan = lan.id }
+attributes { id = lan.id }
+"""
+INSIDE = NET.replace("let lan", "let l$0an")
+HOST, PLUG = "acme_net_host_#", "acme_net_plug_#"
+USE = "let net = use { source = './net' }\n"
+REMOTE = "#- /backend.crn\nbackend s3 { bucket = 'b'  key = 'k' }\n"
+
+CASES = {
+    "a resource": (LAN + "let host = acme.net.Host { lan = lan.id }", ["lan → fresh"]),
+    "resources whose hashes hold the name": (
+        LAN + "acme.net.Plug { lan = lan.id }\nacme.net.Host { lan = lan.id }",
+        ["acme_net_host_# → acme_net_host_#", "acme_net_plug_# → acme_net_plug_#", "lan → fresh"],
+    ),
+    "a loop": (
+        "let l$0ans = for k, c in ({ a = '10.0.0.0/16', 'b-1' = '10.1.0.0/16' }) { acme.net.Lan { cidr = c } }",
+        ["lans.a → fresh.a", "lans['b-1'] → fresh['b-1']"],
+    ),
+    "the value that names a bare loop": (
+        "let n$0otes = ['a', 'b']\nfor x in notes { acme.net.Host { note = x } }",
+        ["_notes[0] → _fresh[0]", "_notes[1] → _fresh[1]"],
+    ),
+    "a loop over a stored value": (
+        "let pool = acme.net.Pool {}\nlet h$0osts = for x in pool.members { acme.net.Host { note = x } }",
+        ["hosts[0] → fresh[0]", "hosts[1] → fresh[1]"],
+    ),
+    "what such a loop runs over": (
+        "let p$0ool = acme.net.Pool {}\nlet hosts = for x in pool.members { acme.net.Host { note = x } }",
+        ["pool → fresh"],
+    ),
+    "a module instance": (
+        USE + "let d$0ev = net { range = '10.0.0.0/16' }" + NET,
+        [f"dev.{name} → fresh.{name}" for name in (HOST, PLUG, "lan")],
+    ),
+    "the alias of a call without let": (
+        USE + "n$0et { range = '10.0.0.0/16' }" + NET,
+        [f"net_#.{name} → fresh_#.{name}" for name in (HOST, PLUG, "lan")],
+    ),
+    "a resource in a module that is called twice": (
+        USE + "let a = net { range = '10.0.0.0/16' }\nlet b = net { range = '10.1.0.0/16' }" + INSIDE,
+        [f"{m}.{old} → {m}.{new}" for m in "ab" for old, new in [(HOST, HOST), (PLUG, PLUG), ("lan", "fresh")]],
+    ),
+    "an output that a hash holds": (
+        USE + "let a = net { range = '10.0.0.0/16' }\nacme.net.Plug { lan = a.i$0d }" + NET,
+        ["acme_net_plug_# → acme_net_plug_#"],
+    ),
+    "an argument of a call with let": (USE + "let a = net { ra$0nge = '10.0.0.0/16' }" + NET, []),
+    "a value": ("let r$0ange = '10.0.0.0/16'\nacme.net.Lan { cidr = range }", []),
+    "resources without a schema": (
+        "let l$0an = other.net.Lan { a = 1 }\nother.net.Plug { lan = lan.id }\nother.net.Plug { lan = lan.id  b = 1 }",
+        ["lan → fresh", *["other_net_plug_# → other_net_plug_#"] * 2],
+    ),
+}  # fmt: skip
+
+
+def without_hashes(lines):
+    return [re.sub("_[0-9a-f]{8,16}", "_#", line) for line in lines]
+
+
+@pytest.mark.parametrize(("text", "moves"), CASES.values(), ids=CASES)
+def test_the_plan_only_moves(tmp_path, text, moves):
+    made = opened(tmp_path, text, TYPES)
+    apply(made)
+    renamed(made, "fresh")
+    assert without_hashes(outcome(made)) == moves
+    assert [each.code for each in made.report().diagnostics if each.severity == "error"] == []
+
+
+def test_an_argument_of_a_call_without_let_destroys_nothing(tmp_path):
+    made = opened(tmp_path, USE + "net { ra$0nge = '10.0.0.0/16' }" + NET, TYPES)
+    apply(made)
+    renamed(made, "fresh")
+    assert all("→" in line for line in outcome(made))
+
+
+def test_each_root_that_calls_the_module_gets_its_own_blocks(tmp_path):
+    roots = [f"#- /{name}/main.crn\nlet m = use {{ source = '../outer' }}\nlet {name} = m {{}}\n" for name in "abc"]
+    outer = "#- /outer/main.crn\nlet net = use { source = '../net' }\nlet n = net { range = '10.0.0.0/16' }\n"
+    made = opened(tmp_path, "".join(roots) + outer + "attributes { id = n.id }" + INSIDE, TYPES)
+    apply(made, "a"), apply(made, "b")
+    assert sorted(renamed(made, "fresh")) == ["a/main.crn", "b/main.crn", "net/main.crn"]
+    for name in "ab":
+        assert outcome(made, name)[-1] == f"{name}.n.lan → {name}.n.fresh"
+        assert plan(made, name)["summary"]["move"] == len(outcome(made, name)) == 3
+
+
+def test_the_block_is_formatted_and_renaming_back_removes_it(tmp_path):
+    text = "let l$0an = acme.net.Lan {\n  cidr = '10.0.0.0/16'\n}"
+    made = opened(tmp_path, text)
+    apply(made)
+    after = renamed(made, "core")["main.crn"]
+    assert after.endswith("}\n\nmoved {\n  from = acme.net.Lan 'lan'\n  to = acme.net.Lan 'core'\n}\n")
+    assert format_text(after) == after
+    assert renamed(made, "edge")["main.crn"] == after.replace("core", "edge")
+    assert renamed(made, "lan")["main.crn"] == text.replace("$0", "") + "\n"
+
+
+@pytest.mark.parametrize("new", ["old", "fresh"])
+def test_a_move_that_was_applied_is_not_in_the_way(tmp_path, new):
+    made = opened(tmp_path, LAN + "moved { from = acme.net.Lan 'old'  to = acme.net.Lan 'lan' }")
+    (row,) = apply(made)
+    renamed(made, new)
+    assert outcome(made) == [f"lan → {new}"]
+    store(made, [{**row, "identity": new, "binding": new}])
+    assert outcome(made) == []
+
+
+def test_an_import_follows_and_nothing_moves_without_a_state(tmp_path):
+    made = opened(tmp_path, LAN + "import { to = acme.net.Lan 'lan'  id = 'lan-1' }")
+    assert "moved" not in renamed(made, "fresh")["main.crn"]
+    assert [(effect["kind"], effect["name"]) for effect in plan(made)["effects"]] == [("import", "fresh")]
+
+
+@pytest.mark.parametrize("case", ["a resource", "resources whose hashes hold the name", "a loop", "a module instance"])
+def test_a_remote_state_may_hold_anything_that_is_declared(tmp_path, case):
+    text, moves = CASES[case]
+    local, made = opened(tmp_path / "local", text, TYPES), opened(tmp_path / "remote", f"{text}\n{REMOTE}", TYPES)
+    apply(local)
+    renamed(made, "fresh")
+    state = read_state(local.root / "carina.state.json")
+    effects = as_json(plan_directory(made.workspace, made.root, remote=lambda _: state))["effects"]
+    assert without_hashes(sorted(f"{effect['from_name']} → {effect['name']}" for effect in effects)) == moves
+
+
+def test_a_remote_state_may_name_the_instances_of_a_loop_either_way(tmp_path):
+    made = opened(tmp_path, "let h$0s = for x in ['a'] { acme.net.Host { note = x } }\n" + REMOTE)
+    assert re.findall("to = acme.net.Host '(.*)'", renamed(made, "fresh")["main.crn"]) == ["fresh[0]", "fresh.a"]
+
+
+def test_a_consumer_keeps_the_loop_that_is_named_after_an_export(tmp_path):
+    text = "let up = upstream_state { source = './up' }\nfor x in up.na$0mes { acme.net.Host { note = x } }\n"
+    upstream = "#- /up/main.crn\nexports { names = ['a'] }\n#- /up/carina.state.json\n"
+    upstream += acme.state(exports={"names": ["a"]})
+    made = opened(tmp_path, text + upstream)
+    apply(made)
+    renamed(made, "fresh")
+    (made.root / "up/carina.state.json").write_text(acme.state(exports={"fresh": ["a"]}), encoding="utf-8")
+    made.workspace.disk_changed(made.root / "up/carina.state.json")
+    assert outcome(made) == ["_names[0] → _fresh[0]"]
+
+
+def stored(*rows):
+    return f"\n#- /carina.state.json\n{acme.state(rows)}\n"
+
+
+IN_STATE = ("net.Lan", "lan", {"cidr": "10.0.0.0/16"})
+HASH = hash_secret_raw(b'"s"', b"carina:acme.net.Key:key:value", 2, 19456, 1, 32, Type.ID)
+"""It is salted with the resource's name, so after a move the secret looks changed."""
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (LAN + stored(IN_STATE, ("net.Lan", "fresh", {})), "both ends of this move are in the state"),
+        (LAN + "removed { from = acme.net.Lan 'fresh' }" + stored(IN_STATE), "takes `fresh` out of the state"),
+        (LAN + "let broken = [" + stored(IN_STATE), "cannot be planned"),
+        (LAN + "#- /carina.state.json\n{", "cannot be planned"),
+        (
+            "let k$0ey = acme.net.Key { value = secret('s') }"
+            + stored(("net.Key", "key", {"value": f"_secret:argon2:{HASH.hex()}"})),
+            "would destroy",
+        ),
+        (
+            "let e$0ast = provider acme {}\nlet a = acme.net.Lan { directives { provider = east } }\n" + REMOTE,
+            "provider instance",
+        ),
+        (CASES["a loop over a stored value"][0] + "\n" + REMOTE, "What `hosts` declares is not known"),
+    ],
+)  # fmt: skip
+def test_a_rename_that_could_destroy_is_refused(tmp_path, text, reason):
+    with pytest.raises(RefusedError, match=reason):
+        renamed(opened(tmp_path, text, TYPES), "fresh")

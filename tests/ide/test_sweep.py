@@ -1,0 +1,90 @@
+"""Every request at every token of the examples, whole and cut short."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from carina_analysis.ide import navigation
+from carina_analysis.ide.colours import colours
+from carina_analysis.ide.cursor import analysis_of
+from carina_analysis.ide.hover import hover
+from carina_analysis.ide.inlays import inlays
+from carina_analysis.ide.outline import document_symbols
+from carina_analysis.ide.ranges import folds, selections
+from carina_analysis.ide.rename import prepare
+from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.ide.signatures import signature_at
+from carina_analysis.syntax.document import Document
+from carina_analysis.syntax.tokens import TokenKind
+from carina_analysis.workspace.workspace import Options, Workspace
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+FILES = sorted(EXAMPLES.rglob("*.crn"))
+
+
+def token_starts(text):
+    document = Document(text)
+    tokens = [(document.start_of(chunk), token) for chunk in document.chunks for token in chunk.tokens()]
+    return [base + token.start for base, token in tokens if token.kind is not TokenKind.WHITESPACE] + [len(text)]
+
+
+def check_locations(workspace, locations):
+    for path, start, end in locations:
+        document = workspace.document(path)
+        assert start <= end
+        assert all(document.position(document.offset(*position)) == position for position in (start, end))
+
+
+def ask_at(workspace, path, offset):
+    document = workspace.document(path)
+    marks = navigation.references(workspace, path, offset) + navigation.highlights(workspace, path, offset)
+    locations = navigation.definitions(workspace, path, offset) + [mark.location for mark in marks]
+    with suppress(RefusedError):
+        locations.append(prepare(workspace, path, offset))
+    check_locations(workspace, locations)
+    spans = selections(document, offset) + [found[:2] for found in [hover(workspace, path, offset)] if found]
+    assert all(0 <= start <= end <= len(document.text) for start, end in spans)
+    if found := signature_at(workspace, path, offset):
+        assert all(0 <= start < end <= len(found.label) for start, end in found.parameters)
+
+
+def ask_of_file(workspace, path):
+    document, symbols = workspace.document(path), document_symbols(workspace, path)
+    for symbol in symbols:
+        symbols += symbol.children
+        assert symbol.name.strip()
+        assert symbol.whole.start <= symbol.label.start <= symbol.label.end <= symbol.whole.end
+    check_locations(workspace, [each.whole for each in symbols] + [at for at, _ in navigation.links(workspace, path)])
+    assert all(0 <= fold.first_line < fold.last_line < document.line_count for fold in folds(document))
+    assert all(inlay.offset <= len(document.text) for inlay in inlays(workspace, path, 0, len(document.text) + 9))
+    for chunk in document.chunks:
+        found = colours(analysis_of(workspace, path.parent), chunk)
+        edges = [0, *(edge for token in found for edge in token[:2]), len(chunk.text)]
+        assert edges == sorted(edges)
+        assert all(len(chunk.text[token.start : token.end].splitlines()) == 1 for token in found)
+
+
+@pytest.fixture(scope="module")
+def workspace():
+    made = Workspace(Options())
+    made.add_folder(EXAMPLES)
+    made.finish()
+    return made
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(EXAMPLES).as_posix())
+def test_sweep(workspace, path):
+    text = path.read_text(encoding="utf-8")
+    starts = token_starts(text)
+    for number, cut in enumerate(starts):
+        # Every other copy ends inside a token. The text before the cut is asked about in the longer copies.
+        workspace.open(path, text[: cut + number % 2])
+        for offset in starts[max(number - 1, 0) : number + 1]:
+            ask_at(workspace, path, offset)
+        if number % 3 == 0:
+            ask_of_file(workspace, path)
+    ask_of_file(workspace, path)
+    for offset in starts:
+        ask_at(workspace, path, offset)
+    workspace.close(path)
