@@ -19,7 +19,6 @@ class Client:
     snippets: bool
     suggests_again: bool
     """It has VS Code's command that reopens the list of completions, which other editors would send back to us."""
-    literal_actions: bool
     pulls_diagnostics: bool
     """A client that cannot be told to pull again would miss what an edit does to other files, so it is pushed to."""
     checks_versions: bool
@@ -30,6 +29,11 @@ class Client:
     nests_symbols: bool
     parameter_offsets: bool
     versions_edits: bool
+    refreshes_lenses: bool
+    shows_documents: bool
+    shows_progress: bool
+    follows_plans: bool
+    """It wants `carina/plansStale`."""
     watches_files: bool
     gives_settings: bool
     subscribes_to_settings: bool
@@ -37,6 +41,7 @@ class Client:
     @classmethod
     def of(cls, greeting: types.InitializeParams) -> Self:
         capabilities = greeting.capabilities
+        experimental = capabilities.experimental
 
         def has(name: str) -> bool:
             return bool(get_capability(capabilities, name))
@@ -55,7 +60,6 @@ class Client:
             markdown_completion=types.MarkupKind.Markdown in item_formats[:1],
             snippets=has("text_document.completion.completion_item.snippet_support"),
             suggests_again=greeting.client_info is not None and greeting.client_info.name.startswith(_VS_CODES),
-            literal_actions=has("text_document.code_action.code_action_literal_support"),
             pulls_diagnostics=has("text_document.diagnostic") and pulls_again,
             checks_versions=has("text_document.publish_diagnostics.version_support"),
             related_information=has("text_document.publish_diagnostics.related_information"),
@@ -67,6 +71,10 @@ class Client:
                 "text_document.signature_help.signature_information.parameter_information.label_offset_support"
             ),
             versions_edits=has("workspace.workspace_edit.document_changes"),
+            refreshes_lenses=has("workspace.code_lens.refresh_support"),
+            shows_documents=has("window.show_document.support"),
+            shows_progress=has("window.work_done_progress"),
+            follows_plans=isinstance(experimental, dict) and experimental.get("carinaPlansStale") is True,
             watches_files=has("workspace.did_change_watched_files.dynamic_registration"),
             gives_settings=has("workspace.configuration"),
             subscribes_to_settings=has("workspace.did_change_configuration.dynamic_registration"),

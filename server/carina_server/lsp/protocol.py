@@ -33,6 +33,7 @@ class Protocol(LanguageServerProtocol):
         super().__init__(*args)
         for method in _OURS:
             del self.fm.builtin_features[method]
+        self.fm.builtin_features[types.WORKSPACE_EXECUTE_COMMAND] = self._execute_command
 
     @property
     def is_shut_down(self) -> bool:
@@ -57,6 +58,12 @@ class Protocol(LanguageServerProtocol):
             elif not self._shutdown:
                 log.warning("Ignored %s: %s", data.get("method", "a response"), refusal)
         return None
+
+    async def _execute_command(self, params: types.ExecuteCommandParams) -> Any:
+        """pygls would answer a cancellation but let the command run on. Commands are async, and take one argument."""
+        if (command := self.fm.commands.get(params.command)) is None:
+            raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+        return await command(next(iter(params.arguments or ()), None))
 
     def _admit(self, data: dict[str, Any]) -> Any:
         method, started = data.get("method"), self._workspace is not None

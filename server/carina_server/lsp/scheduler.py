@@ -55,7 +55,7 @@ class Scheduler:
         while True:
             await self._awake.wait()
             if self._run_slice(self._step):
-                await _give_way()
+                await give_way()
             else:
                 self._awake.clear()
                 self._settled.set()
@@ -77,7 +77,7 @@ class Scheduler:
                 began = time.thread_time()
                 more = self._run_slice(lambda: next(steps, False))
                 spent += time.thread_time() - began
-                await _give_way()
+                await give_way()
         except Exception as error:
             self._failures.report("looking for changes on disk", error)
             self._poll_fuse.strain()
@@ -150,7 +150,7 @@ class Scheduler:
             waiting.pop(path, None)
 
 
-async def _give_way() -> None:
+async def give_way() -> None:
     # `asyncio.sleep(0)` alone takes the interpreter lock back before the reading thread gets it, for seconds on end.
     # A timed `asyncio.sleep` idles for a millisecond at least.
     time.sleep(0.00005)

@@ -1,5 +1,6 @@
 """What every feature is given: the workspace, the client, and conversions between their terms."""
 
+import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from carina_analysis.syntax.document import Document
+from carina_analysis.workspace.files import is_directory
 from carina_analysis.workspace.reports import Location, Position
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.lsp.buffers import Buffers
@@ -33,8 +35,11 @@ class Session:
         self.greeting = greeting
         self.client = Client.of(greeting)
         self.settings = Settings()
+        self.settings_known = asyncio.Event()
+        """Set once the client has answered the first request for its settings, or at once if it takes none."""
         self.buffers = Buffers(workspace)
-        self.scheduler = Scheduler(workspace, self.buffers, has_input, Failures(self.warn))
+        self.failures = Failures(self.warn)
+        self.scheduler = Scheduler(workspace, self.buffers, has_input, self.failures)
         self.on_initialized: list[Callable[[], None]] = []
         """Called once the client may be sent requests."""
         self.on_settings: list[Callable[[], None]] = []
@@ -48,6 +53,11 @@ class Session:
         path = self.buffers.path(document.uri)
         text = self.workspace.document(path)
         return None if text is None else Cursor(path, text, self.offset(text, position))
+
+    def directory(self, uri: str) -> Path:
+        """A source file stands for its directory."""
+        path = self.buffers.path(uri)
+        return path.parent if path in self.buffers or (path.suffix == ".crn" and not is_directory(path)) else path
 
     def offset(self, document: Document, position: types.Position) -> int:
         return document.offset(position.line, position.character, self.client.encoding)

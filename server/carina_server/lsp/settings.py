@@ -20,6 +20,8 @@ class Hints(_Group, frozen=True):
 
 class Settings(_Group, frozen=True):
     hints: Hints = Hints()
+    remote_state: bool = False
+    plugins: bool = True
 
 
 G = TypeVar("G", bound=_Group)
