@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+VSCODE = editors/vscode
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test lint vsix check-vscode test-editors
 
 demo: $(VENV)/.installed
 	$(BIN)/carina-ls check --strict --unchecked examples/clean
@@ -19,6 +20,21 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+vsix: $(VSCODE)/node_modules/.installed | $(BIN)/pip
+	rm -rf $(VSCODE)/dist
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(VSCODE)/dist .
+	cd $(VSCODE) && npm run --silent package
+
+check-vscode: $(VSCODE)/node_modules/.installed
+	cd $(VSCODE) && npm run --silent lint && npm test --silent
+
+test-editors: vsix $(VENV)/.installed
+	tests/editors/run
+
+$(VSCODE)/node_modules/.installed: $(VSCODE)/package.json
+	cd $(VSCODE) && npm install --ignore-scripts
+	@touch $@
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
 	$(INSTALL) --editable .

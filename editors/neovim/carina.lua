@@ -10,6 +10,9 @@ vim.lsp.config('carina', {
     vim.bo[buffer].commentstring = '# %s'
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
     vim.lsp.completion.enable(true, client.id, buffer, { autotrigger = true })
+    if vim.lsp.codelens.enable then -- Neovim 0.12
+      vim.lsp.codelens.enable(true, { bufnr = buffer })
+    end
   end,
 })
 vim.lsp.enable('carina')

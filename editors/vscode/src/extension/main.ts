@@ -1,0 +1,38 @@
+/** Puts the extension together. */
+
+import * as vscode from "vscode";
+
+import { Plans } from "./plans";
+import { Preview } from "./preview";
+import { Server } from "./server";
+import { activeSource, directoryOf } from "./sources";
+import { Status } from "./status";
+
+let server: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const running = (server = new Server(context, (directory) => preview.open(directory)));
+  const plans = new Plans(running);
+  const preview = new Preview(context.extensionUri, plans);
+  const status = new Status(running, plans);
+
+  context.subscriptions.push(
+    running,
+    plans,
+    preview,
+    status,
+    vscode.commands.registerCommand("carina.restart", () => running.restart()),
+    vscode.commands.registerCommand("carina.showLog", () => running.log.show(true)),
+    vscode.commands.registerCommand("carina.listUnchecked", () => status.listUnchecked()),
+    vscode.commands.registerCommand("carina.preview", (given?: unknown) => {
+      const source = given instanceof vscode.Uri ? given : activeSource();
+      if (source) preview.open(directoryOf(source));
+      else void vscode.window.showInformationMessage("Open a saved .crn file to preview the plan of its directory.");
+    }),
+  );
+  void running.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}

@@ -1,0 +1,136 @@
+/** The language server's life, and the requests that are particular to it. */
+
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import {
+  ExecuteCommandRequest,
+  LanguageClient,
+  type LanguageClientOptions,
+  type Location,
+  State,
+} from "vscode-languageclient/node";
+
+import type { Plan } from "../shared/plan";
+import { locateServer } from "./locate";
+
+export interface Unchecked {
+  location: Location;
+  expected: string;
+  reason: string;
+  remedy: string;
+}
+
+export class Server implements vscode.Disposable {
+  readonly log = vscode.window.createOutputChannel("Carina Language Server", { log: true });
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when the server has started or stopped, or when the plans that it gave may no longer hold. */
+  readonly onChange = this.changed.event;
+  private client?: LanguageClient;
+  private starting?: Promise<void>;
+  private readonly listeners = [
+    vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (event.affectsConfiguration("carina.server.path")) await this.restart();
+    }),
+  ];
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly openPreview: (directory: vscode.Uri) => void,
+  ) {}
+
+  get state(): "running" | "starting" | "stopped" {
+    if (this.client?.state === State.Running) return "running";
+    return this.starting || this.client?.state === State.Starting ? "starting" : "stopped";
+  }
+
+  /** Restarts wait for each other, so that there is never a second server. */
+  async restart(): Promise<void> {
+    const mine = (this.starting ?? Promise.resolve())
+      .then(() => this.stop())
+      .then(() => this.start())
+      .catch((error: unknown) => void this.explain(error));
+    this.starting = mine;
+    this.changed.fire();
+    await mine;
+    if (this.starting === mine) this.starting = undefined;
+    this.changed.fire();
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error) => this.log.warn(String(error)));
+  }
+
+  plan(directory: vscode.Uri, token: vscode.CancellationToken): Promise<Plan> {
+    const params = { command: "carina.plan", arguments: [{ uri: directory.toString() }] };
+    return this.running().sendRequest(ExecuteCommandRequest.method, params, token);
+  }
+
+  unchecked(directory: vscode.Uri): Promise<Unchecked[]> {
+    return this.running().sendRequest("carina/unchecked", { uri: directory.toString() });
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.listeners, this.changed).dispose();
+  }
+
+  private running(): LanguageClient {
+    if (this.client?.state !== State.Running) throw new Error("The language server is not running.");
+    return this.client;
+  }
+
+  private async start(): Promise<void> {
+    const command = await locateServer(this.context, this.log);
+    this.log.info(`Starting ${command}`);
+    const executable = { command, options: { cwd: homedir() } };
+    const client = new LanguageClient("carina", "Carina Language Server", executable, this.options());
+    client.registerFeature({
+      fillClientCapabilities: (capabilities) => void (capabilities.experimental = { carinaPlansStale: true }),
+      initialize() {},
+      getState: () => ({ kind: "static" }),
+      clear() {},
+    });
+    client.onNotification("carina/plansStale", () => this.changed.fire());
+    client.onDidChangeState(() => this.changed.fire());
+    this.client = client;
+    await client.start().catch((cause: unknown) => {
+      const remedy = "Run it in a terminal to see why, or choose another with the setting carina.server.path.";
+      throw new Error(`The Carina language server did not start. The log names the program. ${remedy}`, { cause });
+    });
+  }
+
+  private options(): LanguageClientOptions {
+    return {
+      documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "carina" })),
+      outputChannel: this.log,
+      initializationOptions: settings,
+      initializationFailedHandler: () => false,
+      middleware: {
+        workspace: { configuration: ({ items }) => items.map(settings) },
+        // The lenses ask the server for the plan as a document. Here there is something better.
+        executeCommand: (command, args, next): unknown => {
+          if (command !== "carina.showPlan") return next(command, args);
+          return this.openPreview(vscode.Uri.parse((args[0] as { uri: string }).uri));
+        },
+      },
+    };
+  }
+
+  private async explain(error: unknown): Promise<void> {
+    const message = error instanceof Error ? error.message : String(error);
+    this.log.error(message, ...(error instanceof Error && error.cause ? [error.cause] : []));
+    const choice = await vscode.window.showErrorMessage(message, "Try Again", "Open Settings", "Show Log");
+    if (choice === "Try Again") await this.restart();
+    if (choice === "Open Settings") await vscode.commands.executeCommand("workbench.action.openSettings", "carina.");
+    if (choice === "Show Log") this.log.show();
+  }
+}
+
+/** An untrusted project must run no plugin, nor choose which buckets are read with the user's credentials. */
+function settings(): object {
+  const section = vscode.workspace.getConfiguration("carina");
+  const { isTrusted } = vscode.workspace;
+  return { hints: section.get("hints"), remoteState: isTrusted && section.get("remoteState"), plugins: isTrusted };
+}

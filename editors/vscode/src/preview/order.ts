@@ -1,0 +1,85 @@
+/** The execution order as a drawing. Grouping and paging bound what the layout library is given. */
+
+import { graphlib, layout } from "@dagrejs/dagre";
+
+import type { Effect } from "../shared/plan";
+
+export const NODE = { width: 190, height: 44 };
+export const STAGES_PER_PAGE = 20;
+const MOST_PER_STAGE = 6;
+
+/** Steps that are drawn as one node. */
+export interface Group {
+  key: string;
+  stage: number;
+  effects: [Effect, ...Effect[]];
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Drawing {
+  width: number;
+  height: number;
+  nodes: (Group & Point)[];
+  edges: Point[][];
+}
+
+/** Each stage holds the effects that wait only for earlier stages. */
+export function stagesOf(effects: Effect[]): Effect[][] {
+  const waiting = new Map(effects.map((effect) => [effect, effect.after.length]));
+  const followers = new Map(effects.map(({ id }) => [id, [] as Effect[]]));
+  for (const effect of effects) for (const id of effect.after) followers.get(id)?.push(effect);
+  const stages: Effect[][] = [];
+  for (let stage = effects.filter(({ after }) => after.length === 0); stage.length > 0;) {
+    stages.push(stage);
+    stage = stage
+      .flatMap(({ id }) => followers.get(id) ?? [])
+      .filter((follower) => waiting.set(follower, (waiting.get(follower) ?? 0) - 1).get(follower) === 0);
+  }
+  return stages;
+}
+
+/** A crowded stage is grouped by action and type, or if that is not enough by action alone. */
+function groupsOf(effects: Effect[], stage: number): Group[] {
+  const by = (name: (effect: Effect) => string) => {
+    const groups = new Map<string, Group>();
+    for (const effect of effects) {
+      const key = `${stage} ${effect.kind} ${name(effect)}`;
+      const group = groups.get(key);
+      if (group) group.effects.push(effect);
+      else groups.set(key, { key, stage, effects: [effect] });
+    }
+    return [...groups.values()];
+  };
+  if (effects.length <= MOST_PER_STAGE) return by(({ id }) => String(id));
+  const byType = by(({ type }) => type);
+  return byType.length <= MOST_PER_STAGE ? byType : by(() => "");
+}
+
+export function draw(stages: Effect[][], page: number): Drawing {
+  const groups = stages.slice(page * STAGES_PER_PAGE, (page + 1) * STAGES_PER_PAGE).flatMap(groupsOf);
+  const groupOf = new Map(groups.flatMap((group) => group.effects.map(({ id }) => [id, group] as const)));
+  const graph = new graphlib.Graph();
+  graph.setGraph({ nodesep: 16, ranksep: 36, marginx: 4, marginy: 4 });
+  const ancestors = new Map<Group, Set<Group>>();
+  for (const group of groups) {
+    graph.setNode(group.key, { ...NODE });
+    const direct = new Set(group.effects.flatMap(({ after }) => after.flatMap((id) => groupOf.get(id) ?? [])));
+    const implied = new Set([...direct].flatMap((earlier) => [...(ancestors.get(earlier) ?? [])]));
+    ancestors.set(group, new Set([...direct, ...implied]));
+    for (const earlier of direct) {
+      if (!implied.has(earlier)) graph.setEdge(earlier.key, group.key, { minlen: group.stage - earlier.stage });
+    }
+  }
+  layout(graph);
+  const { width, height } = graph.graph() as Drawing;
+  return {
+    width,
+    height,
+    nodes: groups.map((group) => ({ ...(graph.node(group.key) as Point), ...group })),
+    edges: graph.edges().map((edge) => (graph.edge(edge) as { points: Point[] }).points),
+  };
+}

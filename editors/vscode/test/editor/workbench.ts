@@ -1,0 +1,149 @@
+/** A real VS Code with the packaged extension: code-server on loopback, seen through Chromium. */
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+
+import { onPath } from "../../src/extension/programs";
+
+export const CHECKOUT = path.resolve(__dirname, "../../../..");
+/** For each wait. It is long because the machine may be busy, and costs nothing when all is well. */
+export const PATIENCE = 180_000;
+
+const QUIET_BROWSER = "gpu quic background-networking component-update sync".split(" ").map((it) => `--disable-${it}`);
+const QUIET_SERVER = "telemetry update-check getting-started-override proxy".split(" ").map((it) => `--disable-${it}`);
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+  "update.mode": "none",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+function program(name: string): string {
+  const found = onPath(name);
+  if (!found) throw new Error(`${name} is not on PATH. Run \`make test-editors\`, which installs it.`);
+  return found;
+}
+
+export class Workbench {
+  readonly root = mkdtempSync(path.join(tmpdir(), "carina-editor-"));
+  /** A copy of the example with a state file. */
+  readonly project = path.join(this.root, "live");
+  page!: Page;
+  private host = "";
+  private readonly cleanups: (() => unknown)[] = [() => rmSync(this.root, { recursive: true, maxRetries: 10 })];
+
+  /** No carina-ls is on its PATH, so unless the settings name one the bundled wheel is installed. */
+  async start({ settings = {}, asksForTrust = false, scale = 1 } = {}): Promise<void> {
+    cpSync(path.join(CHECKOUT, "examples/live"), this.project, { recursive: true });
+    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+    const PATH = process.env.PATH?.split(path.delimiter).filter((each) => !onPath("carina-ls", each));
+    const homes = { XDG_CONFIG_HOME: path.join(this.root, "config"), XDG_DATA_HOME: path.join(this.root, "share") };
+    const env = { ...process.env, ...homes, PATH: PATH?.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
+    const places = ["--user-data-dir", path.join(this.root, "data"), "--extensions-dir", path.join(this.root, "ext")];
+    const vsix = path.join(CHECKOUT, "editors/vscode/carina-ls.vsix");
+    execFileSync(program("code-server"), [...places, "--install-extension", vsix], { env, timeout: PATIENCE });
+
+    const trust = asksForTrust ? [] : ["--disable-workspace-trust"];
+    const args = [...places, ...QUIET_SERVER, ...trust, "--bind-addr", "127.0.0.1:0", "--auth", "none"];
+    const server = spawn(program("code-server"), args, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
+    const ended = once(server, "exit");
+    this.cleanups.push(() => server.pid && server.exitCode === null && process.kill(-server.pid, "SIGKILL") && ended);
+    this.host = await new Promise((resolve, reject) => {
+      let log = "";
+      server.stdout.on("data", (data) => {
+        const host = /listening on http:\/\/(127\.0\.0\.1:\d+)\//.exec((log += String(data)))?.[1];
+        if (host) resolve(host);
+      });
+      void ended.then(() => reject(new Error(`code-server ended:\n${log}`)));
+    });
+
+    const browser = await chromium.launch({ executablePath: program("chromium"), args: QUIET_BROWSER });
+    this.cleanups.push(() => browser.close());
+    this.page = await browser.newPage({ viewport: { width: 1360, height: 860 }, deviceScaleFactor: scale });
+    this.page.setDefaultTimeout(PATIENCE);
+  }
+
+  async stop(): Promise<void> {
+    for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup();
+  }
+
+  write(name: string, text: string, mode?: number): void {
+    const file = path.resolve(this.root, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode });
+  }
+
+  /** Loads the window with the project and one of its files. */
+  async load(name: string): Promise<void> {
+    const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${this.project}/${name}`]]);
+    await this.page.goto(`http://${this.host}/?${new URLSearchParams({ folder: this.project, payload }).toString()}`);
+    await this.editor.locator(".view-line").first().waitFor();
+  }
+
+  get editor(): Locator {
+    return this.page.locator(".editor-group-container").first().locator(".monaco-editor").first();
+  }
+
+  get preview(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  status(text: string | RegExp): Locator {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  lens(text: string | RegExp): Locator {
+    return this.editor.locator(".codelens-decoration", { hasText: text }).first();
+  }
+
+  /** Types into the palette, and takes the entry that has the label. */
+  async pick(typed: string, label = typed.replace(/^>/, "")): Promise<void> {
+    if (typed.startsWith(">")) await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(typed);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  /** Selects the first occurrence of a text. */
+  async select(text: string): Promise<void> {
+    const { keyboard } = this.page;
+    await keyboard.press("Escape");
+    await this.page.locator(".editor-group-container").first().locator(".tab.active").click();
+    await this.page.locator(".editor-group-container .monaco-editor.focused").waitFor();
+    await keyboard.press("Control+Home");
+    await keyboard.press("Control+f");
+    await this.editor.locator(".find-widget .find-part textarea").fill(text);
+    await this.editor.locator(".find-widget .matchesCount", { hasText: /^1 of/ }).waitFor();
+    await keyboard.press("Escape");
+  }
+
+  /** Pastes, so that no bracket or quote closes itself. */
+  async replace(old: string, text: string): Promise<void> {
+    await this.select(old);
+    await this.page.keyboard.insertText(text);
+  }
+
+  async hover(text: string): Promise<Locator> {
+    await this.select(text);
+    await this.page.keyboard.press("ArrowRight");
+    await this.page.keyboard.press("ArrowLeft");
+    await this.pick(">Show or Focus Hover");
+    return this.page.locator(".monaco-hover:visible");
+  }
+
+  async setTheme(name: string, kind: string): Promise<void> {
+    await this.pick(">Preferences: Color Theme");
+    await this.page.getByPlaceholder("Select Color Theme").waitFor();
+    await this.pick(name);
+    await this.page.locator(`.monaco-workbench.${kind}`).waitFor();
+  }
+}
