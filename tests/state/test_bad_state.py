@@ -28,7 +28,7 @@ BAD = {
     "invalid character": PRIVATE.encode(),
     "UTF-16": document().decode().encode("utf-16"),
     "UTF-16;": document().decode().encode("utf-16-be"),
-    "not valid UTF-8": document(exports={"x": "HERE"}).replace(b"HERE", PRIVATE.encode() + b"\xff"),
+    "not in UTF-8": document(exports={"x": "HERE"}).replace(b"HERE", PRIVATE.encode() + b"\xff"),
     "Expected `object`": b"[]",
     "`version`": b"{}",
     "`$.version`": document(version=PRIVATE),

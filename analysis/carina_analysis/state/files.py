@@ -1,12 +1,15 @@
 """Reading JSON that anyone may have written, within limits and without quoting it."""
 
 import codecs
+import re
 import stat
 from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+
+from carina_analysis.syntax.saving import NOT_UTF8, lookalike_before, too_wide, wide_codec
 
 MAX_BYTES = 200 * 1024 * 1024
 MAX_DEPTH = 200
@@ -46,15 +49,15 @@ def check_size(size: int) -> None:
 def checked(data: bytes) -> bytes:
     """The data without a byte order mark, once it is known to be safe to decode."""
     check_size(len(data))
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or data[:4].count(0) == 2:
-        raise BadFileError("is encoded as UTF-16; it must be UTF-8")
+    if codec := wide_codec(data):
+        raise BadFileError(too_wide(codec))
     data = data.removeprefix(codecs.BOM_UTF8)
     if not data or data.isspace():
         raise BadFileError("is empty")
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        raise BadFileError(f"is not valid UTF-8 (byte {error.start})") from None
+        raise BadFileError(f"{NOT_UTF8} (see byte {error.start})") from None
     check_depth(data)
     return data
 
@@ -66,7 +69,10 @@ def decode(data: bytes, shape: type[_T]) -> _T:
     except msgspec.ValidationError as error:
         raise BadFileError(f"is not in Carina's format: {error}") from None
     except msgspec.DecodeError as error:
-        raise BadFileError(f"is not valid JSON: {str(error).removeprefix('JSON is malformed: ')}") from None
+        cause = str(error).removeprefix("JSON is malformed: ")
+        place = re.search(r"\(byte (\d+)\)$", cause)
+        hint = lookalike_before(data, int(place[1])) if place else ""
+        raise BadFileError(f"is not valid JSON: {cause}{hint}") from None
 
 
 def check_depth(data: bytes, starting_at: int = 0) -> None:

@@ -15,6 +15,7 @@ from carina_analysis.syntax.lexemes import (
     whole_number,
 )
 from carina_analysis.syntax.messages import OPEN_COMMENT, OPEN_HEREDOC, bad_escape, stray_character
+from carina_analysis.syntax.saving import lookalike_in
 from carina_analysis.syntax.source import Source
 
 BOM = "\ufeff"
@@ -185,7 +186,8 @@ class Lexer:
                 return []
         if position < limit:
             return self._assemble(start, start + 1, parts, position, position + 1)
-        self._flaw(start, limit, f"This string is never closed: `{quote}` is missing.")
+        hint = lookalike_in(text[start:limit]) if mend else ""
+        self._flaw(start, limit, f"This string is never closed: `{quote}` is missing{hint}.")
         return self._assemble(start, start + 1, parts, limit, limit) if mend else []
 
     def _unescape(self, quote: str, found: re.Match[str]) -> str:

@@ -5,6 +5,8 @@ import stat
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
+from carina_analysis.syntax.saving import NOT_UTF8, too_wide, wide_codec
+
 SOURCE_SUFFIX = ".crn"
 SOURCE_BYTES = 20_000_000
 TOO_LARGE = f"this file is larger than the limit of {SOURCE_BYTES // 1_000_000} MB"
@@ -31,7 +33,7 @@ class Listing(NamedTuple):
 
 def canonical(path: Path) -> Path:
     """One name for each directory. A linked file belongs to the directory that holds the link."""
-    if os.path.isdir(path):  # noqa: PTH112 - it never raises
+    if is_directory(path):
         return real(path)
     absolute = Path(os.path.abspath(path))  # noqa: PTH100 - it keeps links
     return real(absolute.parent) / absolute.name
@@ -55,26 +57,36 @@ def signature(path: Path) -> Signature:
 def list_directory(path: Path) -> Listing:
     try:
         with os.scandir(path) as found:
-            entries = sorted((entry.name, _is_directory(entry)) for entry in found)
+            entries = sorted((entry.name, _descends(entry)) for entry in found)
     except FileNotFoundError:
         return Listing([], [], "does not exist")
     except NotADirectoryError:
         return Listing([], [], "is not a directory")
     except (OSError, ValueError) as error:
         return Listing([], [], f"cannot be read: {getattr(error, 'strerror', error)}")
-    sources = [path / name for name, is_directory in entries if not is_directory and is_source(Path(name))]
-    return Listing(sources, [path / name for name, is_directory in entries if is_directory and is_walked(name)])
+    sources = [path / name for name, descends in entries if not descends and is_source(Path(name))]
+    return Listing(sources, [path / name for name, descends in entries if descends and is_walked(name)])
 
 
 def is_source(path: Path) -> bool:
-    return path.suffix == SOURCE_SUFFIX
+    return path.suffix == SOURCE_SUFFIX and not is_litter(path)
+
+
+def is_litter(path: Path) -> bool:
+    """Emacs's lock on a file being edited, and the attributes that macOS keeps beside a file on some volumes."""
+    return path.name.startswith((".#", "._"))
+
+
+def is_directory(path: Path) -> bool:
+    """`Path.is_dir` raises for a name that is too long, or below a directory that may not be read."""
+    return os.path.isdir(path)  # noqa: PTH112
 
 
 def is_walked(name: str) -> bool:
     return not name.startswith(".") and name not in _NEVER_WALKED
 
 
-def _is_directory(entry: os.DirEntry[str]) -> bool:
+def _descends(entry: os.DirEntry[str]) -> bool:
     try:
         return entry.is_dir()
     except OSError:
@@ -92,13 +104,10 @@ def read_text(path: Path) -> tuple[str, FileProblem | None]:
         data = path.read_bytes()
     except OSError as error:
         return "", FileProblem("unreadable-file", f"this file cannot be read: {error.strerror}")
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff") or (len(data) > 1 and data[:200].count(0) >= len(data[:200]) // 3 > 0):
-        encoding = "utf-16" if data[0] > 0xFD else "utf-16-le" if data[0] else "utf-16-be"
-        return data.decode(encoding, "replace"), FileProblem(
-            "unreadable-file", "this file is in UTF-16; save it as UTF-8"
-        )
+    if codec := wide_codec(data):
+        return data.decode(codec, "replace"), FileProblem("unreadable-file", f"this file {too_wide(codec)}")
     try:
         return data.decode(), None
     except UnicodeDecodeError as error:
-        message = "this file is not in UTF-8 (Shift_JIS or Latin-1, perhaps); save it as UTF-8"
+        message = f"this file {NOT_UTF8}"
         return data.decode(errors="replace"), FileProblem("unreadable-file", message, len(data[: error.start].decode()))

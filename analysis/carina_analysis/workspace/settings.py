@@ -11,8 +11,9 @@ import msgspec
 
 from carina_analysis.semantics.codes import SEVERITIES, Severity
 from carina_analysis.semantics.queries import DialectName
+from carina_analysis.syntax.saving import lookalike_in
 from carina_analysis.typesystem.near import nearest, suggesting
-from carina_analysis.workspace.files import read_text, real
+from carina_analysis.workspace.files import is_directory, read_text, real
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 
 FILE_NAME = "carina-ls.toml"
@@ -38,7 +39,7 @@ class Settings:
 def read_settings(path: Path) -> Settings:
     """Whatever is wrong is reported, and keeps its default."""
     text, problem = read_text(path)
-    reader = _Reader(path, text.removeprefix("\ufeff"))
+    reader = _Reader(path, text.removeprefix("\ufeff").replace("\f", " "))
     if problem:
         reader.complain(0, problem.message)
         return Settings(problems=tuple(reader.problems))
@@ -46,7 +47,7 @@ def read_settings(path: Path) -> Settings:
     rules = {code: level for code, written in values.pop("rules", {}).items() for level in reader.level(code, written)}
     schemas = tuple(real(path.parent / name) for name in values.pop("schemas", ()))
     for directory in schemas:
-        if not directory.is_dir():
+        if not is_directory(directory):
             reader.complain(reader.line_of("schemas"), f"`{directory.name}` in `schemas` is not a directory")
     return Settings(**values, schemas=schemas, rules=rules, problems=tuple(reader.problems))
 
@@ -62,8 +63,9 @@ class _Reader:
         try:
             written = tomllib.loads(self._text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            line = re.search(r"at line (\d+)", str(error))
-            self.complain(int(line[1]) - 1 if line else len(self._lines) - 1, f"this is not TOML: {error}")
+            place = re.search(r"at line (\d+)", str(error))
+            line = int(place[1]) - 1 if place else len(self._lines) - 1
+            self.complain(line, f"this is not TOML: {error}{lookalike_in(self._lines[line])}")
             return {}
         values = {}
         for key, value in written.items():
