@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from argon2.low_level import Type, hash_secret_raw
 
 from carina_analysis.ide.rewrites import RefusedError
 from carina_analysis.plan.json import as_json
@@ -166,8 +165,6 @@ def stored(*rows):
 
 
 IN_STATE = ("net.Lan", "lan", {"cidr": "10.0.0.0/16"})
-HASH = hash_secret_raw(b'"s"', b"carina:acme.net.Key:key:value", 2, 19456, 1, 32, Type.ID)
-"""It is salted with the resource's name, so after a move the secret looks changed."""
 
 
 @pytest.mark.parametrize(
@@ -177,11 +174,8 @@ HASH = hash_secret_raw(b'"s"', b"carina:acme.net.Key:key:value", 2, 19456, 1, 32
         (LAN + "removed { from = acme.net.Lan 'fresh' }" + stored(IN_STATE), "takes `fresh` out of the state"),
         (LAN + "let broken = [" + stored(IN_STATE), "cannot be planned"),
         (LAN + "#- /carina.state.json\n{", "cannot be planned"),
-        (
-            "let k$0ey = acme.net.Key { value = secret('s') }"
-            + stored(("net.Key", "key", {"value": f"_secret:argon2:{HASH.hex()}"})),
-            "would destroy",
-        ),
+        ("let k$0ey = acme.net.Key { value = secret('s') }" + stored(("net.Key", "key", {})), "the stored `value`"),
+        ("let k$0ey = acme.net.Key { value_prefix = 'key-' }\n" + REMOTE, "does not recognise the stored `value`"),
         (
             "let e$0ast = provider acme {}\nlet a = acme.net.Lan { directives { provider = east } }\n" + REMOTE,
             "provider instance",

@@ -46,6 +46,10 @@ REFERENCES = {
         #- /mod/main.crn
         attributes { out = 'x' }
         """,
+    "a binding that hides an enum value": """
+        let «op$0en» = acme.net.Lan {}
+        acme.net.Lan { mode = open  note = «open».label }
+        """,
     "a parameter": """
         let text = 'other'
         fn twice(«text»: String) { "${«te$0xt»}${«text»}" }

@@ -52,6 +52,11 @@ def _shift(before: Resident, after: Resident, is_remote: bool) -> Shift | None:
             f"The state knows `{old.name}` by its provider instance, which `moved` cannot change, "
             "so Carina would destroy it."
         )
+    if stored and before.tied and new.name not in (old.name, stored):
+        raise RefusedError(
+            f"Carina would replace `{old.name}` even with a `moved` block: under another name it does not "
+            f"recognise the stored `{before.tied}`, which is create-only."
+        )
     location = old.module.location if old.module else old.location
     assert location is not None
     return Shift(old.type, old.name, new.name, stored, location.file) if old.name != new.name else None

@@ -53,6 +53,8 @@ class _Reader:
         self._unit = unit
         self._facts = analysis.facts(unit)
         self._found: list[Occurrence] = []
+        self._words = {finding.site.span for finding in self._facts.findings if finding.code == "enum-shadowed"}
+        """Enum values that a binding hides. Renaming the binding mends them, so they are no uses of it."""
 
     def read(self) -> list[Occurrence]:
         pending: list[tree.Node] = [self._unit.node]
@@ -116,7 +118,7 @@ class _Reader:
         return Definition(self._analysis.directory, key) if self._analysis.index.declares(key) else None
 
     def _reference(self, name: tree.Name, whole: tree.Node, *functions: Definition | None) -> None:
-        target = self._facts.uses.get(span(name))
+        target = None if span(name) in self._words else self._facts.uses.get(span(name))
         if target is None and span(whole) not in self._facts.values:
             target = next(filter(None, functions), None) or self._in_scope(name)
         if self._unit.defines and target == Site(self._unit, self._unit.name_span):

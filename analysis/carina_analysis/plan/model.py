@@ -163,6 +163,8 @@ class Resident(Struct, frozen=True):
     subject: Subject
     stored: str | None
     """The identity of its row in the state as that was read."""
+    tied: str | None
+    """A create-only attribute that looks changed under another name: a secret, or one made from a prefix."""
 
 
 class Family(Struct, frozen=True):

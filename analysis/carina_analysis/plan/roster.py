@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from carina_analysis.plan.inventory import Inventory, Loop
+from carina_analysis.plan.inventory import Inventory, Loop, Resource
 from carina_analysis.plan.model import Family, Resident, Roster
 from carina_analysis.plan.rows import Rows
 from carina_analysis.semantics.declared import DeclaredCall
+from carina_analysis.typesystem.values import holds_secret
 
 
 def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Roster:
     """`deferred` has the loops as they were before the state expanded any."""
-    residents = [
-        Resident(each.subject, rows.stored_name(each)) for each in inventory.resources if not each.declared.read
-    ]
+    managed = [each for each in inventory.resources if not each.declared.read]
+    residents = [Resident(each.subject, rows.stored_name(each), _tied(each)) for each in managed]
     waiting = {loop.name for loop in inventory.loops} | inventory.uncertain.keys()
     families = {
         loop.name: Family(
@@ -26,3 +26,8 @@ def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Ros
     for name, location in inventory.uncertain.items():
         families.setdefault(name, Family(name, location, is_listed=False, may_call=True))
     return Roster(tuple(residents), tuple(families.values()))
+
+
+def _tied(resource: Resource) -> str | None:
+    names = [name for name, value in resource.written.items() if name in resource.prefixes or holds_secret(value)]
+    return next(filter(resource.is_create_only, names), None)
