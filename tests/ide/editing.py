@@ -5,6 +5,7 @@ from carina_analysis.ide.fixes.actions import actions
 from carina_analysis.ide.rewrites import by_file, rewritten
 from tests.projects import project
 
+CORE = ("ec2.", "iam.", "s3.")
 NETWORK = """
 #- /network.crn
 provider awscc {

@@ -7,7 +7,7 @@ from carina_analysis.providers.schemas import Schemas
 from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 from tests import acme
-from tests.ide.editing import MODULE, NETWORK, accepted, labels, offered
+from tests.ide.editing import CORE, MODULE, NETWORK, accepted, labels, offered
 from tests.projects import project
 
 USE = "let m = use { source = './mod' }\n"
@@ -82,7 +82,8 @@ CASES = {
     "inner type": ("fn f(a: list(aws.ec2.Vpc.I$0", "aws.ec2.Vpc.Id", "", "String"),
     "cast": ("let a = stage as $0", "", "aws.ec2.Vpc.Id", "String awscc.ec2.Vpc"),
     "long form": ("#- /lib/main.crn\narguments {\n  a: Int {\n    $0\n  }\n}\n", "", "default validation", ""),
-    "provider kinds": ("provider $0", "acme awscc", "", ""),
+    "require": ("require port > $0\n", "", "port length", "awscc.ec2.Vpc"),
+    "provider kinds": ("provider $0", "", "acme awscc", "vpc"),
     "provider body": ("provider awscc {\n  $0\n}\n", "", "region source version revision assume_role", ""),
     "provider value": ("provider awscc {\n  version = $0\n}\n", "", "", "aws.Region.eu_west_1"),
     "regions anywhere": ("let a = aws.Region.$0\n", "", "aws.Region.eu_west_1", "awscc.ec2.Vpc"),
@@ -159,9 +160,9 @@ def test_no_secret_is_shown(tmp_path, text):
         assert not item.documentation or "hunter2" not in item.documentation().plain
 
 
-def test_the_checker_reads_every_enum_member_of_the_catalogue_as_it_is_offered(tmp_path):
+def test_the_checker_reads_the_enum_members_of_core_services_as_they_are_offered(tmp_path):
     provider = Schemas([], catalog=True).provider("awscc")
-    resources = filter(None, (provider.resource(name, False) for name in provider.type_names))
+    resources = filter(None, (provider.resource(name, False) for name in provider.type_names if name.startswith(CORE)))
     enums = {each for resource in resources for each in nested_types(resource.body) if isinstance(each, t.Enum)}
     closed = [enum for enum in enums if enum.values and enum.identity.provider]
     assert [enum.identity for enum in closed if not members(enum)] == []

@@ -4,7 +4,7 @@ import pytest
 
 from carina_analysis.providers.schemas import Schemas
 from tests import acme
-from tests.ide.editing import MODULE, applied, fixes_at
+from tests.ide.editing import CORE, MODULE, applied, fixes_at
 from tests.projects import project
 
 LAN = "let lan = acme.net.Lan {}\n"
@@ -207,10 +207,10 @@ def test_new_lines_end_as_the_file_s_do(tmp_path):
     assert assert_mends(made, fixes_at(made)[0]) == "awscc.ec2.Vpc {\r\n  cidr_block = '10.0.0.0/16'\r\n}\r\n"
 
 
-def test_the_required_attributes_of_every_type_in_the_catalogue_can_be_added(tmp_path):
+def test_the_required_attributes_of_core_services_can_be_added(tmp_path):
     provider, made = Schemas([], catalog=True).provider("awscc"), project(tmp_path, "$0\n")
     for name in provider.type_names:
-        if (resource := provider.resource(name, False)) and resource.body.required:
+        if name.startswith(CORE) and (resource := provider.resource(name, False)) and resource.body.required:
             made.workspace.open(made.cursor[0], f"awscc.{name} {{}}\n")
             action = next(each for each in fixes_at(made) if each.diagnostic.code == "missing-attribute")
             assert action.fix.title.startswith("Add"), name

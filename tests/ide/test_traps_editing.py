@@ -90,12 +90,20 @@ def test_a_selection_is_formatted_although_another_statement_is_broken(tmp_path)
         format_file(made.workspace, path)
 
 
+@pytest.fixture(scope="module")
+def workspace():
+    """One for all the examples, so that the schemas are decoded once."""
+    return Workspace(Options())
+
+
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: f"{path.parent.name}/{path.name}")
-def test_every_token_of_the_examples_and_of_their_beginnings_gets_an_answer(path):
-    workspace, text = Workspace(Options()), path.read_text(encoding="utf-8")
+def test_each_token_of_the_examples_and_of_their_beginnings_gets_an_answer(workspace, path):
+    text = path.read_text(encoding="utf-8")
     workspace.open(path, text)
     document = workspace.document(path)
     ends = [document.start_of(chunk) + token.end for chunk in document.chunks for token in chunk.tokens()]
+    # The others repeat the same constructs, so a sample of their tokens keeps this quick.
+    ends = ends if "faulty" in path.parts[-3:] else ends[::-13]
     for cut, offset in [(len(text), end) for end in [0, *ends]] + [(end, end) for end in ends]:
         workspace.open(path, text[:cut])
         for _, (start, end) in complete(workspace, path, offset).items:

@@ -23,7 +23,7 @@ Distance: TypeAlias = Callable[[str], int | None]
 """How far a text is from what has been typed, or None if it does not match."""
 
 _MOST_ATTRIBUTES = 100
-_MOST_VERDICTS = 400
+_MOST_VERDICTS = 250
 _LEAD_DEPTH, _LEAD_WIDTH = 2, 40
 _FAR = 9
 
@@ -100,13 +100,12 @@ class Search:
     def _leads(self, value: Raw, depth: int) -> bool:
         if isinstance(value.data, ResourceHandle) and value.data.schema is None:
             return True
-        parts = [part for name in _names(value)[:_LEAD_WIDTH] if isinstance(part := select(value, name), Raw)]
-        if not parts and any(isinstance(type_, t.List | t.Map) for type_ in t.members(v.type_of(value))):
-            parts = parts_of(value)[:1]
-        for part in parts:
+        parts = []
+        for part in _inner(value):
             self._verdicts += 1
             if grade(part, self._sink) is not Rank.UNFIT:
                 return True
+            parts.append(part)
         return depth > 1 and any(not self._is_spent() and self._leads(part, depth - 1) for part in parts)
 
     def _is_spent(self) -> bool:
@@ -145,6 +144,14 @@ def _names(value: Raw) -> list[str]:
     """The keys of a secret are secret too, unless a type declares them."""
     declared = tuple(fact for fact in value.facts if fact.source is not v.Source.COMPUTED)
     return member_names(replace(value, facts=declared) if value.secret else value)
+
+
+def _inner(value: Raw) -> Iterator[Raw]:
+    """Its members, or one element for all."""
+    if names := _names(value):
+        yield from (part for name in names[:_LEAD_WIDTH] if isinstance(part := select(value, name), Raw))
+    elif any(isinstance(type_, t.List | t.Map) for type_ in t.members(v.type_of(value))):
+        yield from parts_of(value)[:1]
 
 
 def _has_outputs(unit: Unit) -> bool:

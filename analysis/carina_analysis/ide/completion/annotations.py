@@ -16,6 +16,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 
+_ID_KINDS = (".Id", ".Arn")
 _CONSTRUCTORS = {"list": "list(«»)", "map": "map(«»)", "struct": "struct { «name»: «String» }"}
 
 
@@ -30,8 +31,9 @@ def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
     resources = {} if identities_only else type_names(draft)
     identities = [name for name in schemas.identity_names if name not in FORMAT_TYPES]
     # Ids and ARNs are what most annotations name, so enums do not get to crowd them out.
-    handles = {name for name in identities if name.endswith((".Id", ".Arn"))}
-    groups = {Rank.SAMPLE: handles, Rank.POSSIBLE: set(resources), Rank.LEAD: set(identities) - handles}
+    ids = [name for name in identities if name.endswith(_ID_KINDS)]
+    others = [name for name in identities if not name.endswith(_ID_KINDS)]
+    groups = {Rank.SAMPLE: ids, Rank.POSSIBLE: list(resources), Rank.LEAD: others}
     for rank, names in groups.items():
         for name in draft.offers.nearest(names):
             kind = Kind.RESOURCE_TYPE if name in resources else Kind.TYPE

@@ -10,7 +10,7 @@ from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.completion.sinks import arguments_of
 from carina_analysis.ide.fitting import Rank
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.names import Space
+from carina_analysis.semantics.names import Key, Space
 from carina_analysis.semantics.things import Import
 from carina_analysis.typesystem import types as t
 
@@ -82,8 +82,13 @@ def addresses(draft: Draft) -> Iterator[Item]:
 
 
 def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
-    schemas = draft.analysis.context.schemas
-    providers = filter(None, map(schemas.provider, schemas.providers))
+    """Those of the providers that the directory already speaks of come first."""
+    schemas, index = draft.analysis.context.schemas, draft.analysis.index
+
+    def is_foreign(kind: str) -> tuple[bool, bool]:
+        return not index.declares(Key(Space.PROVIDER, kind)), not index.declares(Key(Space.KIND, kind))
+
+    providers = filter(None, map(schemas.provider, sorted(schemas.providers, key=is_foreign)))
     return {f"{provider.name}.{name}": provider for provider in providers for name in provider.type_names}
 
 

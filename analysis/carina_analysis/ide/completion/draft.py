@@ -93,7 +93,7 @@ def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
         return None
     base = first + drafted.start_of(chunk)
     inside = start - base + 1
-    nodes = tree.nodes_at(chunk.statement, inside)
+    nodes = [node for node in tree.nodes_at(chunk.statement, inside) if not _is_made_up_call(node, chunk)]
     if not nodes or any(comment.start < inside < comment.end for comment in chunk.comments):
         return None
     is_number = document.text[start : start + 1].isdigit() and not lead.endswith(".")
@@ -102,6 +102,11 @@ def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
     analysis = analysis_of(workspace, path.parent)
     word = Typed((start, end), document.text[start:offset])
     return Draft(analysis, path, document, offset, word, chunk, base, nodes, stand_in)
+
+
+def _is_made_up_call(node: tree.Node, chunk: Chunk) -> bool:
+    """Recovery may give a bare name the braces of a module call."""
+    return isinstance(node, tree.ModuleCall) and node.body.start == node.body.end and node is not chunk.statement
 
 
 def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Suggestions, and the list that collects those which match what has been typed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -10,6 +11,7 @@ from carina_analysis.ide.markup import Markup
 from carina_analysis.typesystem.values import Span
 
 MOST_ITEMS = 200
+"""Of each kind, so that thousands of resource types do not hide the functions."""
 
 
 class Kind(Enum):
@@ -109,12 +111,16 @@ class Offers:
                 self._found.setdefault((item.label, item.kind), (distance, item, typed.span))
 
     def nearest(self, names: Iterable[str]) -> list[str]:
-        """The qualified names that are worth making items of."""
-        matching = sorted((distance, name) for name in names if (distance := self.path.distance(name)) is not None)
+        """The qualified names that are worth making items of. Ties keep their order."""
+        matching = [(distance, name) for name in names if (distance := self.path.distance(name)) is not None]
+        matching.sort(key=lambda pair: pair[0])
         self.incomplete |= len(matching) > MOST_ITEMS
         return [name for _, name in matching[:MOST_ITEMS]]
 
     def result(self) -> Completions:
-        ordered = sorted(self._found.values(), key=lambda found: (found[1].rank, found[0]))
-        items = [(item, replaced) for _, item, replaced in ordered[:MOST_ITEMS]]
-        return Completions(items, self.incomplete or len(ordered) > MOST_ITEMS)
+        items, counts = [], Counter[Kind]()
+        for _, item, replaced in sorted(self._found.values(), key=lambda found: (found[1].rank, found[0])):
+            counts[item.kind] += 1
+            if counts[item.kind] <= MOST_ITEMS:
+                items.append((item, replaced))
+        return Completions(items, self.incomplete or len(items) < len(self._found))

@@ -42,7 +42,7 @@ _WAIT = t.Struct(
         _DEPENDS_ON,
     )
 )
-_VALIDATION = t.Struct((t.Field("condition", t.BOOL), _optional("error_message", t.STRING, "Shown if it is false.")))
+_VALIDATION = t.Struct((t.Field("condition", t.ANY), _optional("error_message", t.STRING, "Shown if it is false.")))
 _BACKENDS = {
     "local": t.Struct((_optional("path", t.STRING, "The state file."),)),
     "s3": t.Struct(

@@ -15,7 +15,7 @@ from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 
-_DEEPEST, _LONGEST = 6, 10
+_DEEPEST, _LONGEST = 12, 10
 _STAND_INS = ("TODO", "todo")
 
 

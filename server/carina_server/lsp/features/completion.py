@@ -53,7 +53,7 @@ def register(session: Session) -> None:
                     label=item.label,
                     kind=_KINDS[item.kind],
                     detail=item.detail or None,
-                    sort_text=f"{position:03}",
+                    sort_text=f"{position:04}",
                     filter_text=item.filter,
                     insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
                     text_edit=types.TextEdit(range_of(*replaced), text),
