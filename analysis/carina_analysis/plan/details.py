@@ -58,9 +58,12 @@ def value_lines(label: str, value: Value, tone: Tone = "plain", note: str = "") 
 
 def change_lines(label: str, old: Value, new: Value, note: str = "") -> Iterator[Line]:
     """Only what differs, with a count of the rest."""
-    if old != new and _is_map(old or new) and all(side is None or _is_map(side) for side in (old, new)):
+    if old == new and (_is_map(new) or isinstance(new, list)):
+        yield from value_lines(label, new, "change", f" (a secret or an unknown value in it differs){note}")
+        return
+    if _is_map(old or new) and all(side is None or _is_map(side) for side in (old, new)):
         inner = _map_changes(old or {}, new or {})
-    elif old != new and isinstance(old or new, list) and all(isinstance(side, list | None) for side in (old, new)):
+    elif isinstance(old or new, list) and all(isinstance(side, list | None) for side in (old, new)):
         inner = _list_changes(old or [], new or [])
     else:
         yield Line(f"{label} {inline(old)} → {'(removed)' if new is None else inline(new)}{note}", "change")

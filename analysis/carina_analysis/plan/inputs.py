@@ -77,7 +77,12 @@ def _labels(document: Document) -> dict[Chunk, str]:
         if isinstance(node := chunk.statement, tree.If):
             labels[chunk], conditions = f"_if{conditions}", conditions + 1
         elif isinstance(node, tree.For):
-            last = node.iterable.name if isinstance(node.iterable, tree.Field) else node.iterable
-            word = last.text.rpartition(".")[2] if isinstance(last, tree.Name | tree.Dotted) else f"for{loops}"
-            labels[chunk], loops = f"_{word}", loops + 1
+            head = node.iterable
+            while isinstance(head, tree.Field | tree.Index):
+                head = head.target
+            last = chunk.text[node.iterable.start : node.iterable.end].rpartition(".")[2]
+            labels[chunk], loops = (
+                f"_{last}" if isinstance(head, tree.Name | tree.Dotted) else f"_for{loops}",
+                loops + 1,
+            )
     return labels

@@ -11,7 +11,7 @@ from carina_analysis.plan.inputs import Configuration, Steps
 from carina_analysis.plan.model import Location, Module, Subject
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.spelling import flattened
-from carina_analysis.plan.symbols import holds_external, is_undetermined, name_of, references
+from carina_analysis.plan.symbols import failed_references, holds_external, is_undetermined, name_of, references
 from carina_analysis.semantics import declared as d
 from carina_analysis.semantics.carrying import readdress
 from carina_analysis.semantics.deriving import mentioned
@@ -154,6 +154,22 @@ class Inventory:
                     raise self.invalid("what this declares is not known", site)
                 name = node.name.text if isinstance(node, tree.Let) else self.configuration.label(facts.unit)
                 self.uncertain[name or self.call_names[facts]] = self.configuration.locate(site)
+        if self.configuration.errors:
+            self._refuse_errors()
+
+    def _refuse_errors(self) -> None:
+        """Those that lose a declaration, and undefined names outside the resources that have no schema."""
+        for error in self.configuration.errors:
+            if error.code in ("misplaced-declaration", "limit-exceeded"):
+                raise self.invalid("what this declares is not known", error.site)
+        defined = {*self.instances, *self.waits, *self.upstreams, *[each.binding for each in self.resources]}
+        defined |= {loop.name for loop in self.loops}
+        values = [(loop.iterable, loop.declared.site) for loop in self.loops]
+        values += [(value, r.declared.site) for r in self.resources if r.schema for value in r.written.values()]
+        for value, site in values:
+            for name in failed_references(value):
+                if defined.isdisjoint(enclosing(name)):
+                    raise self.invalid(f"`{name}` has no value", site)
 
     def add(self, declarations: Sequence[d.Declared], scope: Scope, after: frozenset[str] = frozenset()) -> Steps[None]:
         """Every resource among them also depends on the names in `after`."""

@@ -71,17 +71,19 @@ def refuse_collisions(resources: list[Resource]) -> None:
     first: dict[tuple[str, str], Resource] = {}
     problems = []
     for position, resource in enumerate(resources):
-        other = first.setdefault((resource.declared.type_name, resource.identity), resource)
-        if other is resource or not resource.identity:
+        # A `let` name is taken whatever the type, except for `_`.
+        bound = _has_let(resource) and resource.declared.naming.binding != "_"
+        other = first.setdefault(("" if bound else resource.declared.type_name, resource.identity), resource)
+        if other is resource or not resource.identity or (resource.declared.read and resource.binding and not bound):
             continue
         if resource.provisional:
             resource.identity += f"_{position}"
             continue
         where = f"{other.location.file}:{other.location.line}"
-        if other.declared.site.unit is not resource.declared.site.unit and _has_let(resource):
+        if other.declared.site.unit is not resource.declared.site.unit and bound:
             problems.append(problem("config_invalid", f"this name is already declared at {where}", resource.subject))
         else:
-            message = f"this resource gets the same name as the one at {where}; bind one of them with `let`"
+            message = f"this resource gets the same name as the one at {where}; give one its own with `let`"
             problems.append(problem("identity_collision", message, resource.subject))
     if problems:
         raise NoPlanError(*problems)

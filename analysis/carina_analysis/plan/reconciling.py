@@ -14,7 +14,7 @@ from carina_analysis.plan.rows import Key, Rows
 from carina_analysis.plan.spelling import spelt
 from carina_analysis.plan.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.stored import from_stored
-from carina_analysis.state.model import Row, Stored
+from carina_analysis.state.model import EXACT_VERSION, Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.normalising import normalise
@@ -124,6 +124,9 @@ class Reconciler:
 
     def match_anonymous(self, notices: Notices) -> Steps[None]:
         anonymous = [resource for resource in self._rowless if resource.schema and not resource.binding]
+        if (self._rows.state.version or 0) > EXACT_VERSION:
+            yield from self._match_exactly()
+            anonymous = [resource for resource in anonymous if not self._rows.of(resource)]
         for resource in sorted(anonymous, key=lambda resource: resource.provisional):
             candidates, values = self._candidates[resource.declared.type_name], self._fixed_values(resource)
             if resource.provisional:
@@ -137,6 +140,16 @@ class Reconciler:
             ):
                 self._rows.rename(row, replace(row.address, identity=resource.identity))
             yield
+
+    def _match_exactly(self) -> Steps[None]:
+        """A later Carina hashes otherwise, and also the instances of a loop without `let`, so names say less."""
+        for resource in self._rowless:
+            if resource.schema and not (resource.declared.naming.binding or resource.provisional):
+                candidates = self._candidates[resource.declared.type_name]
+                some, _, other = candidates.compare(resource, self._fixed_values(resource))
+                if row := candidates.take(some & ~other & candidates.hashed):
+                    resource.identity = row.address.identity
+                yield
 
     def match_provisional(self, resource: Resource, notices: Notices) -> None:
         """Its name tells nothing, so it takes the one row that nothing known speaks against."""

@@ -88,12 +88,12 @@ class _Cascade:
             if any(name_of(reference.address) == replaced.binding for reference in found)
             and (name,) not in dependent.declared.directives.ignore_changes
         ]
+        # The stored values that these were resolved to belong to the resource that is going away.
+        dependent.desired |= {name: dependent.written[name] for name in names}
         if isinstance(found := self._diffs[dependent], Missing):
             if forcing := set(filter(dependent.is_create_only, names)):
                 self._is_guarded(dependent, forcing)
         elif names:
-            # The stored values that these were resolved to belong to the resource that is going away.
-            dependent.desired |= {name: dependent.written[name] for name in names}
             changes = {n: shown_change(stored_value(dependent, found.row, n), dependent.written[n]) for n in names}
             self.alter(dependent, found.row, changes)
             self.altered[replaced].consumers.add(dependent.identity)

@@ -30,6 +30,13 @@ def references(value: Raw) -> list[v.Reference]:
     return [symbol for part in walk(value) if isinstance(symbol := symbol_of(part), v.Reference)]
 
 
+def failed_references(value: Raw) -> list[str]:
+    """The names in the references that have been reported as errors."""
+    unknowns = [part.data for part in walk(value) if isinstance(part.data, v.Unknown)]
+    recipes = [unknown.recipe for unknown in unknowns if unknown.reason is Reason.ERROR]
+    return [name_of(recipe.address) for recipe in recipes if isinstance(recipe, v.Reference) and recipe.path]
+
+
 def is_external(value: Raw) -> bool:
     """Whether it is known to Carina but not to us, since it comes from `env` or `decrypt`."""
     return isinstance(value.data, v.Unknown) and value.data.reason is Reason.EXTERNAL_INPUT

@@ -1,0 +1,105 @@
+"""Which state a plan is compared with."""
+
+import json
+
+import pytest
+
+from carina_analysis.state.backend import S3
+from carina_analysis.state.model import unreadable
+from carina_analysis.state.reading import decode_state
+from carina_analysis.workspace.planning import plan_directory, planning_steps, remote_backends
+from tests.plan.cloud import codes, outline, row, state
+
+LAN = "let a = acme.net.Lan {}\n"
+IN_S3 = "backend s3 {{\n bucket = 'b'\n key = '{}'\n}}\n"
+UPSTREAM = "let up = upstream_state {{ source = './up' }}\nlet a = acme.net.Lan {{ note = {} }}\n#- up/main.crn\n"
+
+
+def later(identity, kind="applied", **attributes):
+    current = {"kind": kind, "identifier": "x", "attributes": attributes}
+    return {"provider": "acme", "resource_type": "net.Lan", "identity": identity, "current": current}
+
+
+@pytest.mark.parametrize(("text", "code"), [("{", "state_unreadable"), (state(version=99), "state_too_new")])
+def test_a_state_that_cannot_be_read_is_not_an_empty_one(cloud, text, code):
+    plan = cloud.plan(f"{LAN}#- carina.state.json\n{text}")
+    assert (codes(plan.errors), plan.effects) == ([code], ())
+
+
+def test_a_given_file_replaces_the_backend(cloud):
+    cloud.plan(f"{IN_S3.format('k')}{LAN}#- copy.json\n{state(row('Lan', 'a'))}")
+    plan = cloud.plan(state_file=cloud.root / "copy.json")
+    assert (outline(plan), plan.state) == ([], "copy.json (version 10)")
+    assert codes(cloud.plan(state_file=cloud.root / "typo.json").errors) == ["state_unreadable"]
+
+
+def test_the_lock_wins_over_the_sources(cloud):
+    lock = json.dumps({"backend_type": "local", "attributes": {"path": "old.json"}})
+    plan = cloud.plan(f"{LAN}#- carina-backend.lock\n{lock}\n#- old.json\n{state(row('Lan', 'a'))}")
+    assert (outline(plan), codes(plan.warnings)) == ([], ["backend_changed"])
+
+
+def test_remote_state_is_read_only_when_asked_for(cloud):
+    plan = cloud.plan(IN_S3.format("own") + UPSTREAM.format("up.name") + IN_S3.format("up") + "exports { name = 'x' }")
+    assert codes(plan.errors) == ["state_unreadable"] and "--remote-state" in plan.errors[0].message
+    stored = {S3("b", "own"): state(row("Lan", "a", {"note": "x"})), S3("b", "up"): state(exports={"name": "x"})}
+    assert remote_backends(cloud.workspace(), cloud.root) == list(stored)
+    assert outline(cloud.plan(remote=lambda backend: decode_state(stored[backend].encode()))) == []
+    denied = cloud.plan(remote=lambda b: unreadable("denied") if b.key == "up" else decode_state(stored[b].encode()))
+    assert [error.message for error in denied.errors] == ["the upstream `up`: denied"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("up.names.a", "stored"),
+        ("up.undeclared", "also stored"),
+        ("up.later", {"$unknown": "up.later"}),
+        ("up.names.b ?? 'fallback'", "fallback"),
+    ],
+)
+def test_an_upstreams_values_come_from_its_state_alone(cloud, expression, expected):
+    exports = "exports {\n names: map(String) = { a = 'source' }\n later = 'source'\n}\n#- up/carina.state.json\n"
+    stored = state(exports={"names": {"a": "stored"}, "undeclared": "also stored"})
+    assert cloud.plan(UPSTREAM.format(expression) + exports + stored).effects[0].attributes == {"note": expected}
+    assert codes(cloud.plan(UPSTREAM.format("up.names.b") + exports + stored).errors) == ["config_invalid"]
+
+
+def test_a_loop_over_an_undeclared_export_is_expanded_from_the_state(cloud):
+    text = "let up = upstream_state { source = './up' }\nlet a = for x in up.zones { acme.net.Lan { zone = x } }\n"
+    assert outline(cloud.plan(text + "#- up/main.crn\nexports { other = 1 }")) == ["deferred_create a"]
+    assert outline(cloud.plan(f"#- up/carina.state.json\n{state(exports={'zones': ['x']})}")) == ["create a[0]"]
+
+
+def test_an_upstream_without_a_directory_or_a_state_only_warns(cloud):
+    for text in (UPSTREAM.format("up.name").partition("#-")[0], UPSTREAM.format("up.name") + "exports { name = 'x' }"):
+        plan = cloud.plan(text)
+        assert outline(plan) == ["create a"] and "state_absent" in codes(plan.warnings)
+
+
+def test_an_unfinished_create_gets_no_effect(cloud):
+    cloud.store(later("a", "create_in_flight"), later("gone", "create_in_flight"), version=21)
+    plan = cloud.plan(LAN)
+    assert (outline(plan), codes(plan.warnings)) == ([], ["state_newer", "state_unsettled", "state_unsettled"])
+
+
+def test_loops_are_named_as_in_the_state_that_is_compared_with(cloud):
+    cloud.plan(f"let a = for _ in ['x'] {{ acme.net.Lan {{}} }}\n#- new.json\n{state(later('a.x'), version=21)}")
+    assert outline(cloud.plan(state_file=cloud.root / "new.json")) == []
+
+
+def test_a_later_state_may_have_hashed_what_we_name_otherwise(cloud):
+    rows = [later(f"acme_net_lan_0000000{n}", zone=zone, parent="p") for n, zone in enumerate("bc")]
+    cloud.store(*rows, version=21)
+    lan = "acme.net.Lan {{\n zone = {}\n parent = 'p'\n}}\n"
+    plan = cloud.plan(f"for zone in ['c'] {{ {lan.format('zone')} }}\n" + lan.format("'a'") + lan.format("'b'"))
+    assert [(effect.kind, effect.attributes["zone"]) for effect in plan.effects] == [("create", "a")]
+
+
+def test_unsaved_text_is_planned_in_steps_that_can_be_abandoned(cloud):
+    cloud.plan(LAN)
+    workspace = cloud.workspace()
+    workspace.open(cloud.root / "main.crn", "".join(f"let r{n} = acme.net.Lan {{}}\n" for n in range(500)))
+    next(planning_steps(workspace, cloud.root))
+    workspace.replace(cloud.root / "main.crn", "let b = acme.net.Lan {}")
+    assert outline(plan_directory(workspace, cloud.root)) == ["create b"]
