@@ -90,7 +90,10 @@ LATE = [
         t.Str(ID, None, t.Bounds(2, 32)),
     ),
     (layered("String", {}, {"pattern": pattern("b", "substring")}), t.Str(pattern="b")),
-    (layered("String", {"pattern": pattern("a", "substring")}, {"pattern": pattern("b", "full")}), t.Str(pattern="a")),
+    (
+        layered("String", {"pattern": pattern("a", "substring")}, {"pattern": pattern("b", "full")}),
+        t.Str(pattern="a", own_pattern="^(?:b)$"),
+    ),
     (layered("Int", {"identity": str(ID), "range": [1, 99]}, {"range": [None, 20]}), t.Int(ID, t.Bounds(1, 20))),
     (
         {

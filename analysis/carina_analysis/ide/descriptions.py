@@ -37,7 +37,7 @@ def type_details(type_: t.Type) -> Markup:
     if isinstance(type_, t.Str) and type_.identity:
         format_ = format_of(type_.identity)
         rules = [f"is {format_.expects}"] if format_ else []
-        rules += [f"matches `{quote(type_.pattern)}`"] if type_.pattern else []
+        rules += [f"matches `{quote(pattern)}`" for pattern in (type_.pattern, type_.own_pattern) if pattern]
         rules += [f"has a length of {show_bounds(type_.length)}"] if type_.length != t.ANY_LENGTH else []
         return Markup().text(f"A string that {' and '.join(rules)}." if rules else None)
     return Markup()

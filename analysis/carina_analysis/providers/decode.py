@@ -8,11 +8,13 @@ from msgspec import convert
 
 from carina_analysis.providers import scalars, wire
 from carina_analysis.providers.definitions import guard_definitions
+from carina_analysis.providers.edges import NO_EDGES, Edges
 from carina_analysis.typesystem import types as t
 
 BAD = t.Dynamic(t.Reason.BAD_SCHEMA)
 DEEPEST = 200
 _GROUP_COUNTS = {"exactly_one": t.Bounds(1, 1), "at_least_one": t.Bounds(1, None), "at_most_one": t.Bounds(0, 1)}
+_MAY_REQUIRE = ("present", "equals")
 
 Place: TypeAlias = tuple[str, ...]
 """The names that lead to a node, from an attribute or from `defs`."""
@@ -31,25 +33,26 @@ class Decoded(NamedTuple):
     """Every string, number and enum."""
 
 
-def decode_resource(node: object, provider: str, source: str) -> Decoded:
+def decode_resource(node: object, provider: str, source: str, edges: Edges = NO_EDGES) -> Decoded:
     try:
         resource = convert(node, wire.Resource)
     except msgspec.ValidationError as error:
         return Decoded(None, [Fault((), str(error))], [])
-    decoder = _Decoder(resource.defs)
+    decoder = _Decoder(resource.defs, edges)
     return Decoded(decoder.resource(resource, provider, source), decoder.faults, decoder.leaves)
 
 
-def decode_type(node: object) -> t.Type:
+def decode_type(node: object, edges: Edges = NO_EDGES) -> t.Type:
     """For a type outside any resource, which has no definitions to refer to."""
-    return _Decoder(()).type(node, (), 0)
+    return _Decoder((), edges).type(node, (), 0)
 
 
 class _Decoder:
     """`depth` counts levels of JSON, which bounds the recursion here and in all that walks the result."""
 
-    def __init__(self, defined: Collection[str]) -> None:
+    def __init__(self, defined: Collection[str], edges: Edges) -> None:
         self._defined = defined
+        self._edges = edges
         self._definitions = t.Definitions()
         self.faults: list[Fault] = []
         self.leaves: list[tuple[Place, t.Type]] = []
@@ -67,7 +70,7 @@ class _Decoder:
         )
         return t.ResourceType(
             f"{provider}.{node.resource_type}",
-            t.Struct(fields, groups=groups),
+            t.Struct(fields, groups=groups, rules=_rules(node.input_rules, fields)),
             data_source=node.kind == "data_source",
             source=source,
             description=node.description,
@@ -81,6 +84,8 @@ class _Decoder:
             lifted = self._lift(node, place, depth)
         except (ValueError, msgspec.ValidationError) as error:
             return self._fault(place, str(error))
+        if isinstance(lifted, t.Str | t.Int | t.Float) and (admits := self._edges.admitted_by(lifted.identity)):
+            lifted = msgspec.structs.replace(lifted, admits=admits)
         if isinstance(lifted, t.Str | t.Int | t.Float | t.Enum):
             self.leaves.append((place, lifted))
         return lifted
@@ -90,8 +95,7 @@ class _Decoder:
             raise ValueError(f"the type is nested more than {DEEPEST} deep")
         match _tag(node):
             case "String" | "Int" | "Float" | "reference":
-                flat = convert(node, wire.Scalar)
-                return scalars.scalar(flat.type, [flat, *filter(None, (flat.identity_layer, flat.member_layer))])
+                return scalars.layered(convert(node, wire.Scalar))
             case "Bool":
                 return t.BOOL
             case "Duration":
@@ -122,13 +126,13 @@ class _Decoder:
 
     def _list(self, node: wire.List, place: Place, depth: int) -> t.List:
         element = self.type(node.element_type or node.inner, place, depth + 1)
-        return t.List(element, scalars.length(node.length), node.ordered)
+        return t.List(element, scalars.length(node.length), node.ordered, unique=node.elements == "unique")
 
     def _map(self, node: wire.Map, place: Place, depth: int) -> t.Map:
         key = self.type(node.key, place, depth + 1)
         if not isinstance(key, t.Str | t.Enum | t.Union | t.Ref | t.Dynamic):
             key = self._fault(place, "a map's key must be a String or an enum")
-        return t.Map(key, self.type(node.inner, place, depth + 1))
+        return t.Map(key, self.type(node.inner, place, depth + 1), scalars.length(node.length))
 
     def _custom(self, base: object, place: Place, depth: int) -> t.Type:
         wrappers = []
@@ -154,7 +158,8 @@ class _Decoder:
                 fields[name] = t.Field(name, self._fault((*place, name), "it is declared twice"), t.Mode.OPTIONAL)
             else:
                 fields[name] = self._field(name, field, (*place, name), depth + 3)
-        return t.Struct(tuple(fields.values()), node.name, self._groups(node.field_groups, fields.values(), place))
+        groups = self._groups(node.field_groups, fields.values(), place)
+        return t.Struct(tuple(fields.values()), node.name, groups, _rules(node.input_rules, fields.values()))
 
     def _field(self, name: str, node: object, place: Place, depth: int) -> t.Field:
         try:
@@ -211,6 +216,22 @@ class _Decoder:
     def _fault(self, place: Place, message: str) -> t.Type:
         self.faults.append(Fault(place, message))
         return BAD
+
+
+def _rules(nodes: object, fields: Iterable[t.Field]) -> tuple[t.InputRule, ...]:
+    """A rule whose target cannot be made out is about the whole struct."""
+    if not nodes:
+        return ()
+    names, rules = {field.name for field in fields}, []
+    for node in nodes if isinstance(nodes, list) else [None]:
+        match node:
+            case {"target": {"path": str(path)}, "predicate": {"kind": str(kind)}, **rest} if (
+                path.split(".")[0] in names
+            ):
+                rules.append(t.InputRule(tuple(path.split(".")), kind in _MAY_REQUIRE, str(rest.get("code"))))
+            case _:
+                rules.append(t.InputRule())
+    return tuple(rules)
 
 
 def _tag(node: object) -> str:

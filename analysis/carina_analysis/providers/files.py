@@ -12,6 +12,7 @@ import msgspec
 
 from carina_analysis.providers import wire
 from carina_analysis.providers.decode import Decoded, Fault, Place, decode_resource
+from carina_analysis.providers.edges import Edges
 from carina_analysis.providers.identities import by_identity
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.patterns import pattern_problem
@@ -27,9 +28,10 @@ class SchemaProblem(NamedTuple):
 
 
 class _Envelope(msgspec.Struct):
-    """What late protocols wrap the array in."""
+    """What late protocols wrap the array in. Its `reference_forms` constrain no value, so they are not read."""
 
     resources: list[msgspec.Raw]
+    assignability_edges: object = None
 
 
 class _Entry(NamedTuple):
@@ -42,6 +44,10 @@ def read_schema_file(path: Path) -> "SchemaFile | SchemaProblem":
     data = _read(path)
     if isinstance(data, str):
         return SchemaProblem(path, data)
+    return parse_schemas(data, path, path.stem, f"the schema file {path.name}")
+
+
+def parse_schemas(data: bytes, path: Path, provider: str, source: str) -> "SchemaFile | SchemaProblem":
     try:
         document: list[msgspec.Raw] | _Envelope = msgspec.json.decode(data, type=list[msgspec.Raw] | _Envelope)
     except msgspec.ValidationError as error:
@@ -52,9 +58,9 @@ def read_schema_file(path: Path) -> "SchemaFile | SchemaProblem":
         return _located(path, data, [(at, f"the file is not valid JSON: {cause}")])[0]
     except RecursionError:
         return SchemaProblem(path, "the file's JSON is nested too deeply")
-    nodes = document.resources if isinstance(document, _Envelope) else document
-    file = SchemaFile(path, data, nodes)
-    return file.problems[0] if nodes and not file.type_names else file
+    envelope = document if isinstance(document, _Envelope) else _Envelope(document)
+    file = SchemaFile(path, data, envelope, provider, source)
+    return file.problems[0] if envelope.resources and not file.type_names else file
 
 
 def _read(path: Path) -> bytes | str:
@@ -78,15 +84,17 @@ def _read(path: Path) -> bytes | str:
 
 
 class SchemaFile:
-    def __init__(self, path: Path, data: bytes, nodes: Sequence[msgspec.Raw]) -> None:
-        self.source = f"the schema file {path.name}"
+    def __init__(self, path: Path, data: bytes, envelope: _Envelope, provider: str, source: str) -> None:
+        self.source = source
+        self._provider = provider
         self._path = path
         self._data = data
         self._entries: dict[tuple[str, bool], _Entry] = {}
         self._skipped: list[tuple[int, str]] = []
         self._decoded: dict[tuple[str, bool], Decoded] = {}
+        self.edges = Edges(self._readable_edges(envelope.assignability_edges or []))
         end = 0
-        for number, text in enumerate(map(bytes, nodes), 1):
+        for number, text in enumerate(map(bytes, envelope.resources), 1):
             start = data.find(text, end)
             end = start + len(text)
             self._add(number, _Entry(start, text))
@@ -116,6 +124,14 @@ class SchemaFile:
     def _identities(self) -> dict[str, list[t.Type]]:
         return by_identity(leaf for key in self._entries for _, leaf in self._decode(key).leaves)
 
+    def _readable_edges(self, nodes: object) -> Iterator[wire.Edge]:
+        for node in nodes if isinstance(nodes, list) else [nodes]:
+            try:
+                yield msgspec.convert(node, wire.Edge)
+            except msgspec.ValidationError as error:
+                start = max(self._data.find(b'"assignability_edges"'), 0)
+                self._skipped.append((start, f"an assignability edge is malformed: {error}"))
+
     def _add(self, number: int, entry: _Entry) -> None:
         try:
             heading = msgspec.json.decode(entry.text, type=wire.Heading)
@@ -133,13 +149,14 @@ class SchemaFile:
             except (msgspec.DecodeError, RecursionError) as error:
                 self._decoded[key] = Decoded(None, [Fault((), str(error))], [])
             else:
-                self._decoded[key] = decode_resource(node, self._path.stem, self.source)
+                self._decoded[key] = decode_resource(node, self._provider, self.source, self.edges)
         return self._decoded[key]
 
 
 def _pattern_faults(decoded: Decoded) -> Iterator[Fault]:
     for place, leaf in decoded.leaves:
-        if isinstance(leaf, t.Str) and leaf.pattern and (cause := pattern_problem(leaf.pattern)):
+        patterns = (leaf.pattern, leaf.own_pattern) if isinstance(leaf, t.Str) else ()
+        for cause in filter(None, map(pattern_problem, filter(None, patterns))):
             yield Fault(place, f"the pattern does not compile, so values are not checked against it: {cause}")
 
 

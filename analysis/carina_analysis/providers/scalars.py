@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from carina_analysis.providers import wire
 from carina_analysis.typesystem import types as t
@@ -10,17 +11,28 @@ from carina_analysis.typesystem.identity import Identity
 
 
 def scalar(tag: str, layers: Sequence[wire.Layer]) -> t.Str | t.Int | t.Float:
-    """Every layer's bounds hold. A type has room for one pattern: that of the first layer that has any."""
-    identity = next((_identity(layer.identity) for layer in layers if layer.identity), None)
+    """Every layer's bounds hold. The pattern is that of the first layer that has any."""
+    named = next((identity(layer.identity) for layer in layers if layer.identity), None)
     if tag in ("Int", "Float"):
         range_ = _intersection(t.UNBOUNDED, [layer.range for layer in layers])
-        return t.Int(identity, range_) if tag == "Int" else t.Float(identity, range_)
+        return t.Int(named, range_) if tag == "Int" else t.Float(named, range_)
     return t.Str(
-        identity,
+        named,
         next((_pattern(layer.pattern) for layer in layers if layer.pattern), None),
         length(*(layer.length for layer in layers)),
         _transform(next((layer.to_dsl for layer in layers if layer.to_dsl), None)),
     )
+
+
+def layered(node: wire.Scalar) -> t.Str | t.Int | t.Float:
+    """The member layer's pattern belongs to one attribute, so it must not pass for its identity's."""
+    member = node.member_layer or wire.Layer()
+    lifted = scalar(node.type, [node, node.identity_layer or wire.Layer(), replace(member, pattern=None)])
+    if not (isinstance(lifted, t.Str) and member.pattern):
+        return lifted
+    if lifted.identity or lifted.pattern:
+        return replace(lifted, own_pattern=_pattern(member.pattern))
+    return replace(lifted, pattern=_pattern(member.pattern))
 
 
 def closed_enum(node: wire.ClosedEnum) -> t.Enum:
@@ -44,7 +56,7 @@ def _intersection(widest: t.Bounds, limits: Sequence[wire.Bounds | None]) -> t.B
     return t.Bounds(low, high)
 
 
-def _identity(written: str | wire.Identity) -> Identity:
+def identity(written: str | wire.Identity) -> Identity:
     if isinstance(written, str):
         return Identity.parse(written)
     return Identity(written.provider or "", written.segments, written.kind)

@@ -8,6 +8,7 @@ from carina_analysis.providers.aws_settings import AWS_PROVIDERS, AWS_SETTINGS, 
 from carina_analysis.providers.catalog import PROVIDERS, Catalog
 from carina_analysis.providers.files import SchemaFile, SchemaProblem, read_schema_file
 from carina_analysis.providers.identities import by_identity, merge
+from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.store import Store
 from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
@@ -43,9 +44,9 @@ class ProviderSchemas:
 
 
 class Schemas:
-    """The first file named after a provider speaks for it, even one that cannot be read; then the catalogue."""
+    """The first file named after a provider speaks for it, even if unreadable; then its plugin; then the catalogue."""
 
-    def __init__(self, files: Sequence[Path], catalog: bool) -> None:
+    def __init__(self, files: Sequence[Path], catalog: bool, plugins: Collection[Plugin] = ()) -> None:
         self._files: dict[str, SchemaFile | SchemaProblem] = {}
         for path in files:
             if path.stem not in self._files:
@@ -54,7 +55,9 @@ class Schemas:
         if catalog:
             stores |= {name: Catalog(name) for name in PROVIDERS if name not in self._files}
         self._providers = {name: _provider(name, store, catalog) for name, store in stores.items()}
+        self._providers |= {one.provider: _installed(one) for one in plugins if one.provider not in self._files}
         self._identities: dict[str, t.Type] = {}
+        self.from_files: Collection[str] = self._files.keys()
         self.providers: Sequence[str] = sorted(self._providers)
 
     def provider(self, name: str) -> ProviderSchemas | None:
@@ -84,6 +87,11 @@ class Schemas:
     @cached_property
     def _namespaces(self) -> set[str]:
         return {name.partition(".")[0] for name in self.identity_names if "." in name}
+
+
+def _installed(plugin: Plugin) -> ProviderSchemas:
+    settings = plugin.settings or (AWS_SETTINGS if plugin.provider in AWS_PROVIDERS else None)
+    return ProviderSchemas(plugin.provider, plugin.store, settings, plugin.naming_settings)
 
 
 def _provider(name: str, store: Store, catalog: bool) -> ProviderSchemas:

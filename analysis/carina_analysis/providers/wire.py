@@ -79,18 +79,21 @@ class List(_Record, tag="list"):
     inner: object = None
     """The legacy name of `element_type`."""
     ordered: bool = True
+    elements: Literal["unique", "allow_duplicates"] = "allow_duplicates"
     length: Bounds | None = None
 
 
 class Map(_Record, tag="map"):
     key: object
     inner: object
+    length: Bounds | None = None
 
 
 class Struct(_Record, tag="struct"):
     name: str
     fields: list[object]
     field_groups: tuple[object, ...] = ()
+    input_rules: object = None
 
 
 class Union(_Record, tag="union"):
@@ -148,7 +151,15 @@ class Resource(_Record):
     validators: tuple[object, ...] = ()
     exclusive_required: tuple[object, ...] = ()
     field_groups: tuple[object, ...] = ()
+    input_rules: object = None
     defs: dict[str, object] = {}
+
+
+class Edge(_Record):
+    """A value of the first identity may stand where the second is wanted."""
+
+    source: str | Identity
+    sink: str | Identity
 
 
 TAGS_VALIDATOR = "tags_key_value_check"

@@ -28,7 +28,7 @@ _CODES = {
         validation-failed require-failed missing-wait unknown-type invalid-type invalid-pattern
     """,
     Severity.WARNING: """
-        invalid-setting state-unreadable
+        invalid-setting state-unreadable plugin-unusable
 
         unproven-identity unproven-refinement resource-type-as-id secret-exposed secret-in-interpolation
         uncovered-wait unset-write-only not-portable region-namespace ignored-directive
@@ -36,7 +36,7 @@ _CODES = {
         single-quoted-interpolation unused-variable unused-binding repeated-dependency redundant-dependency
         duplicate-key mixed-tag-keys
     """,
-    Severity.INFO: "prefer-pipe naming",
+    Severity.INFO: "prefer-pipe naming plugin-missing",
     Severity.HINT: "prefer-blocks",
 }
 

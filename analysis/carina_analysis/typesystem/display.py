@@ -21,7 +21,7 @@ def show_type(type_: t.Type, depth: int = _DEEPEST) -> str:
         case t.Never() | t.Null() | t.Bool() | t.Duration():
             return type(type_).__name__
         case t.Str():
-            pattern = [] if type_.pattern is None else [f"pattern = {quote(type_.pattern)}"]
+            pattern = [f"pattern = {quote(one)}" for one in (type_.pattern, type_.own_pattern) if one is not None]
             return str(type_.identity or _applied("String", pattern + _limits(type_.length, t.ANY_LENGTH)))
         case t.Int() | t.Float():
             return str(type_.identity or _applied(type(type_).__name__, _limits(type_.range, t.UNBOUNDED)))
@@ -30,9 +30,11 @@ def show_type(type_: t.Type, depth: int = _DEEPEST) -> str:
         case t.Enum():
             return str(type_.identity) or "enum"
         case t.List():
-            return _applied("list", [inner(type_.element), *_limits(type_.length, t.ANY_LENGTH)])
+            limits = _limits(type_.length, t.ANY_LENGTH) + (["unique"] if type_.unique else [])
+            return _applied("list", [inner(type_.element), *limits])
         case t.Map():
-            return _applied("map", [inner(part) for part in (type_.key, type_.value)][type_.key == t.STRING :])
+            shown_parts = [inner(part) for part in (type_.key, type_.value)][type_.key == t.STRING :]
+            return _applied("map", shown_parts + _limits(type_.length, t.ANY_LENGTH))
         case t.Struct():
             if type_.name:
                 return type_.name

@@ -8,8 +8,9 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Arrival, Checked, Issue, Obligation, Place
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
+from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
-from carina_analysis.typesystem.judge import choose, judge
+from carina_analysis.typesystem.judge import RULED, choose, judge
 from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
 from carina_analysis.typesystem.member import member, violation
@@ -152,13 +153,25 @@ class _Flow:
         if self._takes_all(element):
             return value
         parts = [self._part(value, part, facts, index, element, place) for index, part in enumerate(data.parts)]
-        return replace(value, data=replace(data, parts=tuple(parts)))
+        result = replace(value, data=replace(data, parts=tuple(parts)))
+        if isinstance(sink, t.List) and sink.unique:
+            self._distinct(result, parts, sink, place)
+        return result
+
+    def _distinct(self, value: Raw, parts: list[Raw], sink: t.List, place: Place) -> None:
+        if (index := first_repeat(parts)) is not None:
+            message = at_path(place.path, f"item {index + 1} repeats an earlier one, and the items must all differ")
+            self.issues.append(Issue("constraint-violation", message, _at(parts[index], place), sink))
+        elif len(parts) > 1 and v.first_unknown(value) and not any(map(v.failed, parts)):
+            self._defer(value, t.List(t.ANY, unique=True), place, Deferred(Gap.REFINEMENT))
 
     def _entries(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
         if isinstance(sink, t.Struct):
             return self._struct(value, data, facts, sink, place)
         if not isinstance(sink, (t.Map, t.Top)):
             return self._fail(value, sink, place, MISMATCH)
+        if isinstance(sink, t.Map) and not sink.length.holds(len(data.parts)):
+            self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
         if isinstance(sink, t.Map) and sink.key != t.STRING:
             for entry, name in enumerate(data.names):
                 key = Raw(v.Text(name), secret=value.secret)
@@ -193,7 +206,27 @@ class _Flow:
             part = self._part(value, part, facts, name, wanted, place)
             if not isinstance(part.data, v.Nothing):
                 result[field.name] = part
-        return replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
+        whole = replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
+        if sink.rules:
+            self._ruled(whole, sink, place)
+        return whole
+
+    def _ruled(self, value: Raw, sink: t.Struct, place: Place) -> None:
+        """One `?` for each value that a rule is about, or that lacks what a rule may ask for."""
+        targets = {}
+        for rule in sink.rules:
+            target, at, complete = value, _opening(value, place), True
+            for name in rule.path:
+                if not isinstance(target.data, v.Entries):
+                    break
+                if not (part := target.data.get(name)):
+                    complete = False
+                    break
+                target, at = part, replace(_at(part, at), path=at.path + show_step(name))
+            if (complete or rule.may_require) and not v.failed(target):
+                targets[at] = v.inherit(target, value)
+        for at, target in targets.items():
+            self._defer(target, t.Dynamic(t.Reason.PROVIDER_RULE), at, RULED)
 
     def _part(self, whole: Raw, part: Raw, facts: tuple[Fact, ...], step: v.Step, sink: t.Type, place: Place) -> Raw:
         taken = v.inherit(part, whole)
@@ -336,6 +369,10 @@ def _element(container: t.Type) -> t.Type:
 def _opening(value: Raw, place: Place) -> Place:
     bracketed = value.written and value.written.form is v.Form.BRACKETS
     return replace(place, span=(place.span[0], place.span[0] + 1)) if bracketed else place
+
+
+def _at(part: Raw, place: Place) -> Place:
+    return Place(part.written.span, part.slot, place.path) if part.written else place
 
 
 def _key(value: Raw, entry: int, place: Place) -> Place:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import show_step, show_type
+from carina_analysis.typesystem.identity import Identity
 from carina_analysis.typesystem.kinds import candidates, kind_of
 from carina_analysis.typesystem.member import member
 from carina_analysis.typesystem.types import Type
@@ -27,6 +28,7 @@ from carina_analysis.typesystem.verdicts import (
 _Question: TypeAlias = tuple[Type, Type, bool]
 _REFINEMENT, _SHAPE = Deferred(Gap.REFINEMENT), Deferred(Gap.SHAPE)
 _SETTLED = Deferred(Gap.IDENTITY, settled=True)
+RULED = Deferred(Gap.DYNAMIC, reason=t.Reason.PROVIDER_RULE)
 
 
 @lru_cache(maxsize=8192)
@@ -120,7 +122,8 @@ class _Judgment:
                 if not isinstance(sink, t.List):
                     return MISMATCH
                 elements = self._below("[*]", source.element, sink.element, erased)
-                return all_of((elements, _bounds(source.length, sink.length)))
+                uniqueness = PROVEN if source.unique or not sink.unique else _REFINEMENT
+                return all_of((elements, _bounds(source.length, sink.length), uniqueness))
             case t.Map():
                 return all_of(self._from_map(source, sink, erased))
             case t.Struct():
@@ -140,6 +143,7 @@ class _Judgment:
         if isinstance(sink, t.Map):
             yield self._below("[*]", source.key, sink.key, erased)
             yield self._below("[*]", source.value, sink.value, erased)
+            yield _bounds(source.length, sink.length)
         elif isinstance(sink, t.Struct):
             yield _SHAPE
             for name in sink.required:
@@ -155,6 +159,7 @@ class _Judgment:
             for field in source.fields:
                 yield self._below(show_step(field.name), t.Lit(field.name), sink.key, erased)
                 yield self._below(show_step(field.name), field.type, sink.value, erased)
+            yield _bounds(t.Bounds(len(source.required), len(source.fields)), sink.length)
         elif isinstance(sink, t.Struct):
             given = set()
             for field in source.fields:
@@ -169,6 +174,7 @@ class _Judgment:
                 if name not in given:
                     yield Refuted("type-mismatch", detail=f"the field `{name}` is missing")
             yield PROVEN if set(sink.groups) <= set(source.groups) else _SHAPE
+            yield PROVEN if set(sink.rules) <= set(source.rules) else RULED
         else:
             yield MISMATCH
 
@@ -212,15 +218,23 @@ def _scalars(source: t.Str | t.Int | t.Float, sink: t.Str | t.Int | t.Float) -> 
     identity: Verdict = PROVEN
     if sink.identity and not source.identity:
         identity = Deferred(Gap.IDENTITY)
-    elif sink.identity and source.identity and not source.identity.usable_as(sink.identity):
-        identity = Refuted("identity-mismatch")
+    elif sink.identity and source.identity:
+        identity = _identities((source.identity, *source.admits), (sink.identity, *sink.admits))
     bounds = [side.length if isinstance(side, t.Str) else side.range for side in (source, sink)]
     pattern = _patterns(source, sink) if isinstance(source, t.Str) and isinstance(sink, t.Str) else PROVEN
     return all_of((identity, pattern, _bounds(*bounds)))
 
 
+def _identities(given: tuple[Identity, ...], taken: tuple[Identity, ...]) -> Verdict:
+    """A value has the first of `given`. A proof covers the rest too, so that chains of edges keep the order lawful."""
+    fits = [any(one.usable_as(other) for other in taken) for one in given]
+    return PROVEN if all(fits) else _SETTLED if fits[0] else Refuted("identity-mismatch")
+
+
 def _patterns(source: t.Str, sink: t.Str) -> Verdict:
     """Regular languages are not compared: the provider vouches that a narrower identity fits a wider one's."""
+    if sink.own_pattern not in (None, source.own_pattern):
+        return _REFINEMENT
     if sink.pattern is None or (source.identity and sink.identity):
         return PROVEN
     return PROVEN if not (source.identity or sink.identity) and source.pattern == sink.pattern else _REFINEMENT

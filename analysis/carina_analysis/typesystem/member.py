@@ -8,7 +8,7 @@ from carina_analysis.typesystem.display import quote, show_bounds
 from carina_analysis.typesystem.enums import read_text, read_word, spellings
 from carina_analysis.typesystem.formats import POSITIVE_INT, format_of
 from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
-from carina_analysis.typesystem.verdicts import MISMATCH, PROVEN, Deferred, Gap, Refuted, Verdict
+from carina_analysis.typesystem.verdicts import MISMATCH, PROVEN, Deferred, Gap, Refuted, Verdict, all_of
 
 _MOST_SPELLINGS = 12
 
@@ -49,11 +49,13 @@ def _string(text: str, sink: t.Str) -> Verdict:
         return violation(f"its length must be {show_bounds(sink.length)}")
     if (format_ := format_of(sink.identity)) and not format_.accepts(text):
         return violation(f"it must be {format_.expects}")
-    if sink.pattern is None:
-        return PROVEN
-    if pattern_problem(sink.pattern):
+    return all_of(_matching(text, pattern) for pattern in (sink.pattern, sink.own_pattern) if pattern is not None)
+
+
+def _matching(text: str, pattern: str) -> Verdict:
+    if pattern_problem(pattern):
         return Deferred(Gap.DYNAMIC, reason=t.Reason.BAD_SCHEMA)
-    return PROVEN if pattern_matches(sink.pattern, text) else violation(f"it must match {quote(sink.pattern)}")
+    return PROVEN if pattern_matches(pattern, text) else violation(f"it must match {quote(pattern)}")
 
 
 def _number(number: float, sink: t.Int | t.Float) -> Verdict:

@@ -71,5 +71,5 @@ def _is_scalar(type_: t.Type) -> bool:
 
 def _is_refined(type_: t.Type) -> bool:
     if isinstance(type_, t.Str):
-        return bool(type_.identity) or type_.pattern is not None or type_.length != t.ANY_LENGTH
+        return bool(type_.identity or type_.own_pattern) or type_.pattern is not None or type_.length != t.ANY_LENGTH
     return isinstance(type_, t.Enum) or (isinstance(type_, t.Int | t.Float) and type_ not in (t.INT, t.FLOAT))

@@ -80,7 +80,7 @@ class _Substitution:
         undecided = value.data if obligation.if_false and isinstance(value.data, v.Unknown) else None
         waiting = next((still.reason for still in checked.obligations), undecided and undecided.reason)
         if waiting and waiting is not t.Reason.ERROR and not found:
-            kept = obligation.reason in (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA)
+            kept = obligation.reason in (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.PROVIDER_RULE)
             owed.append(replace(obligation, value=value, reason=obligation.reason if kept else waiting))
 
     def fill(self, value: Raw) -> Raw:

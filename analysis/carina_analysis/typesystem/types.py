@@ -24,6 +24,7 @@ class Reason(StrEnum):
     LATER = "later"
     NO_SCHEMA = "no-schema"
     BAD_SCHEMA = "bad-schema"
+    PROVIDER_RULE = "provider-rule"
     EXPLICIT = "explicit"
     ERROR = "error"
 
@@ -99,16 +100,22 @@ class Str(_Frozen, frozen=True):
     """As its author wrote it. One that does not compile leaves values unchecked."""
     length: Bounds = ANY_LENGTH
     transform: Transform = NO_TRANSFORM
+    own_pattern: str | None = None
+    """A further pattern, of one attribute. No identity vouches for it."""
+    admits: frozenset[Identity] = frozenset()
+    """Other identities that its provider accepts here."""
 
 
 class Int(_Frozen, frozen=True):
     identity: Identity | None = None
     range: Bounds = UNBOUNDED
+    admits: frozenset[Identity] = frozenset()
 
 
 class Float(_Frozen, frozen=True):
     identity: Identity | None = None
     range: Bounds = UNBOUNDED
+    admits: frozenset[Identity] = frozenset()
 
 
 class Lit(_Frozen, frozen=True):
@@ -128,11 +135,13 @@ class List(_Frozen, frozen=True):
     element: "Type"
     length: Bounds = ANY_LENGTH
     ordered: bool = True
+    unique: bool = False
 
 
 class Map(_Frozen, frozen=True):
     key: "Type"
     value: "Type"
+    length: Bounds = ANY_LENGTH
 
 
 class Mode(StrEnum):
@@ -168,11 +177,22 @@ class Group(_Frozen, frozen=True):
     count: Bounds = Bounds(1, 1)
 
 
+class InputRule(_Frozen, frozen=True):
+    """A condition of the provider's that only Carina evaluates, so what it is about stays unchecked."""
+
+    path: tuple[str, ...] = ()
+    """The fields that lead to its target from the struct that has the rule."""
+    may_require: bool = False
+    """Whether leaving the target out can break it."""
+    code: str = ""
+
+
 class Struct(_Frozen, frozen=True, dict=True):
     fields: tuple[Field, ...]
     name: str = ""
     """Only a schema's structs have one."""
     groups: tuple[Group, ...] = ()
+    rules: tuple[InputRule, ...] = ()
 
     @cached_property
     def by_name(self) -> Mapping[str, Field]:

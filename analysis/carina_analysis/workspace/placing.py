@@ -6,6 +6,7 @@ from pathlib import Path
 from carina_analysis.semantics.analysis import Analysis
 from carina_analysis.semantics.codes import SEVERITIES
 from carina_analysis.semantics.facts import Definition, Facts, Finding, Site, Target
+from carina_analysis.semantics.names import Key, Space
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.ignoring import is_ignored
@@ -43,7 +44,8 @@ class Placing:
 
     def diagnostics(self) -> list[Diagnostic]:
         found: dict[object, Diagnostic] = {}
-        for diagnostic in sorted([*self._file_problem(), *(shown for _, shown in self.findings())]):
+        of_files = [*self._file_problem(), *self._plugin_notices()]
+        for diagnostic in sorted([*of_files, *(shown for _, shown in self.findings())]):
             found.setdefault((diagnostic.location, diagnostic.code), diagnostic)
         return list(found.values())
 
@@ -61,6 +63,14 @@ class Placing:
         for analysis in self._roles.reported:
             for facts in analysis.speaking_of(self._path):
                 yield analysis, facts
+
+    def _plugin_notices(self) -> Iterator[Diagnostic]:
+        for provider, (code, usual, message) in self._profiles.installed(self._path.parent).notices.items():
+            for analysis in self._roles.by_directory.get(self._path.parent, ()):
+                unit = analysis.index.first(Key(Space.PROVIDER, provider))
+                severity = self._profiles.settings(analysis.context).rules.get(code, usual)
+                if severity and unit and unit.path == self._path and not is_ignored(unit.chunk, unit.node.start, code):
+                    yield Diagnostic(locate(self._sources, Site(unit, unit.name_span)), severity, code, message)
 
     def _file_problem(self) -> Iterator[Diagnostic]:
         folder = self._sources.folder(self._path.parent)

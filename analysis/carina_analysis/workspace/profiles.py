@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
+from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.codes import SEVERITIES
 from carina_analysis.semantics.queries import Context
+from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 from carina_analysis.workspace.settings import FILE_NAME, Settings, read_settings
+from carina_analysis.workspace.sources import Sources
 from carina_analysis.workspace.watching import Watch
 
 
@@ -16,24 +20,47 @@ class Options:
     schemas: tuple[Path, ...] = ()
     """Directories of `<provider>.json`, which come before those of the settings."""
     catalog: bool = True
+    plugins: bool = True
 
 
 class Profiles:
-    """All directories under one settings file share one context."""
+    """All directories that have the same settings file and the same plugins share one context."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, sources: Sources, plugin_files: PluginFiles) -> None:
         self.watch = Watch()
         self._options = options
+        self._sources = sources
+        self._plugin_files = plugin_files
+        self._blocks: dict[Path, tuple[Block, ...]] = {}
+        """Of each directory that has a lock."""
+        self._installed: dict[Path, Installed] = {}
         self._by_directory: dict[Path, Context] = {}
-        self._by_file: dict[Path | None, Context] = {}
+        self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Context] = {}
         self._settings: dict[Context, Settings] = {}
-        self._schemas: dict[tuple[Path, ...], Schemas] = {}
+        self._schemas: dict[tuple[tuple[Path, ...], frozenset[Plugin]], Schemas] = {}
 
     def context(self, directory: Path) -> Context:
         if directory not in self._by_directory:
             candidates = (place / FILE_NAME for place in (directory, *directory.parents))
-            self._by_directory[directory] = self._context(next(filter(self.watch.add, candidates), None))
+            file = next(filter(self.watch.add, candidates), None)
+            if self._options.plugins and self.watch.add(directory / LOCK_NAME):
+                blocks = self._blocks[directory] = blocks_in(self._sources.folder(directory))
+                spoken_for = self._context(file, NOTHING.plugins).schemas.from_files
+                self._installed[directory] = survey(directory, blocks, spoken_for, self._plugin_files, self.watch)
+            self._by_directory[directory] = self._context(file, self.installed(directory).plugins)
         return self._by_directory[directory]
+
+    def installed(self, directory: Path) -> Installed:
+        return self._installed.get(directory, NOTHING)
+
+    def follow_blocks(self, directory: Path) -> bool:
+        """After an edit of a provider block. Returns whether the directory's plugins, or the notices, have changed."""
+        if directory not in self._blocks or self._blocks[directory] == blocks_in(self._sources.folder(directory)):
+            return False
+        before = self._installed.pop(directory)
+        del self._by_directory[directory], self._blocks[directory]
+        self.context(directory)
+        return self.installed(directory) != before
 
     def settings(self, context: Context) -> Settings:
         return self._settings[context]
@@ -47,17 +74,16 @@ class Profiles:
             found.append(Diagnostic(location, SEVERITIES["schema-decode"], "schema-decode", problem.message))
         return found
 
-    def _context(self, file: Path | None) -> Context:
-        if file not in self._by_file:
+    def _context(self, file: Path | None, plugins: frozenset[Plugin]) -> Context:
+        if (file, plugins) not in self._by_file:
             settings = read_settings(file) if file else Settings()
-            context = Context(
-                self._schemas_in(self._options.schemas + settings.schemas), settings.extensions, settings.dialect
-            )
-            self._by_file[file], self._settings[context] = context, settings
-        return self._by_file[file]
+            schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins)
+            context = Context(schemas, settings.extensions, settings.dialect)
+            self._by_file[file, plugins], self._settings[context] = context, settings
+        return self._by_file[file, plugins]
 
-    def _schemas_in(self, directories: tuple[Path, ...]) -> Schemas:
-        if directories not in self._schemas:
+    def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin]) -> Schemas:
+        if (key := (directories, plugins)) not in self._schemas:
             files = [file for place in filter(self.watch.add, directories) for file in sorted(place.glob("*.json"))]
-            self._schemas[directories] = Schemas(list(filter(self.watch.add, files)), self._options.catalog)
-        return self._schemas[directories]
+            self._schemas[key] = Schemas(list(filter(self.watch.add, files)), self._options.catalog, plugins)
+        return self._schemas[key]

@@ -59,8 +59,9 @@ REMEDIES = {
     Reason.EXTERNAL_INPUT: "The value comes from `env` or `decrypt`, which only Carina evaluates.",
     Reason.SECRET_HASH: "The state holds only a hash of the value, so it can never be checked here.",
     Reason.LATER: "The value is filled in after creation. Read it through a `wait` on this attribute.",
-    Reason.NO_SCHEMA: "There is no schema for this provider. Supply one with `schemas` in carina-ls.toml.",
+    Reason.NO_SCHEMA: "There is no schema for this provider. Run `carina init`, or set `schemas` in carina-ls.toml.",
     Reason.BAD_SCHEMA: "This part of the schema cannot be used. A corrected schema would check it.",
+    Reason.PROVIDER_RULE: "The provider has a further rule about this, which only Carina evaluates.",
     Reason.EXPLICIT: "`unchecked(…)` waives the check. Remove it to have the type checked.",
     Reason.ERROR: "An error hides the type. It is checked once that is mended.",
 }

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from carina_analysis.semantics import limits
@@ -15,6 +16,7 @@ from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.discovery import walk
 from carina_analysis.workspace.files import is_walked, read_text, real
 from carina_analysis.workspace.placing import Placing
+from carina_analysis.workspace.plugins import PluginFiles, has_provider_block
 from carina_analysis.workspace.profiles import Options, Profiles
 from carina_analysis.workspace.reports import Diagnostic, Unchecked
 from carina_analysis.workspace.roles import Roles, imports_of
@@ -32,7 +34,8 @@ class Workspace:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.STACK_FRAMES))
         self.options = options
         self.sources = Sources(self._source_changed)
-        self.profiles = Profiles(options)
+        self.plugin_files = PluginFiles()
+        self.profiles = Profiles(options, self.sources, self.plugin_files)
         self.states = States()
         self.roles = Roles([], {})
         self._analyses: dict[Path, dict[Context, Analysis]] = {}
@@ -101,6 +104,16 @@ class Workspace:
         self._rediscover(path)
         if any(real(origin / source) != target for (origin, source), target in self._links.items()):
             self._start_over()
+
+    def use_plugins(self, allowed: bool) -> None:
+        if allowed != self.options.plugins:
+            self.options = replace(self.options, plugins=allowed)
+            self.plugins_changed()
+
+    def plugins_changed(self) -> None:
+        """Call this once plugins have been read in the background."""
+        self.plugin_files.unread.clear()
+        self._start_over()
 
     def poll(self) -> Iterator[None]:
         for watch in (self.profiles.watch, self.states.watch, self.sources.watch, self._walked):
@@ -233,6 +246,12 @@ class Workspace:
         for analysis in list(self._analyses.get(path.parent, {}).values()):
             analysis.update(path, document, removed, added)
             self._describe(analysis)
+        if has_provider_block((*removed, *added)) and self.profiles.follow_blocks(path.parent):
+            # The analysis under the former context stays, since the next keystroke may well mend the block.
+            for analysis in list(self._analyses.get(path.parent, {}).values()):
+                self._stale.update(analysis.index.documents)
+                analysis.changed()
+            self._arrange()
 
     def _describe(self, analysis: Analysis) -> None:
         folder = self.sources.folder(analysis.directory)
@@ -256,7 +275,7 @@ class Workspace:
 
     def _start_over(self) -> None:
         """Settings and schemas change rarely and bear on everything. The syntax trees stay."""
-        self.profiles = Profiles(self.options)
+        self.profiles = Profiles(self.options, self.sources, self.plugin_files)
         self._analyses, self._links, self._imports, self._disturbed = {}, {}, {}, {}
         self._arrange()
 

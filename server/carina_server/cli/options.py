@@ -10,7 +10,7 @@ from carina_analysis.workspace.workspace import Options
 
 
 def schema_options(run: Callable[..., int]) -> Callable[..., int]:
-    """Adds `--schemas` and `--no-catalog`, which reach the command as its parameter `options`."""
+    """Adds `--schemas`, `--no-catalog` and `--no-plugins`, which reach the command as its parameter `options`."""
 
     @click.option(
         "--schemas",
@@ -20,8 +20,9 @@ def schema_options(run: Callable[..., int]) -> Callable[..., int]:
         help="A directory of <provider>.json schema files. May be repeated.",
     )
     @click.option("--no-catalog", is_flag=True, help="Do without the embedded schemas.")
+    @click.option("--no-plugins", is_flag=True, help="Do not run the provider plugins that `carina init` installed.")
     @wraps(run)
-    def with_options(schemas: tuple[Path, ...], no_catalog: bool, **others: object) -> int:
-        return run(options=Options(schemas=schemas, catalog=not no_catalog), **others)
+    def with_options(schemas: tuple[Path, ...], no_catalog: bool, no_plugins: bool, **others: object) -> int:
+        return run(options=Options(schemas=schemas, catalog=not no_catalog, plugins=not no_plugins), **others)
 
     return with_options

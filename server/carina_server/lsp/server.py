@@ -18,6 +18,7 @@ from carina_server.lsp.features import (
     hints,
     hover,
     navigation,
+    plugins,
     ranges,
     signatures,
     symbols,
@@ -30,6 +31,7 @@ from carina_server.lsp.transport import Stdio
 
 FEATURES: list[Callable[[Session], None]] = [
     configuration.register,
+    plugins.register,
     folders.register,
     sync.register,
     diagnostics.register,

@@ -131,6 +131,6 @@ export class Server implements vscode.Disposable {
 /** An untrusted project must run no plugin, nor choose which buckets are read with the user's credentials. */
 function settings(): object {
   const section = vscode.workspace.getConfiguration("carina");
-  const { isTrusted } = vscode.workspace;
-  return { hints: section.get("hints"), remoteState: isTrusted && section.get("remoteState"), plugins: isTrusted };
+  const ifTrusted = (name: string) => vscode.workspace.isTrusted && section.get(name);
+  return { hints: section.get("hints"), remoteState: ifTrusted("remoteState"), plugins: ifTrusted("plugins") };
 }

@@ -26,7 +26,10 @@ def register(session: Session) -> None:
     def ask() -> None:
         if session.client.gives_settings:
             request = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-            session.server.workspace_configuration(request, lambda answers: apply(answers[0] if answers else None))
+            asked = session.server.workspace_configuration(request, lambda given: apply(given[0] if given else None))
+            asked.add_done_callback(lambda _: session.settings_known.set())
+        else:
+            session.settings_known.set()
 
     def start() -> None:
         if session.client.subscribes_to_settings:

@@ -8,7 +8,7 @@ from pygls.uris import from_fs_path
 from carina_server.lsp.session import Session
 from carina_server.lsp.uris import file_of, path_of
 
-_WATCHED = ("**/*.crn", "**/*.json", "**/carina-ls.toml", "**/carina-backend.lock")
+_WATCHED = ("**/*.crn", "**/*.json", "**/carina-ls.toml", "**/carina-*.lock", "**/.carina/providers/**")
 """State and schema files are JSON under names of the user's choice. Polling finds whatever else changes."""
 
 

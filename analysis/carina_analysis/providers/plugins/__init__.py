@@ -1,0 +1,1 @@
+"""Installed provider plugins: finding one, running it in a child process, and keeping its answers."""

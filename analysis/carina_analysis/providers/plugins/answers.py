@@ -1,0 +1,17 @@
+"""What comes of running a plugin. The child process sends one of these as JSON."""
+
+import msgspec
+
+
+class Answers(msgspec.Struct, frozen=True, tag=True):
+    """The texts are JSON, just as the plugin gave them, so that the cache outlives changes to the decoder."""
+
+    info: str
+    schemas: str
+    settings: str
+    naming_settings: tuple[str, ...]
+
+
+class Failure(msgspec.Struct, frozen=True, tag=True):
+    cause: str
+    """Completes a sentence that starts with the plugin."""

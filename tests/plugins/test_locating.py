@@ -1,0 +1,49 @@
+import pytest
+
+from carina_analysis.providers.plugins.answers import Failure
+from carina_analysis.providers.plugins.locating import LOCK_NAME, Block, Missing, locate
+
+HUB = "github.com/acme/demo"
+ONE = {"mode": "version", "version": "1.0.0"}
+MAIN = {"mode": "revision", "revision": "main", "resolved_sha": "0123456789abcdef"}
+
+
+def located(directory, source, revision, entry):
+    keys = "".join(f"{key} = '{value}'\n" for key, value in {"name": "other", "source": source, **entry}.items())
+    (directory / LOCK_NAME).write_text(f"version = 3\n[trust]\nkey = 1\n[[provider]]\n{keys}")
+    return locate(directory, Block("demo", source, revision))
+
+
+@pytest.mark.parametrize(
+    ("source", "revision", "entry", "file"),
+    [
+        (HUB, None, ONE, f"{HUB}/1.0.0/demo.wasm"),
+        (HUB, "main", MAIN, f"{HUB}/rev-0123456789ab/demo.wasm"),
+        ("acme/demo", None, ONE, "acme/demo/1.0.0/demo.wasm"),
+        ("Plugins.Example/acme/demo", None, ONE, "plugins.example/acme/demo/1.0.0/demo.wasm"),
+        ("default.example/acme/demo", None, {**ONE, "source": "acme/demo"}, "acme/demo/1.0.0/demo.wasm"),
+        ("acme/demo", "main", {**ONE, "mode": "registryrevision", "revision": "main"}, "acme/demo/1.0.0/demo.wasm"),
+        ("file:///build/out/demo.wasm", None, {"mode": "file"}, "file/demo/demo.wasm"),
+    ],
+)
+def test_the_lock_says_where_a_plugin_is(tmp_path, source, revision, entry, file):
+    assert located(tmp_path, source, revision, entry) == tmp_path / ".carina/providers" / file
+
+
+@pytest.mark.parametrize(
+    ("revision", "entry", "kind", "cause"),
+    [
+        (None, {**ONE, "source": "acme/demo"}, Missing, "no entry"),
+        ("next", MAIN, Missing, "another `revision`"),
+        (None, MAIN, Missing, "another `revision`"),
+        (None, {"mode": "mirror"}, Failure, "too new"),
+        (None, {**ONE, "version": ".."}, Failure, "no place under"),
+        (None, {**ONE, "version": "/elsewhere"}, Failure, "no place under"),
+        (None, {**ONE, "version": "1/../../.."}, Failure, "no place under"),
+        (None, {"mode": "version"}, Failure, "no place under"),
+        (None, {"<<<<<<< HEAD\nmode": "version"}, Failure, "is damaged"),
+    ],
+)
+def test_a_lock_that_leads_nowhere_says_why(tmp_path, revision, entry, kind, cause):
+    outcome = located(tmp_path, HUB, revision, entry)
+    assert isinstance(outcome, kind) and cause in outcome.cause
