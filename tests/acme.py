@@ -29,6 +29,8 @@ ROUTE = {
         {"name": "metric", "required": False, "field_type": {"type": "Int", "range": [1, 99]}},
     ],
 }
+ANSWER = {"name": "answer", "required": False, "field_type": STRING, "deferred_populate": True}
+CHECK = {"type": "struct", "name": "Check", "fields": [ANSWER]}
 TYPES = [
     resource(
         "net.Lan",
@@ -40,6 +42,7 @@ TYPES = [
             "id": (LAN_ID, OUTPUT),
             "label": (STRING, OUTPUT),
             "token": (STRING, {**OUTPUT, "deferred_populate": True}),
+            "checks": ({"type": "list", "element_type": CHECK}, OUTPUT),
             "status": (enum("Status", "UP", "DOWN"), OUTPUT),
         },
     ),

@@ -206,3 +206,16 @@ def test_lints(check):
       }
     }
     """)
+
+
+def test_a_late_attribute_stays_late_behind_a_name(check):
+    check("""
+    let lan = acme.net.Lan {}
+    let token = lan.token                  # warning: [uncovered-wait] unchecked: [later]
+    acme.net.Host { note = token }         # error: [missing-wait]
+    let first = lan.checks[0]
+    acme.net.Host { note = first.answer }  # error: [missing-wait]
+    for check in lan.checks {
+      acme.net.Host { note = check.answer }  # warning: [uncovered-wait] unchecked: [later]
+    }
+    """)

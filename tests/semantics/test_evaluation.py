@@ -107,12 +107,12 @@ def test_functions(check):
     let outer = 1
     fn upper(x) { x }                     # error: [invalid-function]
     fn order(a = 1, b) { b }              # error: [invalid-function]
-    fn ping(n) { pong(n) }                # error: [recursive-function]
-    fn pong(n) { ping(n) }                # error: [recursive-function]
+    fn ping(n) { pong(n) }                # warning: [recursive-function]
+    fn pong(n) { ping(n) }                # warning: [recursive-function]
     fn sealed(): Int { outer }            # error: [type-mismatch]
     fn makes() { acme.net.Lan {} }        # error: [misplaced-declaration]
     fn field(x) { x.port }
-    let a = ping(1)
+    let a = ping(1)                       # error: [recursive-function]
     let b = field({ prot = 1 })           # error: [unknown-attribute]
     let c = field()                       # error: [argument-count]
     """)

@@ -43,12 +43,23 @@ def test_growth_is_refused_once(tmp_path, first, link, length):
     assert errors(tmp_path, chain(first, link, length)) == ["limit-exceeded"]
 
 
+@pytest.mark.parametrize(
+    "link", ["let a@ = if on { a^ } else { a^ }", "let a@ = a^ ?? a^", "let a@ = lookup(table, 'k', a^)"]
+)
+def test_choices_among_choices_do_not_multiply(tmp_path, link):
+    text = "arguments { on: Bool  a0: String  table: map(String) }\nawscc.s3.Bucket { bucket_name = a200 }\n"
+    assert errors(tmp_path, text + chain("", link, 200)) == []
+
+
+def test_unions_within_unions_are_not_tried_in_every_combination(tmp_path):
+    text = f"type T = list(T | Int) | list(T | Bool)\nlet a: T = {'[' * 60}'x'{']' * 60}\n"
+    assert errors(tmp_path, text) == ["type-mismatch"]
+
+
 def modules(depth, body):
-    files = [
-        f"#- /m{n}/main.crn\narguments {{ s: String = '' }}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n"
-        for n in range(depth)
-    ]
-    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\narguments {{ s: String = '' }}\n"
+    head = "arguments { s: String = '' }"
+    files = [f"#- /m{n}/main.crn\n{head}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n" for n in range(depth)]
+    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\narguments {{ s: String  = '' }}\n"
 
 
 @pytest.mark.parametrize(

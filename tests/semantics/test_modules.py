@@ -147,8 +147,10 @@ def test_placement_and_routing(check):
 def test_calls_may_feed_each_other(check):
     check(f"""
     let lan = use {{ source = './lan' }}
-    let a = lan {{ cidr = '10.0.0.0/8'  note = b.id }}    # unchecked: [after-apply]
-    let b = lan {{ cidr = '10.0.0.0/8'  note = a.note }}  # unchecked: [after-apply]
+    let a = lan {{ cidr = '10.0.0.0/8'  note = b.id }}
+    let b = lan {{ cidr = '10.0.0.0/8'  note = a.note }}
+    let c = lan {{ cidr = '10.0.0.0/8'  note = host.id }}
+    let host = acme.net.Host {{ lan = c.id  port = c.note }}   # error: [type-mismatch]
     {LAN}""")
 
 
@@ -235,3 +237,60 @@ def test_no_message_shows_a_secret(check):
     acme.net.Host { name = "a${text}" }
     """)
     assert "hunter2" not in repr(report.diagnostics).replace(str(report.diagnostics[0].location.path.parent), "")
+
+
+def test_enum_arguments_compare_in_any_spelling(check):
+    check("""
+    let m = use { source = './m' }
+    m { mode = open  other = word }       # unchecked: [no-schema] unchecked: [no-schema]
+    m { mode = 'open'  other = 'x' }      # unchecked: [no-schema]
+    m { mode = 'OPEN'  other = 'x' }      # unchecked: [no-schema]
+    m { mode = 'null'  other = 'x' }      # error: [require-failed] unchecked: [no-schema]
+    #- /m/main.crn
+    arguments { mode: acme.net.Mode  other: ghost.Kind }
+    require mode == 'open', 'must be open'
+    require other != 'a', 'not a'
+    """)
+
+
+def test_flatten_takes_one_or_a_list(check):
+    check("""
+    let m = use { source = './m' }
+    m { ids = 'lan-1' }
+    m { ids = ['lan-1'] }
+    #- /m/main.crn
+    arguments { ids: acme.net.Lan.Id | list(acme.net.Lan.Id) }
+    acme.net.Host { lans = flatten([ids]) }
+    acme.net.Host { routes = flatten([ids]) }    # error: [type-mismatch]
+    """)
+
+
+def test_a_choice_that_no_call_can_reach_is_no_error(check):
+    check("""
+    let m = use { source = './m' }
+    m { on = true  stage = 'dev' }
+    m { on = false  stage = 'prod' }      # error: [constraint-violation]
+    #- /m/main.crn
+    arguments { on: Bool  stage: 'dev' | 'prod' }
+    let cidr = if on { '10.0.0.0/8' } else { '' }
+    if on { acme.net.Lan { cidr = cidr } }
+    let names = { dev = 'd', prod = 'p', count = 2 }
+    acme.net.Host { note = names[stage] }
+    acme.net.Host { name = if on { 'a' } else { upper(stage) } }
+    """)
+
+
+def test_a_loop_over_stored_values_is_checked_round_by_round(check):
+    check(f"""
+    let core = upstream_state {{ source = './core' }}
+    for key, name in core.names {{
+      acme.net.Host {{ name = "x${{name}}"  note = key }}
+    }}
+    for key, _ in core.names {{
+      acme.net.Host {{ name = key }}      # error: [constraint-violation]
+    }}
+    #- /core/main.crn
+    exports {{ names: map(String) = {{}} }}
+    #- /core/carina.state.json
+    {acme.state(exports={"names": {"a": "b", "C": "d"}})}
+    """)

@@ -9,10 +9,11 @@ from carina_analysis.semantics.carrying import readdress
 from carina_analysis.semantics.declared import TEMPLATE
 from carina_analysis.semantics.deriving import STATIC_REASONS
 from carina_analysis.semantics.facts import Definition, Origin
+from carina_analysis.semantics.lateness import late_read, relayed_late
 from carina_analysis.semantics.lookup import binding, undefined
 from carina_analysis.semantics.names import Key, Space
 from carina_analysis.semantics.operations import step_of
-from carina_analysis.semantics.queries import Dialect, Names, Precedes
+from carina_analysis.semantics.queries import Dialect, Precedes
 from carina_analysis.semantics.selection import select, select_unknown
 from carina_analysis.semantics.things import Absent, ModuleInstance, ResourceHandle, Upstream
 from carina_analysis.semantics.walk import Walk, span
@@ -41,7 +42,7 @@ class _Step(NamedTuple):
 def name(walk: Walk, node: tree.Name) -> Raw:
     written = v.Written(span(node), name=node.text)
     if (value := binding(walk, node)) is not None:
-        return replace(_present(walk, node, value), written=written)
+        return replace(relayed_late(walk, node, _present(walk, node, value)), written=written)
     if node.text == "null":
         return Raw(v.Nothing(), written=written)
     walk.stray_words[written.span] = node.text
@@ -66,7 +67,12 @@ def path(walk: Walk, node: tree.Dotted | tree.Field | tree.Index) -> Raw:
             f"`{walk.text(node)}` is neither a reference nor an enum value, which is written `provider.Type.value`"
         )
         return walk.report("undefined-name", node, message)
-    return undefined(walk, head)
+    failed, names = undefined(walk, head), [step.node.text for step in steps if isinstance(step.node, tree.Name)]
+    if len(names) < len(steps):
+        return failed
+    # In a resource without a schema Carina lets this through, as a reference that nothing will resolve.
+    reference = v.Reference((head.text,), tuple(names))
+    return replace(failed, data=v.Unknown(t.Reason.ERROR, reference), mentions=frozenset({reference.address}))
 
 
 def _flatten(node: tree.Expression) -> tuple[tree.Expression, list[_Step]]:
@@ -103,38 +109,39 @@ def _present(walk: Walk, node: tree.Name, value: Raw) -> Raw:
 
 def _follow(walk: Walk, node: tree.Node, head: tree.Node, value: Raw, steps: list[_Step]) -> Raw:
     resource: ResourceHandle | None = None
-    attribute, late = "", False
+    late = False
     for step in steps:
         whole, where = value, (head.start, step.end)
-        key = step.node.text if isinstance(step.node, tree.Name) else _subscript(walk, step.node)
-        if isinstance(key, Raw):
-            value = v.FAILED if v.failed(key) or v.failed(whole) else select_unknown(whole, key)
+        index = _subscript(walk, step.node) if isinstance(step.node, tree.Index) else Raw(v.Text(step.node.text))
+        if v.failed(index) or (key := step_of(index)) is None:
+            value = v.FAILED if v.failed(index) or v.failed(whole) else select_unknown(whole, index)
         elif walk.tolerant and isinstance(whole.data, v.Nothing):
             continue
         else:
-            value = _step(walk, whole, key, step, head.start)
+            # An argument that serves as a subscript is to blame for what it selects.
+            blamed = whole if whole.slot is not None or index.slot is None else replace(whole, slot=index.slot)
+            value = _step(walk, blamed, key, step, head.start)
             found = project(whole.facts[0].type, key) if whole.facts else None
             field = found.field if isinstance(found, Projection) else None
-            if isinstance(whole.data, ResourceHandle) and isinstance(key, str):
-                resource, attribute = whole.data, key
+            if isinstance(whole.data, ResourceHandle):
+                resource = whole.data
+                if (walk.passing or resource.address[0] == v.OUTER) and not resource.through:
+                    value = replace(value, symbol=v.Reference(resource.address, (key,)))
             elif isinstance(whole.data, Upstream):
                 _check_export(walk, value, span(node))
+            late |= bool(field and field.late)
             if field and resource:
-                late |= field.late
                 _note_field(walk, where, field, whole, value)
         if step is not steps[-1]:
             walk.note(where, value)
-    return _late_read(walk, node, value, resource, attribute) if late and resource else value
+    return late_read(walk, node, value, resource) if late else relayed_late(walk, node, value)
 
 
-def _subscript(walk: Walk, node: tree.Index) -> v.Step | Raw:
-    """The step, or else the unknown that stands for it."""
+def _subscript(walk: Walk, node: tree.Index) -> Raw:
     with walk.setting(tolerant=False):
         index = walk.flow(walk.evaluate(node.index), _INDEX).value
-    if v.failed(index):
+    if v.failed(index) or (step_of(index) is not None and not index.secret):
         return index
-    if (step := step_of(index)) is not None and not index.secret:
-        return step
     if isinstance(index.data, v.Unknown) and index.data.reason in STATIC_REASONS:
         return index
     message = "a subscript must be a String or an Int from 0, and known before anything is applied"
@@ -199,7 +206,7 @@ def _refuse(walk: Walk, whole: Raw, key: v.Step, failure: Refuted, where: tree.N
     data = whole.data
     owner = "this secret" if v.holds_secret(whole) and whole.written else f"`{owner}`"
     if failure.code == "type-mismatch":
-        what = f"a {data.noun}" if isinstance(data, v.Structural) else show_type(v.type_of(whole))
+        what = data.one if isinstance(data, v.Structural) else show_type(v.type_of(whole))
         return walk.report(failure.code, where, f"{owner} is {what}, so it has no `{show_step(key)}`", about=whole)
     if failure.code == "invalid-index":
         size = f" has {len(data.parts)} elements, and" if isinstance(data, v.Items) and not whole.secret else ""
@@ -247,20 +254,3 @@ def _origins_of_prefix(walk: Walk, where: Span) -> list[Origin]:
     text = walk.unit.chunk.text
     ends = (end for end in range(where[0], where[1]) if text[end] in ".[")
     return [origin for end in ends if (origin := walk.facts.origins.get((where[0], end)))]
-
-
-def _late_read(walk: Walk, node: tree.Node, value: Raw, resource: ResourceHandle, attribute: str) -> Raw:
-    if not isinstance(value.data, v.Unknown) or v.failed(value):
-        return value
-    if resource.through and resource.through.attribute == attribute:
-        return value
-    target = resource.address[-1]
-    awaited = resource.through or len(resource.address) > 1 or target in walk.ask(Names(Space.AWAITED))
-    message = f"`{walk.text(node)}` may still be empty just after `{target}` is created"
-    if not awaited and walk.consumer == "resource":
-        walk.report("missing-wait", node, f"{message}; read it through a `wait {target} {{ … }}`")
-        return v.excused(value)
-    walk.lint("uncovered-wait", node, f"{message}; read it through a wait whose `until` is about `{attribute}`")
-    later = replace(value, data=replace(value.data, reason=t.Reason.LATER))
-    walk.owe(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
-    return later

@@ -138,12 +138,21 @@ def _flatten(lists: Raw) -> Result:
     flat, sources = [], [lists]
     for part in _placed(lists):
         kinds = {kind_of(option) for option in t.members(v.type_of(part))}
-        if isinstance(part.data, v.Unknown) and kinds & {"list", "any"}:
+        if not isinstance(part.data, v.Unknown):
+            flat += _placed(part) if isinstance(part.data, v.Items) else [_no_list(part)]
+        elif "any" in kinds or (part.data.among and len(kinds) > 1 and "list" in kinds):
             sources.append(part)
-            flat += _placed(part) if kinds == {"list"} else [replace(v.unknown(part.data.reason), written=part.written)]
+            flat.append(replace(v.unknown(part.data.reason), written=part.written))
         else:
-            flat += _placed(part) if isinstance(part.data, v.Items) else [part]
+            sources += [part] if "list" in kinds else []
+            flat += (_placed(part) if "list" in kinds else []) + ([_no_list(part)] if kinds != {"list"} else [])
     return _list_of(flat, *sources)
+
+
+def _no_list(value: Raw) -> Raw:
+    """What is known of a value that may be a list or not, given that it is not."""
+    narrowed = ((fact, [m for m in t.members(fact.type) if kind_of(m) != "list"]) for fact in value.facts)
+    return replace(value, facts=tuple(replace(fact, type=t.union_of(rest)) for fact, rest in narrowed))
 
 
 def _keys(mapping: Raw) -> Result:

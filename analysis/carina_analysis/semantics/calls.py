@@ -52,7 +52,9 @@ def _dispatch(walk: Walk, node: tree.Call, whole: tree.Node, arguments: list[Raw
         return _apply(walk, node, (Partial(name, ()),), arguments)
     if key in walk.shared.knots and not walk.expanding:
         walk.facts.uses[span(node.callee)] = walk.definition(key)
-        return walk.report("recursive-function", node.callee, f"this call of `{name}` makes the function call itself")
+        return walk.report(
+            "recursive-function", node.callee, f"this call of `{name}` makes the function call itself", softened=True
+        )
     if isinstance(function := walk.ask(Meaning(key)), UserFunction):
         walk.facts.uses[span(node.callee)] = walk.definition(key)
         return call_function(walk, node, function, arguments)

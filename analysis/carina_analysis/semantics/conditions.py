@@ -8,7 +8,7 @@ from carina_analysis.semantics.builtins import BUILTINS
 from carina_analysis.semantics.carrying import detach
 from carina_analysis.semantics.lookup import binding
 from carina_analysis.semantics.names import Space
-from carina_analysis.semantics.operations import ARITHMETIC, ORDERINGS, compute
+from carina_analysis.semantics.operations import ARITHMETIC, ORDERINGS, compute, without_words
 from carina_analysis.semantics.operators import arithmetic
 from carina_analysis.semantics.queries import Names
 from carina_analysis.semantics.senders import result_of
@@ -103,6 +103,7 @@ class _Condition:
 
     def _compare(self, node: tree.Binary, sides: list[Raw]) -> Raw:
         if not any(isinstance(side.data, v.Nothing) for side in sides):
+            sides = [without_words(side) for side in sides]
             allowed = _ORDERED if node.operator in ORDERINGS else _COMPARABLE
             left = self._walk.flow(self._present(sides[0]), allowed).value
             kinds = {kind_of(option) for option in t.members(v.type_of(left))}

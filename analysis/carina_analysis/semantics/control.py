@@ -9,6 +9,7 @@ from carina_analysis.semantics.builtins import LIST, MAP, SOME_LIST, SOME_MAP
 from carina_analysis.semantics.carrying import detach
 from carina_analysis.semantics.declared import Declared, DeferredLoop, Naming
 from carina_analysis.semantics.deriving import STATIC_REASONS, computed, pending
+from carina_analysis.semantics.facts import Facts
 from carina_analysis.semantics.lints import check_name
 from carina_analysis.semantics.literals import local
 from carina_analysis.semantics.lookup import undefined
@@ -18,14 +19,16 @@ from carina_analysis.semantics.operators import with_untaken
 from carina_analysis.semantics.queries import Dialect
 from carina_analysis.semantics.resources import resource
 from carina_analysis.semantics.selection import each
-from carina_analysis.semantics.senders import result_of
+from carina_analysis.semantics.senders import faults, news, result_of, stored_values
 from carina_analysis.semantics.things import Absent
 from carina_analysis.semantics.walk import Pass, Walk, span
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.flow import flow
 from carina_analysis.typesystem.projection import parts_of
+from carina_analysis.typesystem.resolution import Resolved, resolve
 from carina_analysis.typesystem.values import Raw
 
 
@@ -68,7 +71,8 @@ def conditional(walk: Walk, node: tree.If, naming: Naming | None = None) -> Raw:
             return _missing_else(walk, node, condition)
         return Raw(Absent(detach(other or v.FAILED)), slot=condition.slot)
     declared, count = len(walk.facts.declared), walk.facts.count
-    values = [_branch(walk, branch, naming) for branch in (node.then, node.otherwise) if branch]
+    with walk.setting(guarded=True):
+        values = [_branch(walk, branch, naming) for branch in (node.then, node.otherwise) if branch]
     walk.facts.undetermined |= len(walk.facts.declared) > declared
     del walk.facts.declared[declared:]
     walk.facts.count = count
@@ -105,7 +109,9 @@ def loop(walk: Walk, node: tree.For, binding: str) -> Raw:
     if isinstance(iterable.data, v.Items | v.Entries) and not v.failed(iterable):
         value = _unroll(walk, node, binding, iterable)
     else:
-        value = _defer(walk, node, binding, v.FAILED if v.failed(iterable) else iterable)
+        # A reference that the types deny may still find a value in the state.
+        referred = isinstance(iterable.data, v.Unknown) and isinstance(iterable.data.recipe, v.Reference)
+        value = _defer(walk, node, binding, v.FAILED if v.failed(iterable) and not referred else iterable)
     for name in node.variables:
         check_name(walk, name)
         if name.text != "_" and not walk.expanding and walk.site(name) not in walk.facts.uses.values():
@@ -163,7 +169,7 @@ def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
             _round(walk, node, Naming(binding, template=True), v.FAILED, v.FAILED)
     instances, before = {}, walk.facts.count
     for key, element in zip(keys, elements, strict=True):
-        variable = v.inherit(Raw(v.Text(key) if isinstance(key, str) else v.Integer(key)), iterable)
+        variable = v.inherit(Raw(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot), iterable)
         instances[key] = _round(walk, node, Naming(binding, key), variable, element)
         # The first round tells how much the whole loop is likely to make.
         if (walk.facts.count - before) * (len(elements) if len(instances) == 1 else 1) > limits.INSTANCES:
@@ -171,7 +177,7 @@ def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
             walk.facts.count, walk.facts.undetermined, walk.facts.refused = 0, True, True
             return walk.report("limit-exceeded", node.iterable, limits.TOO_MANY)
     if isinstance(data, v.Entries):
-        return Raw(v.entries({str(key): instance for key, instance in instances.items()}))
+        return Raw(v.entries({str(key): instance for key, instance in instances.items()}), secret=iterable.secret)
     return Raw(v.items(instances.values(), names))
 
 
@@ -190,7 +196,7 @@ def _defer(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
     """The body is checked once, as a template whose variables stand for every element."""
     assert isinstance(iterable.data, v.Unknown)
     keyed, first, count = node.header == "entries", len(walk.facts.declared), walk.facts.count
-    declared = t.unfold(v.type_of(iterable))
+    debts, declared = len(walk.facts.owed), t.unfold(v.type_of(iterable))
     key_type = t.INT if not keyed else declared.key if isinstance(declared, t.Map) else t.STRING
     key = v.FAILED if v.failed(iterable) else v.inherit(computed(v.Unknown(iterable.data.reason), key_type), iterable)
     instance = _round(walk, node, Naming(binding, template=True), key, each(detach(iterable)))
@@ -199,13 +205,24 @@ def _defer(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
     walk.facts.count = count
     unit, scope, knots, locals_, kind = walk.unit, walk.shared.scope, walk.shared.knots, walk.locals, type(walk)
 
-    def expand(known: Raw) -> list[Declared] | None:
+    def again(known: Raw, shared: Pass) -> Facts | None:
         if not isinstance(known.data, v.Entries if keyed else v.Items):
             return None
-        again = kind(unit, Pass(scope, knots=knots), expanding=True)
-        again.locals = locals_
-        _unroll(again, node, binding, known)
-        return again.facts.declared
+        rounds = kind(unit, shared, expanding=True)
+        rounds.locals = locals_
+        _unroll(rounds, node, binding, known)
+        return rounds.facts
+
+    def expand(known: Raw) -> list[Declared] | None:
+        facts = again(known, Pass(scope, knots=knots))
+        return facts.declared if facts else None
+
+    stored = resolve(Checked(detach(iterable), t.ANY), stored_values(walk)) if not walk.expanding else None
+    if stored and isinstance(stored.value, Resolved) and (rounds := again(stored.value.value, walk.shared)):
+        # A state file has the elements, so each round is checked by value in place of the template.
+        findings, walk.facts.owed[debts:] = news(rounds, faults(walk.facts))
+        for finding in findings:
+            walk.add(replace(finding, message=f"{finding.message} (stage: {stored.stage})"))
 
     walk.declare(DeferredLoop(walk.site((node.start, node.iterable.end)), binding, detach(iterable), template, expand))
     return (

@@ -74,7 +74,7 @@ def _is_error(data: v.Data) -> bool:
 
 def _recipe(operation: str, operands: Sequence[Raw]) -> v.Computation | None:
     size, depth = v.measure(operands)
-    if depth > limits.RECIPE_DEPTH or size > limits.VALUE_BYTES // 2:
+    if v.too_tangled(size, depth) or size > limits.VALUE_BYTES // 2:
         return None
     return v.Computation(operation, tuple(map(detach, operands)), size, depth)
 

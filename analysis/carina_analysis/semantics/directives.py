@@ -117,9 +117,9 @@ def _dependency(walk: Walk, name: tree.Name, of_wait: bool) -> bool:
         suggestion = walk.nearest_binding(name.text)
         walk.report("invalid-dependency", name, f"`{name.text}` is not defined", suggestion=suggestion)
     elif not names_resources(value, of_wait):
-        noun = value.data.noun if isinstance(value.data, v.Structural) else "value"
+        noun = value.data.one if isinstance(value.data, v.Structural) else "a value"
         walk.report(
-            "invalid-dependency", name, f"`{name.text}` is a {noun}; only resources and module calls can be named"
+            "invalid-dependency", name, f"`{name.text}` is {noun}; only resources and module calls can be named"
         )
     else:
         walk.note(span(name), value)

@@ -42,9 +42,11 @@ def define_function(walk: Walk, node: tree.Function) -> UserFunction:
     _body(walk, node, result)
     if walk.ask(Used(Key(Space.FUNCTION, node.name.text))):
         walk.facts.owed.clear()  # Its calls owe these.
-    endless = any(finding.code in ("recursive-function", "limit-exceeded") for finding in walk.facts.findings)
-    usable = not (endless or walk.facts.refused or walk.unit.chunk.damaged)
-    function = UserFunction(walk.unit, tuple(parameters), result, faults(walk.facts), usable)
+    codes = {finding.code for finding in walk.facts.findings}
+    usable = not (codes & {"recursive-function", "limit-exceeded"} or walk.facts.refused or walk.unit.chunk.damaged)
+    function = UserFunction(
+        walk.unit, tuple(parameters), result, faults(walk.facts), usable, "recursive-function" in codes
+    )
     walk.facts.types[span(node.name)] = function.type
     return function
 
@@ -68,6 +70,10 @@ def call_function(walk: Walk, node: tree.Call, function: UserFunction, arguments
     if not least <= len(arguments) <= most:
         wanted = f"{most} argument{'' if most == 1 else 's'}" if least == most else f"{least} to {most} arguments"
         return walk.report("argument-count", node, f"`{node.callee.text}` takes {wanted}, but gets {len(arguments)}")
+    if function.recursive:
+        # Carina minds only a call that it evaluates, which one in another function's body need not be.
+        message = f"`{node.callee.text}` ends up calling itself, which Carina does not allow"
+        return walk.report("recursive-function", node.callee, message, softened=walk.sealed)
     crossing = Crossing(span(node.callee))
     given = [
         crossing.enter(_argument(walk, value, parameter, each.annotation is not None))

@@ -7,8 +7,6 @@ INSTANCES = 100_000
 CALL_DEPTH = 64
 CALLS = 1_000
 """Of user functions, within one outermost call."""
-RECIPE_DEPTH = 100
-"""A deeper computation on unknowns is not kept, so its result stays unknown."""
 STACK_FRAMES = 20_000
 """Room for all the nesting that the other limits allow."""
 INT_RANGE = range(-(2**63), 2**63)

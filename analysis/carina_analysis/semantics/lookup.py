@@ -1,10 +1,12 @@
 """What a name means where it stands."""
 
+from msgspec.structs import replace
+
 from carina_analysis.semantics.cycles import Knot
 from carina_analysis.semantics.facts import Related, Site
 from carina_analysis.semantics.names import Key, Space
 from carina_analysis.semantics.queries import Meaning
-from carina_analysis.semantics.things import ResourceHandle
+from carina_analysis.semantics.things import Import, ModuleInstance, ResourceHandle
 from carina_analysis.semantics.walk import Walk, span
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -15,7 +17,7 @@ from carina_analysis.typesystem.values import Raw
 def binding(walk: Walk, name: tree.Name) -> Raw | None:
     if local := walk.locals.get(name.text):
         walk.facts.uses[span(name)] = walk.site(local.span)
-        return local.value
+        return _unchosen(local.value) if walk.guarded else local.value
     if walk.sealed:
         return None
     key = Key(Space.BINDING, name.text)
@@ -24,7 +26,15 @@ def binding(walk: Walk, name: tree.Name) -> Raw | None:
     if not isinstance(value, Raw):
         return None
     walk.facts.uses[span(name)] = walk.definition(key)
-    return value
+    return _unchosen(value) if walk.guarded else value
+
+
+def _unchosen(value: Raw) -> Raw:
+    """The condition in force may rule out some of an earlier `if`'s choices, so those are left to each call."""
+    data = value.data
+    if isinstance(data, v.Items | v.Entries):
+        return replace(value, data=replace(data, parts=tuple(map(_unchosen, data.parts))))
+    return v.undecided(value) if isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER else value
 
 
 def undefined(walk: Walk, name: tree.Name) -> Raw:
@@ -57,6 +67,24 @@ def _outline(walk: Walk, name: tree.Name, knot: Knot) -> Raw:
         return handle(ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
     if knot.code:
         return v.FAILED
-    later = t.Reason.AFTER_APPLY
-    facts = (v.Fact(t.Dynamic(later), v.Source.COMPUTED),)
-    return Raw(v.Unknown(later, v.Reference((name.text,), ())), facts, mentions=frozenset({(name.text,)}))
+    address = (name.text,)
+    imported = _import(walk, knot, value.module.text) if isinstance(value, tree.ModuleCall) else None
+    if imported is None:
+        return _later(address, (), v.unknown(t.Reason.AFTER_APPLY))
+    module = imported.module
+    outputs = {output: _later(address, (output,), generic) for output, generic in module.outputs.pairs()}
+    return Raw(ModuleInstance(address, module.directory, v.entries(outputs), module.complete))
+
+
+def _import(walk: Walk, knot: Knot, alias: str) -> Import | None:
+    key = Key(Space.BINDING, alias)
+    meaning = None if any(unit.defines == key for unit in knot.group) else walk.ask(Meaning(key))
+    return meaning.data if isinstance(meaning, Raw) and isinstance(meaning.data, Import) else None
+
+
+def _later(address: v.Address, path: tuple[v.Step, ...], like: Raw) -> Raw:
+    """An unknown with the facts of `like`."""
+    plain = like.facts and not t.mentions(like.facts[0].type, t.Handle)
+    facts = like.facts if plain else v.unknown(t.Reason.AFTER_APPLY).facts
+    data = v.Unknown(t.Reason.AFTER_APPLY, v.Reference(address, path))
+    return Raw(data, facts, secret=v.holds_secret(like), mentions=frozenset({address}))

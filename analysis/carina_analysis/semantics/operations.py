@@ -13,6 +13,7 @@ from carina_analysis.semantics.selection import EACH, SELECT, each, select, sele
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text
+from carina_analysis.typesystem.enums import read_text
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.keys import may_be_null
 from carina_analysis.typesystem.values import Raw
@@ -39,8 +40,9 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 
 def compute(operation: str, operands: Sequence[Raw]) -> Result:
     """The operands have flowed into what the operation takes. One that failed there may be of any kind."""
-    if operation == INTERPOLATE or (operation in BUILTINS and BUILTINS[operation].opaque and operation != "secret"):
-        operands = list(map(_without_words, operands))
+    reads_text = operation in BUILTINS and BUILTINS[operation].opaque and operation != "secret"
+    if reads_text or operation == INTERPOLATE:
+        operands = list(map(without_words, operands))
     if any(map(_holds_failure, operands)):
         return recompute(operation, operands)
     return _compute(operation, operands)
@@ -57,12 +59,12 @@ def recompute(operation: str, operands: Sequence[Raw]) -> Result:
     return v.FAILED if isinstance(result, Refuted) and any(map(_holds_failure, operands)) else result
 
 
-def _without_words(value: Raw) -> Raw:
+def without_words(value: Raw) -> Raw:
     """A word that is still one after its flow has no text that we know."""
     if isinstance(value.data, v.Word):
         return v.FAILED if v.failed(value) else replace(value, data=v.Unknown(t.Reason.NO_SCHEMA))
     if isinstance(value.data, v.Items) and any(isinstance(part.data, v.Word) for part in value.data.parts):
-        return replace(value, data=v.items(map(_without_words, value.data.parts)))
+        return replace(value, data=v.items(map(without_words, value.data.parts)))
     return value
 
 
@@ -134,20 +136,23 @@ def _compare(operation: str, left: Raw, right: Raw) -> Result:
         return computed(v.Boolean(operation == ("==" if both else "!=")), t.BOOL)
     if any(isinstance(side.data, v.Unknown) for side in sides):
         return pending(t.BOOL, sides)
-    first, second = _comparable(left.data), _comparable(right.data)
+    enum = next((fact.type for side in sides for fact in side.facts if isinstance(fact.type, t.Enum)), None)
+    first, second = _comparable(left.data, enum), _comparable(right.data, enum)
     if not (first and second and first[0] == second[0]) or (operation in ORDERINGS and first[0] in ("text", "flag")):
         return Refuted("type-mismatch", detail=f"`{operation}` cannot compare these values")
     return computed(v.Boolean(COMPARISONS[operation](first[1], second[1])), t.BOOL)
 
 
-def _comparable(data: v.Data) -> tuple[str, object] | None:
+def _comparable(data: v.Data, enum: t.Enum | None) -> tuple[str, object] | None:
     if isinstance(data, v.Integer | v.Real):
         return "number", data.number
     if isinstance(data, v.Seconds):
         return "duration", data.count
     if isinstance(data, v.Boolean):
         return "flag", data.flag
-    return ("text", as_text(data)) if isinstance(data, v.Text | v.Member) else None
+    if not isinstance(data, v.Text | v.Member):
+        return None
+    return "text", (read_text(enum, as_text(data)) if enum else None) or as_text(data)
 
 
 def _logic(operation: str, operands: Sequence[Raw]) -> Result:

@@ -38,7 +38,12 @@ def select(whole: Raw, step: Step) -> Raw | Refuted:
 
 def select_unknown(whole: Raw, index: Raw) -> Raw:
     """Any of the parts, since the index is not known."""
-    return derive(pending(None, [index], v.among(parts_of(whole))), SELECT, (whole, index), opaque=False)
+    parts = parts_of(whole)
+    if isinstance(whole.data, v.Entries):
+        options = t.members(v.type_of(index))
+        if all(isinstance(option, t.Lit) for option in options):
+            parts = [part for name, part in zip(whole.data.names, parts, strict=True) if t.Lit(name) in options]
+    return derive(pending(None, [index], v.among(parts)), SELECT, (whole, index), opaque=False)
 
 
 def each(whole: Raw) -> Raw:

@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from carina_analysis.semantics.carrying import PLACED, Crossing
 from carina_analysis.semantics.codes import SEVERITIES, Severity
 from carina_analysis.semantics.facts import Facts, Finding, Owed, Related, Site
+from carina_analysis.semantics.queries import StateOf
+from carina_analysis.semantics.stored import StoredValues
 from carina_analysis.semantics.walk import Walk
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -21,7 +23,7 @@ _SPEAK_FOR_THEMSELVES = ("validation-failed", "require-failed", "limit-exceeded"
 
 def annotated(walk: Walk, value: Raw, type_: t.Type, declared: Related | None, rules: Rules = PLAIN) -> Raw:
     """The value under its annotation, with all its evidence kept behind that."""
-    checked = walk.flow(value, type_, rules, declared)
+    checked = walk.flow(value, type_, replace(rules, keeps_text=True), declared)
     if checked.rejected:
         return v.excused(checked.value)
     if (checked.issues or checked.obligations) and t.mentions(type_, t.Handle):
@@ -50,6 +52,10 @@ def result_of(walk: Walk, node: tree.Node, result: Raw | Refuted, operands: Sequ
         return result
     blamed = next((operand for operand in operands if operand.slot is not None), None)
     return walk.report(result.code, node, result.detail, about=blamed)
+
+
+def stored_values(walk: Walk) -> StoredValues:
+    return StoredValues(walk.shared.scope.directory, lambda directory: walk.ask(StateOf(directory)))
 
 
 def faults(generic: Facts) -> frozenset[Span]:

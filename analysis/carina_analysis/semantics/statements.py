@@ -14,8 +14,8 @@ from carina_analysis.semantics.facts import Facts, Finding, Owed
 from carina_analysis.semantics.functions import define_function
 from carina_analysis.semantics.literals import let_value
 from carina_analysis.semantics.modules import use
-from carina_analysis.semantics.queries import StateOf
-from carina_analysis.semantics.stored import StoredValues
+from carina_analysis.semantics.namesakes import fingerprint
+from carina_analysis.semantics.senders import stored_values
 from carina_analysis.semantics.things import ResourceHandle
 from carina_analysis.semantics.units import Unit
 from carina_analysis.semantics.upstreams import upstream
@@ -76,6 +76,7 @@ def _statement(walk: Walk, node: tree.Statement | tree.Output) -> object:
             return value
         case tree.Resource() | tree.ModuleCall() | tree.If():
             control.declaration(walk, node, Naming())
+            walk.facts.fingerprint = fingerprint(walk) if isinstance(node, tree.Resource) else None
         case tree.For():
             control.loop(walk, node, "")
         case tree.Output():
@@ -136,7 +137,7 @@ def _check_nulls(walk: Walk) -> None:
 def _discharge(walk: Walk) -> None:
     """Run the obligations whose values a state file has. The rest stay open."""
     facts = walk.facts
-    stage = StoredValues(walk.shared.scope.directory, lambda directory: walk.ask(StateOf(directory)))
+    stage = stored_values(walk)
     for debt in facts.owed:
         resolution = discharge(debt.obligation, stage)
         for issue in resolution.issues:

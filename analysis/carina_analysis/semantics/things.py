@@ -128,6 +128,7 @@ class UserFunction:
     """Where its generic pass found errors, which no call repeats."""
     callable: bool
     """False if it is damaged, recursive or past a limit."""
+    recursive: bool
 
     @property
     def type(self) -> t.Function:

@@ -70,8 +70,8 @@ def _target(walk: Walk, name: tree.Name) -> Raw:
         return target
     if isinstance(data, v.Unknown) and (data.among or isinstance(v.type_of(target), t.Handle | t.Dynamic)):
         return target
-    noun = data.noun if isinstance(data, v.Structural) else "value"
-    return walk.report("invalid-wait", name, f"`{name.text}` is a {noun}; only a resource can be waited for")
+    noun = data.one if isinstance(data, v.Structural) else "a value"
+    return walk.report("invalid-wait", name, f"`{name.text}` is {noun}; only a resource can be waited for")
 
 
 def _until(walk: Walk, name: tree.Name, target: Raw, node: tree.Expression) -> tuple[tuple[str, ...], Raw] | None:

@@ -60,12 +60,16 @@ class Walk(ABC):
         """No top-level binding is visible, as in a function."""
         self.dead = False
         """A constant condition rules this code out, so Carina never looks at it."""
+        self.guarded = False
+        """Under a condition that only a call will decide."""
         self.hushed = False
         """Inside `secret(…)`."""
         self.tolerant = False
         """Left of `??`, where something may be absent."""
         self.nested = False
         """Inside a pipe or an interpolation, where a pipe would read no better than a call."""
+        self.passing = False
+        """In the arguments of a module call, where Carina leaves every reference as it is."""
         self.stray_words: dict[Span, str] = {}
         self._reported: set[tuple[Site, str, int | None]] = set()
 

@@ -62,6 +62,8 @@ def expected(terminal: str, acceptable: Container[str], previous: Lexeme) -> str
     """For a `terminal` that had to be made up, at a place where the parser would take any of `acceptable`."""
     if previous.type == "PIPE":
         return "Expected a call after `|>`, such as `upper()`."
+    if terminal == "MISSING" and previous.text == "in":
+        return "Expected a list, a name or a call after `in`. A map or anything else needs parentheses here."
     if terminal == "MISSING" and "RESULT" in acceptable:
         return f"Expected a result after {shown(previous)}: these braces must end with a value or a declaration."
     if terminal == "MISSING":

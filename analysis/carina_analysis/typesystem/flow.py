@@ -38,6 +38,8 @@ class Rules(v.Frozen, frozen=True):
     """Whether `Any` takes a resource."""
     public: bool = False
     """Others will read it, so a secret needs an annotation."""
+    keeps_text: bool = False
+    """An annotation, under which a string stays as it is spelt even if it is an enum value."""
 
 
 PLAIN = Rules()
@@ -46,8 +48,7 @@ PLAIN = Rules()
 def flow(value: Raw, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
     """`span` is blamed for whatever has no written place of its own."""
     run = _Flow(rules)
-    result = run.visit(value, sink, Place(span, None, path))
-    return Checked(result, sink, tuple(run.issues), tuple(run.obligations), tuple(run.arrivals), tuple(run.keys))
+    return run.summary(run.visit(value, sink, Place(span, None, path)), sink)
 
 
 class _Flow:
@@ -57,6 +58,10 @@ class _Flow:
         self.obligations: list[Obligation] = []
         self.arrivals: list[Arrival] = []
         self.keys: list[tuple[Span, t.Field]] = []
+        self._tried: dict[object, tuple[Checked, Raw]] = {}
+
+    def summary(self, value: Raw, sink: t.Type) -> Checked:
+        return Checked(value, sink, tuple(self.issues), tuple(self.obligations), tuple(self.arrivals), tuple(self.keys))
 
     def visit(self, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...] = ()) -> Raw:
         """`inherited` is what the facts of the enclosing value say of this one; those have been judged."""
@@ -138,7 +143,11 @@ class _Flow:
             return self._fail(value, sink, place, verdict)
         if isinstance(verdict, Deferred):
             self._defer(value, sink, place, verdict)
-        result = value if meant is data else replace(value, data=meant)
+        result = (
+            value
+            if meant is data or (self.rules.keeps_text and isinstance(data, v.Text))
+            else replace(value, data=meant)
+        )
         quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.relayed
         if quoted and isinstance(sink, t.Enum) and sink.values is not None:
             return self._fail(result, sink, place, Refuted("quoted-enum"), found_value(value))
@@ -245,9 +254,8 @@ class _Flow:
             kind = "string" if spelt else kind
         tries = []
         for option in candidates(options, kind, keys):
-            run = _Flow(replace(self.rules, public=False) if isinstance(option, t.Secret) else self.rules)
-            opened = t.unfold(option.inner) if isinstance(option, t.Secret) else option
-            tries.append((run, run._known(value, facts, opened, place)))
+            run, result = self._try(value, facts, option, place)
+            tries.append((run, result))
             if not run.issues and not run.obligations:
                 break
         accepted = [attempt for attempt in tries if all(issue.warning for issue in attempt[0].issues)]
@@ -260,6 +268,17 @@ class _Flow:
         self.arrivals += run.arrivals
         self.keys += run.keys
         return result
+
+    def _try(self, value: Raw, facts: tuple[Fact, ...], option: t.Type, place: Place) -> tuple[Checked, Raw]:
+        """Remembered, or unions within unions would be tried in every combination."""
+        key = (id(value.data), facts, option, place, self.rules)
+        if key not in self._tried:
+            run = _Flow(replace(self.rules, public=False) if isinstance(option, t.Secret) else self.rules)
+            run._tried = self._tried
+            opened = t.unfold(option.inner) if isinstance(option, t.Secret) else option
+            result = run._known(value, facts, opened, place)
+            self._tried[key] = run.summary(value, option), result
+        return self._tried[key]
 
     def _unknown(self, value: Raw, data: v.Unknown, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
         if isinstance(sink, t.Top) and not self.rules.handles and isinstance(v.type_of(value), t.Handle):
@@ -303,7 +322,7 @@ class _Flow:
         found = doubt(facts, sink, value.relayed or self.rules.into_call)
         if found is None:
             return True
-        advice = replace(found, detail=DOUBTS[found.code].format(sink="its type" if found.path else show_type(sink)))
+        advice = replace(found, detail=DOUBTS[found.code])
         message = misfit(place.path, sink, show_type(facts[0].type), advice)
         self.issues.append(Issue(found.code, message, place, sink, warning=found.code != "missing-identity"))
         return self.issues[-1].warning

@@ -21,14 +21,15 @@ def misfit(path: str, sink: t.Type, found: str, failure: Refuted) -> str:
 def found_value(value: v.Raw) -> str:
     data = value.data
     if isinstance(data, v.Structural):
-        return f"a {data.noun}, which is not a value"
+        return f"{data.one}, which is not a value"
     if isinstance(data, v.Items | v.Entries):
         return "a list" if isinstance(data, v.Items) else "a map"
     if isinstance(data, v.Word):
         return "(secret)" if value.secret else f"`{data.text}`"
     if isinstance(data, v.Nothing):
         return "null"
-    type_name = show_type(v.type_of(value))
+    dynamic = isinstance(data, v.Scalar) and isinstance(v.type_of(value), t.Dynamic)
+    type_name = show_type(v.type_of(v.Raw(data) if dynamic else value))
     return type_name if isinstance(data, v.Unknown | v.Callable) else f"{type_name} {show_value(value)}"
 
 

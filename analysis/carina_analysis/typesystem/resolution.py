@@ -81,7 +81,8 @@ class _Substitution:
         waiting = next((still.reason for still in checked.obligations), undecided and undecided.reason)
         if waiting and waiting is not t.Reason.ERROR and not found:
             kept = obligation.reason in (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.PROVIDER_RULE)
-            owed.append(replace(obligation, value=value, reason=obligation.reason if kept else waiting))
+            reason = obligation.reason if kept or waiting is t.Reason.PARAMETER else waiting
+            owed.append(replace(obligation, value=value, reason=reason))
 
     def fill(self, value: Raw) -> Raw:
         """The value with all that the environment knows put in; the same object if that is nothing."""

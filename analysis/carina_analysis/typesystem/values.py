@@ -166,6 +166,10 @@ class Structural(Frozen, frozen=True):
     def noun(self) -> str:
         raise NotImplementedError
 
+    @property
+    def one(self) -> str:
+        return f"{'an' if self.noun[0] in 'aeiou' else 'a'} {self.noun}"
+
 
 class Callable(Frozen, frozen=True):
     """A function value."""
@@ -237,8 +241,28 @@ def entries(pairs: dict[str, Raw]) -> Entries:
 
 
 def among(choices: Iterable[Raw], container: t.List | t.Map | None = None) -> Among:
-    held = tuple(dict.fromkeys(choices))
+    held = tuple(undecided(choice) if _is_tangled(choice) else choice for choice in choices)
     return Among(held, container, *measure(held))
+
+
+def _is_tangled(value: Raw) -> bool:
+    inner = value.data.among if isinstance(value.data, Unknown) else None
+    return inner is not None and too_tangled(inner.size, inner.depth)
+
+
+def too_tangled(size: int, depth: int) -> bool:
+    """Unknowns that are made from each other can double at every step. Past this they keep no history."""
+    return depth > 100 or (depth > 8 and size > 20_000)
+
+
+def undecided(value: Raw) -> Raw:
+    """An unknown without the choices that it is among."""
+    data = value.data
+    return (
+        replace(value, data=replace(data, among=None), secret=holds_secret(value))
+        if isinstance(data, Unknown)
+        else value
+    )
 
 
 def first_unknown(value: Raw) -> Unknown | None:
