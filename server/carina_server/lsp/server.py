@@ -13,17 +13,21 @@ from carina_server.lsp.features import (
     completion,
     configuration,
     diagnostics,
+    fixes,
     folders,
     formatting,
     hints,
     hover,
     navigation,
+    plan,
     plugins,
     ranges,
+    rename,
     signatures,
     symbols,
     sync,
     tokens,
+    unchecked,
 )
 from carina_server.lsp.protocol import Server
 from carina_server.lsp.session import Session
@@ -37,6 +41,7 @@ FEATURES: list[Callable[[Session], None]] = [
     diagnostics.register,
     hover.register,
     completion.register,
+    fixes.register,
     formatting.register,
     hints.register,
     navigation.register,
@@ -44,6 +49,9 @@ FEATURES: list[Callable[[Session], None]] = [
     ranges.register,
     signatures.register,
     tokens.register,
+    plan.register,
+    unchecked.register,
+    rename.register,
 ]
 """Registered during `initialize`, when the client's capabilities are known; the server's follow from the handlers."""
 
