@@ -59,7 +59,7 @@ def test_unions_within_unions_are_not_tried_in_every_combination(tmp_path):
 def modules(depth, body):
     head = "arguments { s: String = '' }"
     files = [f"#- /m{n}/main.crn\n{head}\nlet m = use {{ source = '../m{n + 1}' }}\n{body}\n" for n in range(depth)]
-    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\narguments {{ s: String  = '' }}\n"
+    return f"let m = use {{ source = './m0' }}\nm {{}}\n{''.join(files)}#- /m{depth}/main.crn\n{head}\n"
 
 
 @pytest.mark.parametrize(
