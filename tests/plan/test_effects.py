@@ -27,6 +27,23 @@ def test_a_replacement_cascades(cloud):
     assert as_json(plan)["effects"][0]["changes"] == {"peer": {"from": "id-1", "to": {"$unknown": "inner.id"}}}
 
 
+def test_what_follows_a_replacement_shows_no_id_that_is_going_away(cloud):
+    user = row("Lan", "user", {"tags": {"Lan": "id-lan"}})
+    user["attributes"]["tags"]["Owner"] = "cloud"
+    cloud.store(row("Lan", "lan", {"zone": "a"}), user)
+    plan = cloud.plan("""let lan = acme.net.Lan { zone = 'b' }
+        let user = acme.net.Lan { tags = { Lan = lan.id } }
+        let new = acme.net.Lan { peer = lan.id }""")
+    update, create = as_json(plan)["effects"][:2]
+    assert update["changes"] == {"tags": {"from": {"Lan": "id-lan"}, "to": {"Lan": {"$unknown": "lan.id"}}}}
+    assert create["attributes"] == {"peer": {"$unknown": "lan.id"}}
+
+
+def test_a_module_is_not_planned_on_its_own(cloud):
+    (error,) = cloud.plan("arguments { zone: String }\nacme.net.Lan { zone = zone }").errors
+    assert error.code == "config_invalid" and "module" in error.message
+
+
 def test_a_cascade_ends_at_a_type_that_cannot_coexist(cloud):
     text = CHAIN.replace("inner = acme.net.Lan", "inner = acme.net.Lock")
     cloud.apply(text)

@@ -52,7 +52,7 @@ def diff(resource: Resource, row: Row | None, notices: Notices) -> Diff:
     for name in sorted({*resource.desired, *(written or ())}):
         if name.startswith("_") or (name,) in resource.declared.directives.ignore_changes:
             continue
-        desired, stored, field = resource.desired.get(name), stored_value(resource, row, name), resource.field(name)
+        desired, stored, field = resource.desired.get(name), _stored_value(resource, row, name), resource.field(name)
         if desired is None:
             if stored and (resource.schema is None or (field and _is_removable(field))):
                 changes[name] = shown_change(stored, None)
@@ -71,7 +71,14 @@ def diff(resource: Resource, row: Row | None, notices: Notices) -> Diff:
     return Changed(row, changes) if changes else Unchanged(row)
 
 
-def stored_value(resource: Resource, row: Row, name: str) -> Raw | None:
+def forced_change(resource: Resource, row: Row, name: str) -> Change:
+    """For an attribute that changes whatever a comparison says."""
+    stored = _stored_value(resource, row, name)
+    node = row.explicit.children.get(name, LEAF) if isinstance(row.explicit, Fields) else LEAF
+    return shown_change(stored and project(stored, node), resource.desired[name])
+
+
+def _stored_value(resource: Resource, row: Row, name: str) -> Raw | None:
     if name not in row.attributes:
         return Raw(v.Unknown(t.Reason.AFTER_APPLY)) if name in row.missing else None
     type_ = resource.type_of(name)

@@ -11,7 +11,7 @@ from carina_analysis.plan.inputs import Configuration, Steps
 from carina_analysis.plan.model import Location, Module, Subject
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.spelling import flattened
-from carina_analysis.plan.symbols import failed_references, holds_external, is_undetermined, name_of, references
+from carina_analysis.plan.symbols import failed_references, is_beyond_spelling, is_undetermined, name_of, references
 from carina_analysis.semantics import declared as d
 from carina_analysis.semantics.carrying import readdress
 from carina_analysis.semantics.deriving import mentioned
@@ -66,7 +66,7 @@ class Resource:
     """The references that are left in each attribute."""
     depends_on: tuple[str, ...]
     provisional: bool = False
-    """Its name hangs on a value from `env` or `decrypt`, so it is not the one that Carina gives."""
+    """Its name hangs on a value that we lack, as from `env`, so it is not the one that Carina gives."""
     desired: dict[str, Raw] = field(default_factory=dict)
 
     @property
@@ -150,10 +150,11 @@ class Inventory:
                 self.call_names[facts] = next(reversed(self.instances))
             if facts.undetermined:
                 site = Site(facts.unit, (node.start, node.end))
-                if self.configuration.errors:
-                    raise self.invalid("what this declares is not known", site)
                 name = node.name.text if isinstance(node, tree.Let) else self.configuration.label(facts.unit)
-                self.uncertain[name or self.call_names[facts]] = self.configuration.locate(site)
+                name = name or self.call_names.get(facts, "")
+                if self.configuration.errors or not name:
+                    raise self.invalid("what this declares is not known", site)
+                self.uncertain[name] = self.configuration.locate(site)
         if self.configuration.errors:
             self._refuse_errors()
 
@@ -256,7 +257,7 @@ class Inventory:
         inner = Scope((*scope.path, local), call.alias, module, _loops(call.expansion.declared))
         yield from self.add(call.expansion.declared, inner, after)
         outputs = {name: inner.value(value) for name, value in call.expansion.outputs.pairs()}
-        provisional = anonymous and any(map(holds_external, call.arguments.parts))
+        provisional = anonymous and any(map(is_beyond_spelling, call.arguments.parts))
         self.instances[scope.name(local)] = Instance(outputs, anonymous, provisional)
 
 

@@ -9,7 +9,7 @@ from carina_analysis.plan.inventory import Inventory, Resource
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.rows import Rows
 from carina_analysis.plan.spelling import flattened, quoted, spelt, spelt_untyped
-from carina_analysis.plan.symbols import holds_external, name_of
+from carina_analysis.plan.symbols import is_beyond_spelling, name_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Raw
@@ -40,7 +40,9 @@ class Namer:
         else:
             suffix = f"{self.similarity(resource):016x}"
         resource.identity = _identity(resource, suffix)
-        resource.provisional = any(map(holds_external, [*settings.values(), *(telling or resource.written).values()]))
+        resource.provisional = any(
+            map(is_beyond_spelling, [*settings.values(), *(telling or resource.written).values()])
+        )
 
     def similarity(self, resource: Resource) -> int:
         entries = {name: spelt(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
@@ -107,7 +109,7 @@ def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
         known = stored[type_name, resource.declared.directives.provider]
         name = known[0] if len(known) == 1 else _identity(resource, short_hash(_untyped_stream(resource)))
         resource.identity = f"{name}_{position}" if (type_name, name) in used else name
-        resource.provisional = len(known) != 1 and any(map(holds_external, resource.desired.values()))
+        resource.provisional = len(known) != 1 and any(map(is_beyond_spelling, resource.desired.values()))
         used.add((type_name, resource.identity))
         if nameless and not rows.of(resource):
             rows.rename(nameless, resource.address)

@@ -101,7 +101,7 @@ def _warn(inventory: Inventory, rows: Rows, notices: Notices) -> None:
         notices.warn("input_unverified", message, location)
     for resource in inventory.resources:
         if resource.provisional and not rows.of(resource):
-            message = "its name depends on `env` or `decrypt`, so Carina will give it another"
+            message = "its name depends on a value that only Carina has, so Carina will give it another"
             notices.warn("input_unverified", message, resource.subject)
     for note in rows.state.notes:
         subject = Subject(note.address.type_name, note.address.identity) if note.address else None

@@ -57,7 +57,7 @@ def instance_renames(inventory: Inventory, rows: Rows, claimed: set[Key], notice
 
 def _ambiguity(name: str, rivals: Iterable[str]) -> str:
     return (
-        f"the name of `{name}` depends on `env` or `decrypt`, and it could be any of "
+        f"the name of `{name}` depends on a value that only Carina has, and it could be any of "
         f"{', '.join(f'`{rival}`' for rival in rivals)} in the state, so the plan leaves them all out"
     )
 

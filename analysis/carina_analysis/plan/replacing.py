@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from carina_analysis.plan.diff import Changed, Diff, Missing, stored_value
+from msgspec.structs import replace
+
+from carina_analysis.plan.diff import Changed, Diff, Missing, forced_change
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory import RANDOM, Resource
 from carina_analysis.plan.model import Change, TemporaryName
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.showing import shown_change
 from carina_analysis.plan.symbols import name_of
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.normalising import normalise
 
 
 @dataclass
@@ -89,13 +91,12 @@ class _Cascade:
             and (name,) not in dependent.declared.directives.ignore_changes
         ]
         # The stored values that these were resolved to belong to the resource that is going away.
-        dependent.desired |= {name: dependent.written[name] for name in names}
+        dependent.desired |= {name: _unresolved(dependent, name) for name in names}
         if isinstance(found := self._diffs[dependent], Missing):
             if forcing := set(filter(dependent.is_create_only, names)):
                 self._is_guarded(dependent, forcing)
         elif names:
-            changes = {n: shown_change(stored_value(dependent, found.row, n), dependent.written[n]) for n in names}
-            self.alter(dependent, found.row, changes)
+            self.alter(dependent, found.row, {name: forced_change(dependent, found.row, name) for name in names})
             self.altered[replaced].consumers.add(dependent.identity)
 
     def _is_guarded(self, resource: Resource, forcing: set[str]) -> bool:
@@ -107,6 +108,14 @@ class _Cascade:
         self._notices.error(code, message, resource.subject)
         self._refused.add(resource)
         self.altered.pop(resource, None)
+
+
+def _unresolved(resource: Resource, name: str) -> v.Raw:
+    """The attribute as it is written, and still with its default tags."""
+    written, desired = resource.written[name], resource.desired.get(name, resource.written[name]).data
+    if isinstance(written.data, v.Entries) and isinstance(desired, v.Entries):
+        written = replace(written, data=v.entries(dict(desired.pairs()) | dict(written.data.pairs())))
+    return normalise(written, resource.type_of(name))
 
 
 def _changing(names: set[str]) -> str:

@@ -42,8 +42,10 @@ def is_external(value: Raw) -> bool:
     return isinstance(value.data, v.Unknown) and value.data.reason is Reason.EXTERNAL_INPUT
 
 
-def holds_external(value: Raw) -> bool:
-    return any(is_external(part) and not part.symbol for part in walk(value))
+def is_beyond_spelling(value: Raw) -> bool:
+    """Whether Carina, as it names things, has a value or a form for some part of it that we lack."""
+    unknowns = (part for part in walk(value) if isinstance(part.data, v.Unknown) and not part.symbol)
+    return any(is_external(part) or symbol_of(part) is None for part in unknowns)
 
 
 def is_undetermined(value: Raw) -> bool:

@@ -11,10 +11,11 @@ from typing import Any, Protocol, cast
 
 from carina_analysis.semantics import links
 from carina_analysis.semantics.cycles import NO_KNOTS, Knots, dependencies, knots_of
-from carina_analysis.semantics.facts import Facts
+from carina_analysis.semantics.facts import Facts, Finding
 from carina_analysis.semantics.index import Index, used_by
 from carina_analysis.semantics.instances import Memo, module_of
 from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.namesakes import Namesakes
 from carina_analysis.semantics.ordering import components
 from carina_analysis.semantics.queries import (
     Answer,
@@ -74,6 +75,7 @@ class Analysis:
         self._readers: defaultdict[object, set[Unit]] = defaultdict(set)
         self._speaking: defaultdict[Path, set[Unit]] = defaultdict(set)
         """For each file, the units that have findings or `?` points in it."""
+        self._namesakes = Namesakes()
         self._overviews: dict[Query[Any], object] = {}
         self._names: dict[Space, frozenset[str]] = {}
         self._dependents: dict[Analysis, set[Query[object]]] = {}
@@ -174,6 +176,7 @@ class Analysis:
             for path in _paths(memo.facts):
                 self._speaking[path].add(unit)
                 paths.add(path)
+        paths |= self._namesakes.update(unit, old.facts if old else None, memo.facts if memo else None)
         if paths := paths - {unit.path}:
             self.host.disturbed(self, paths)
 
@@ -200,6 +203,12 @@ class Analysis:
         """The Facts with findings or `?` points in a file, which need not be in this directory."""
         return [self._memos[unit].facts for unit in self._speaking.get(path, ()) if not self.is_suspect(unit)]
 
+    def collisions(self, path: Path) -> list[Finding]:
+        """They belong to no one unit's Facts, since each takes two."""
+        while outdated := list(filter(self.is_suspect, self._namesakes.rivals(path))):
+            self._settle(outdated)
+        return list(self._namesakes.findings(path, self.index.position))
+
     def spoken_of(self) -> list[Path]:
         return [path for path, units in self._speaking.items() if units]
 
@@ -207,7 +216,8 @@ class Analysis:
         if self._module is None:
             self.settle()
             ordered = components(self.index.units(), lambda unit: dependencies(self.index, unit).values())
-            self._module = module_of(self, self.index, [self._memos[unit] for group in ordered for unit in group])
+            memos = [self._memos[unit] for group in ordered for unit in group]
+            self._module = module_of(self, self.index, memos, readable=not self.unreadable)
         return self._module
 
     def is_suspect(self, unit: Unit) -> bool:

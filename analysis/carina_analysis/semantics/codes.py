@@ -19,7 +19,7 @@ _CODES = {
         unknown-function invalid-function recursive-function argument-count evaluation-failed
         invalid-source import-cycle unknown-module missing-argument unknown-argument uninferable-export
         invalid-provider unknown-provider-instance invalid-directive invalid-dependency invalid-wait
-        invalid-state-block empty-prefix
+        invalid-state-block empty-prefix identity-collision
 
         type-mismatch identity-mismatch missing-identity constraint-violation nullable-value handle-as-value
         function-as-value invalid-enum-value quoted-enum enum-shadowed
@@ -36,7 +36,7 @@ _CODES = {
         single-quoted-interpolation unused-variable unused-binding repeated-dependency redundant-dependency
         duplicate-key mixed-tag-keys
     """,
-    Severity.INFO: "prefer-pipe naming plugin-missing",
+    Severity.INFO: "prefer-pipe naming unreleased-type plugin-missing",
     Severity.HINT: "prefer-blocks",
 }
 

@@ -14,6 +14,7 @@ from carina_analysis.typesystem.values import Frozen, Raw, Span
 
 if TYPE_CHECKING:
     from carina_analysis.semantics.declared import Declared, Route
+    from carina_analysis.semantics.namesakes import Fingerprint
 
 
 class Site(Frozen, frozen=True):
@@ -110,6 +111,8 @@ class Facts:
     uses: dict[Span, Target] = field(default_factory=dict)
     declared: "list[Declared]" = field(default_factory=list)
     routes: "list[Route]" = field(default_factory=list)
+    fingerprint: "Fingerprint | None" = None
+    """What the generated name is made of, if the unit is a resource without `let`."""
     count: int = 0
     """The resources and module instances that it expands to."""
     refused: bool = False

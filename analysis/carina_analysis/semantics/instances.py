@@ -1,7 +1,7 @@
 """A directory as a module: its interface, and its statements evaluated again for each set of arguments."""
 
 import dataclasses
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import cast
@@ -9,13 +9,14 @@ from typing import cast
 from msgspec.structs import replace
 
 from carina_analysis.semantics import limits
-from carina_analysis.semantics.carrying import PLACED
+from carina_analysis.semantics.carrying import CALL_SLOT, PLACED
 from carina_analysis.semantics.cycles import Knots
 from carina_analysis.semantics.declared import Declared, Expansion, Route
 from carina_analysis.semantics.facts import Facts, Finding, Owed, Related, Site
 from carina_analysis.semantics.index import Index
 from carina_analysis.semantics.interfaces import default_of
 from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.namesakes import Fingerprint, collision
 from carina_analysis.semantics.queries import Answer, Context, Dialect, Meaning, Query, Scope
 from carina_analysis.semantics.senders import faults, news
 from carina_analysis.semantics.statements import expand
@@ -37,7 +38,7 @@ class Memo:
     knots: Knots
 
 
-def module_of(generic: Scope, index: Index, memos: list[Memo]) -> Module:
+def module_of(generic: Scope, index: Index, memos: list[Memo], readable: bool) -> Module:
     """`memos` has every unit after those that it needs."""
     facts = {memo.facts.unit: memo.facts for memo in memos}
     outputs = index.firsts(Space.ATTRIBUTE)
@@ -54,7 +55,7 @@ def module_of(generic: Scope, index: Index, memos: list[Memo]) -> Module:
         generic.directory,
         {name: _parameter(facts[unit]) for name, unit in index.firsts(Space.ARGUMENT).items()},
         _outputs(outputs, facts.__getitem__),
-        not index.has(Space.DAMAGED),
+        readable and not index.has(Space.DAMAGED),
         tuple((style, Site(unit, where)) for unit in order for style, where in unit.tag_keys),
         expansion,
     )
@@ -70,6 +71,20 @@ def _parameter(facts: Facts) -> Parameter:
 
 def _outputs(units: dict[str, Unit], facts_of: Callable[[Unit], Facts]) -> v.Entries:
     return v.entries({name: cast(v.Raw, facts_of(unit).meaning) for name, unit in units.items()})
+
+
+def _new_collisions(generic: list[Memo], expanded: list[Facts]) -> Iterator[Finding]:
+    """Those that the arguments of one call bring about."""
+    always = {memo.facts.unit: memo.facts.fingerprint for memo in generic}
+    firsts: dict[Fingerprint, Unit] = {}
+    for facts in expanded:
+        unit, mark = facts.unit, facts.fingerprint
+        if mark and (first := firsts.setdefault(mark, unit)) is not unit and not _agree(always[unit], always[first]):
+            yield replace(collision(mark, Site(unit, unit.name_span), Site(first, first.name_span)), slot=CALL_SLOT)
+
+
+def _agree(first: Fingerprint | None, second: Fingerprint | None) -> bool:
+    return first is not None and first == second
 
 
 class _Instance:
@@ -116,6 +131,7 @@ class _Instance:
             if (count := count + facts.count) > limits.INSTANCES:
                 too_many = Finding("limit-exceeded", limits.TOO_MANY, Site(unit, unit.name_span), slot=PLACED)
                 return dataclasses.replace(refusal, findings=(too_many,))
+        findings += _new_collisions(memos, [done[unit] for unit in order])
         declared: list[Declared] = [each for unit in order for each in done[unit].declared]
         routes: dict[object, Route] = {(r.kind, r.instance): r for unit in reversed(order) for r in done[unit].routes}
         undetermined = any(facts.undetermined for facts in done.values())

@@ -60,7 +60,8 @@ def tag_style_message(style: str) -> str:
 
 def module_call(walk: Walk, node: tree.ModuleCall, naming: Naming) -> Raw:
     imported, alias = binding(walk, node.module), node.module.text
-    written = body(walk, node.body, span(node.module))
+    with walk.setting(passing=True):
+        written = body(walk, node.body, span(node.module))
     if imported is None or not isinstance(imported.data, Import):
         walk.facts.undetermined |= not walk.dead
         return v.FAILED if imported and v.failed(imported) else _no_module(walk, node.module)

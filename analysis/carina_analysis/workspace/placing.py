@@ -79,9 +79,10 @@ class Placing:
             yield Diagnostic(location, SEVERITIES[problem.code], problem.code, problem.message)
 
     def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
-        for analysis, facts in self._speakers():
+        found = [(each, each.collisions(self._path)) for each in self._roles.by_directory.get(self._path.parent, ())]
+        for analysis, findings in found + [(analysis, facts.findings) for analysis, facts in self._speakers()]:
             rules, imported = self._profiles.settings(analysis.context).rules, analysis in self._roles.imported
-            for finding in facts.findings:
+            for finding in findings:
                 site, severity = finding.site, rules.get(finding.code, finding.severity)
                 shown = severity and site.unit.path == self._path and finding.as_module in (None, imported)
                 if severity and shown and not is_ignored(site.unit.chunk, site.span[0], finding.code):

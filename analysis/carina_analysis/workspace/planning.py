@@ -81,6 +81,9 @@ class _Gathering:
         analysis = self._workspace.analysis(self._directory)
         try:
             self._refuse_damage(analysis)
+            if analysis.index.has(Space.ARGUMENT):
+                message = "this directory has `arguments`, so it is a module: plan a configuration that calls it"
+                raise NoPlanError(problem("config_invalid", message))
             state, description = self._own_state(analysis, state_file)
             yield
             configuration = yield from self._configuration(self._in_dialect_of(state, analysis))
