@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from carina_analysis.ide.rename import prepare, rename
 from carina_analysis.ide.rewrites import RefusedError
+from carina_server.lsp.edits import workspace_edit
 from carina_server.lsp.session import Session
 
 
@@ -28,23 +30,7 @@ def register(session: Session) -> None:
             return None
         with _refusing():
             rewrites = rename(session.workspace, cursor.path, cursor.offset, params.new_name)
-        edits = {
-            path: [types.TextEdit(session.span(document, each.start, each.end), each.text) for each in of_file]
-            for path, of_file in rewrites.items()
-            if (document := session.workspace.document(path))
-        }
-        buffers = session.buffers
-        if not session.client.versions_edits:
-            return types.WorkspaceEdit(changes={buffers.uri(path): of_file for path, of_file in edits.items()})
-        return types.WorkspaceEdit(
-            document_changes=[
-                types.TextDocumentEdit(
-                    types.OptionalVersionedTextDocumentIdentifier(uri=buffers.uri(path), version=buffers.version(path)),
-                    of_file,
-                )
-                for path, of_file in edits.items()
-            ]
-        )
+        return workspace_edit(session, chain.from_iterable(rewrites.values()))
 
 
 def _is_failure(record: logging.LogRecord) -> bool:
