@@ -4,7 +4,7 @@ BIN = $(VENV)/bin
 VSCODE = editors/vscode
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint vsix check-vscode test-editors
+.PHONY: demo test lint bench vsix check-vscode test-editors
 
 demo: $(VENV)/.installed
 	$(BIN)/carina-ls check --strict --unchecked examples/clean
@@ -21,6 +21,9 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(VENV)/.installed
+	$(BIN)/python -m tools.bench
+
 vsix: $(VSCODE)/node_modules/.installed | $(BIN)/pip
 	rm -rf $(VSCODE)/dist
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(VSCODE)/dist .
@@ -29,7 +32,7 @@ vsix: $(VSCODE)/node_modules/.installed | $(BIN)/pip
 check-vscode: $(VSCODE)/node_modules/.installed
 	cd $(VSCODE) && npm run --silent lint && npm test --silent
 
-test-editors: vsix $(VENV)/.installed
+test-editors: vsix $(VENV)/.installed-dev
 	tests/editors/run
 
 $(VSCODE)/node_modules/.installed: $(VSCODE)/package.json

@@ -21,6 +21,8 @@ class Plans:
     def __init__(self, session: Session) -> None:
         self.on_stale: list[Callable[[], None]] = []
         """Called at the first change after a plan was asked for."""
+        self.on_fresh: list[Callable[[], None]] = []
+        """Called when a plan has been made, whoever asked for it."""
         self._session = session
         self._remotes = Remotes(self._invalidate)
         self._fresh: dict[Path, Plan] = {}
@@ -65,6 +67,8 @@ class Plans:
         else:
             if plan is not None and await self._still(revision):
                 self._fresh[directory] = plan
+                for callback in self.on_fresh:
+                    callback()
 
     async def _make(self, directory: Path, revision: int) -> Plan | None:
         workspace, remote = self._session.workspace, None

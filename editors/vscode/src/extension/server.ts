@@ -108,7 +108,12 @@ export class Server implements vscode.Disposable {
       initializationOptions: settings,
       initializationFailedHandler: () => false,
       middleware: {
-        workspace: { configuration: ({ items }) => items.map(settings) },
+        // Settings travel both ways, asked for and sent, and neither may pass by `settings`.
+        workspace: {
+          configuration: ({ items }) => items.map(settings),
+          didChangeConfiguration: async () =>
+            this.client?.sendNotification("workspace/didChangeConfiguration", { settings: { carina: settings() } }),
+        },
         // The lenses ask the server for the plan as a document. Here there is something better.
         executeCommand: (command, args, next): unknown => {
           if (command !== "carina.showPlan") return next(command, args);

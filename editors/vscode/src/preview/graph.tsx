@@ -82,7 +82,7 @@ function Node({ node, activate }: { node: Group & Point; activate: (group: Group
       <rect {...NODE} rx="5" />
       <text x="10" y="19">
         <tspan class="verb">{`${sign} ${verb} `}</tspan>
-        {clip(name, 22 - verb.length)}
+        {clip(name, 21 - verb.length)}
       </text>
       <text x="10" y="35" class="type">
         {clip(type, 30)}

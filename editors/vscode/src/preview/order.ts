@@ -63,7 +63,7 @@ export function draw(stages: Effect[][], page: number): Drawing {
   const groups = stages.slice(page * STAGES_PER_PAGE, (page + 1) * STAGES_PER_PAGE).flatMap(groupsOf);
   const groupOf = new Map(groups.flatMap((group) => group.effects.map(({ id }) => [id, group] as const)));
   const graph = new graphlib.Graph();
-  graph.setGraph({ nodesep: 16, ranksep: 36, marginx: 4, marginy: 4 });
+  graph.setGraph({ nodesep: 16, ranksep: 48, marginx: 4, marginy: 4 });
   const ancestors = new Map<Group, Set<Group>>();
   for (const group of groups) {
     graph.setNode(group.key, { ...NODE });
@@ -80,6 +80,16 @@ export function draw(stages: Effect[][], page: number): Drawing {
     width,
     height,
     nodes: groups.map((group) => ({ ...(graph.node(group.key) as Point), ...group })),
-    edges: graph.edges().map((edge) => (graph.edge(edge) as { points: Point[] }).points),
+    edges: graph.edges().map((edge) => {
+      const bends = (graph.edge(edge) as { points: Point[] }).points.slice(1, -1);
+      return route(graph.node(edge.v) as Point, bends, graph.node(edge.w) as Point);
+    }),
   };
+}
+
+/** Leaves by the bottom and enters by the top. Aimed at the centres, an edge would cut through their neighbours. */
+function route(from: Point, bends: Point[], to: Point): Point[] {
+  const at = ({ x, y }: Point, down: number) => ({ x, y: y + down });
+  const [edge, clear] = [NODE.height / 2, NODE.height / 2 + 16];
+  return [at(from, edge), at(from, clear), ...(bends.length > 1 ? bends : []), at(to, -clear), at(to, -edge)];
 }

@@ -58,7 +58,7 @@ function Body({ plan }: { plan: Plan }) {
       {lost > 0 && (
         <p class="notice delete losses" role="alert">
           <b>Applying this destroys {plural(lost, "existing resource")}.</b>
-          {plan.summary.replace > 0 && " A replacement is a new resource: it starts empty."}
+          {plan.summary.replace > 0 && " A replacement starts empty."}
         </p>
       )}
       <Problems tone="delete" title="This plan cannot be applied." problems={plan.errors} />
@@ -94,7 +94,8 @@ function Problems({ tone, title, problems }: { tone: string; title: string; prob
       <ul>
         {problems.map(({ message, location }) => (
           <li>
-            {message} <Source location={location} />
+            {message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}{" "}
+            <Source location={location} />
           </li>
         ))}
       </ul>
@@ -106,12 +107,14 @@ function Exports({ plan }: { plan: Plan }) {
   return plan.exports.length === 0 ? null : (
     <section>
       <h2>Exports</h2>
-      {plan.exports.map(({ name, old, value }) => (
-        <div class="row" key={name}>
-          <span>{name}</span>
-          <Difference from={old} to={value} />
-        </div>
-      ))}
+      <div class="rows">
+        {plan.exports.map(({ name, old, value }) => (
+          <div class="row" key={name}>
+            <span>{name}</span>
+            <Difference from={old} to={value} />
+          </div>
+        ))}
+      </div>
     </section>
   );
 }

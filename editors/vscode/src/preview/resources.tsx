@@ -61,15 +61,17 @@ function Details({ effect }: { effect: Effect }) {
   return (
     <div class={effect.location ? "details linked" : "details"} onClick={() => reveal(effect.location)}>
       {note && <p class="quiet">{note}</p>}
-      {rowsOf(effect).map(({ path, attribute, from, to }) => (
-        <div class="row" key={path}>
-          <span>{path}</span>
-          <span>
-            <Difference from={from} to={to} />{" "}
-            {effect.replacement?.forced_by.includes(attribute) && <b class="forces">forces replacement</b>}
-          </span>
-        </div>
-      ))}
+      <div class="rows">
+        {rowsOf(effect).map(({ path, attribute, from, to }) => (
+          <div class="row" key={path}>
+            <span>{path}</span>
+            <span>
+              <Difference from={from} to={to} />{" "}
+              {effect.replacement?.forced_by.includes(attribute) && <b class="forces">forces replacement</b>}
+            </span>
+          </div>
+        ))}
+      </div>
       {effect.replacement && <Steps replacement={effect.replacement} />}
     </div>
   );

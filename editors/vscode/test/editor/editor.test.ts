@@ -1,7 +1,10 @@
 /** One session in a real VS Code. Each step starts where the last one ended. */
 
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { test } from "node:test";
 
@@ -28,14 +31,13 @@ const steps: Record<string, (bench: Workbench) => Promise<void>> = {
   async "a nested mismatch gets a squiggle"(bench) {
     await bench.replace("0.0.0.0/0", "0.0.0.0/99");
     await bench.editor.locator(".squiggly-error").waitFor();
-    await (await bench.hover("0.0.0.0/99")).getByText("constraint-violation").first().waitFor();
+    await bench.hover("0.0.0.0/99", "constraint-violation");
     await bench.replace("0.0.0.0/99", "0.0.0.0/0");
     await bench.editor.locator(".squiggly-error").waitFor({ state: "detached" });
   },
 
   async "a hover and the status bar explain a `?`"(bench) {
-    const hover = await bench.hover("office.addresses");
-    await hover.filter({ hasText: "?" }).filter({ hasText: "Ipv4Cidr" }).waitFor();
+    await bench.hover("office.addresses", /(?=.*\?).*Ipv4Cidr/s);
     await bench.select("let vpc");
     await bench.status("? 1").click();
     await bench.pick("main.crn", "upstream-state");
@@ -43,9 +45,9 @@ const steps: Record<string, (bench: Workbench) => Promise<void>> = {
   },
 
   async "a completion is accepted"(bench) {
-    await bench.select("vpc.vpc_id");
-    await bench.page.keyboard.type("vpc.vpc_i");
-    await bench.page.locator(".suggest-widget .monaco-list-row.focused", { hasText: "vpc_id" }).waitFor();
+    await bench.replace("vpc.vpc_id", "vpc.vpc_i");
+    const item = bench.page.locator(".suggest-widget.visible .monaco-list-row.focused", { hasText: "vpc_id" });
+    await bench.provoke(item, () => bench.page.keyboard.press("Control+Space"));
     await bench.page.keyboard.press("Tab");
     await bench.editor.locator(".view-line", { hasText: /vpc\.vpc_i$/ }).waitFor({ state: "detached" });
   },
@@ -53,16 +55,18 @@ const steps: Record<string, (bench: Workbench) => Promise<void>> = {
   async "a quick fix mends a misspelt attribute"(bench) {
     await bench.replace("retention_in_days", "retention_in_day");
     await bench.editor.locator(".squiggly-error").first().waitFor();
-    await bench.page.keyboard.press("ArrowLeft");
-    await bench.page.keyboard.press("Control+.");
-    await bench.page.locator(".action-widget .monaco-list-row.focused", { hasText: "retention_in_days" }).waitFor();
+    const fix = bench.page.locator(".action-widget .monaco-list-row.focused", { hasText: "retention_in_days" });
+    await bench.provoke(fix, async () => {
+      await bench.select("retention_in_day");
+      await bench.page.keyboard.press("Control+.");
+    });
     await bench.page.keyboard.press("Enter");
     await bench.editor.locator(".view-line", { hasText: "retention_in_days" }).waitFor();
   },
 
   async "the preview turns to a replacement without a save"(bench) {
     await bench.select("let vpc");
-    await bench.lens(/Plan: 1 to add/).click();
+    await bench.lens("no change").click();
     await bench.preview.locator(".card.update", { hasText: "14 → 30" }).waitFor();
     await bench.preview.locator(".state", { hasText: "carina.state.json" }).waitFor();
     await bench.preview.locator(".owed", { hasText: "Ipv4Cidr" }).waitFor();
@@ -128,7 +132,7 @@ test("a trusted workspace", async (context) => {
   for (const [name, step] of Object.entries(steps)) {
     try {
       await step(bench);
-      context.diagnostic(`passed: ${name}`);
+      console.log(`ok: ${name}`);
     } catch (cause) {
       const picture = path.join(CHECKOUT, "dist/failure.png");
       await bench.page.screenshot({ path: picture });
@@ -137,16 +141,48 @@ test("a trusted workspace", async (context) => {
   }
 });
 
-test("an untrusted workspace does not choose the program", async (context) => {
+test("an untrusted workspace chooses no program and has no remote state read", async (context) => {
   const bench = new Workbench();
   context.after(() => bench.stop());
-  const settings = { "carina.server.path": path.join(CHECKOUT, ".venv/bin/carina-ls") };
-  await bench.start({ settings, asksForTrust: true });
+  const requests: unknown[] = [];
+  const state = readFileSync(path.join(CHECKOUT, "examples/live/shop/carina.state.json"));
+  const s3 = createServer((request, response) => {
+    requests.push(request.method);
+    response.end(state);
+  }).listen(0, "127.0.0.1");
+  context.after(() => s3.close());
+  await once(s3, "listening");
+  const endpoint = `http://127.0.0.1:${(s3.address() as AddressInfo).port}`;
+  const variables = {
+    AWS_ENDPOINT_URL: endpoint,
+    AWS_ENDPOINT_URL_S3: endpoint,
+    AWS_EC2_METADATA_DISABLED: "true",
+    AWS_ACCESS_KEY_ID: "fake",
+    AWS_SECRET_ACCESS_KEY: "fake",
+    AWS_CONFIG_FILE: path.join(bench.root, "absent"),
+    no_proxy: "127.0.0.1",
+  };
+  const server = path.join(CHECKOUT, ".venv/bin/carina-ls");
+  const settings = { "carina.server.path": server, "carina.remoteState": true };
+  await bench.start({ settings, variables, asksForTrust: true });
+
   const [program, trace] = [path.join(bench.project, "server"), path.join(bench.root, "ran")];
-  bench.write(program, `#!/bin/sh\ntouch '${trace}'\n`, 0o755);
+  bench.write(program, `#!/bin/sh\ntouch '${trace}'\nexec '${server}'\n`, 0o755);
   bench.write("live/.vscode/settings.json", JSON.stringify({ "carina.server.path": program }));
+  bench.write("live/shop/backend.crn", "backend s3 { bucket = 'shop' key = 'state' region = 'us-east-1' }");
   await bench.load("shop/main.crn");
-  await bench.status("Restricted Mode").waitFor();
+  await bench.lens("read only if you ask").waitFor();
+  await bench.status("No plan").waitFor();
+  assert.deepEqual([existsSync(trace), requests], [false, []]);
+
+  await bench.status("Restricted Mode").click();
+  await bench.page
+    .locator(".workspace-trust-editor")
+    .getByRole("button", { name: /^Trust\b(?! Parent)/ })
+    .first()
+    .click();
+  await bench.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
+  await bench.load("shop/main.crn");
   await bench.status("Plan: +1 ~1").waitFor();
-  assert.ok(!existsSync(trace));
+  assert.deepEqual([existsSync(trace), requests[0]], [true, "GET"]);
 });

@@ -11,8 +11,8 @@ async function photograph(bench: Workbench): Promise<void> {
     "carina.server.path": path.join(CHECKOUT, ".venv/bin/carina-ls"),
     "workbench.activityBar.location": "hidden",
     "breadcrumbs.enabled": false,
-    "editor.stickyScroll.enabled": false,
     "editor.occurrencesHighlight": "off",
+    "editor.scrollBeyondLastLine": false,
     "editor.fontSize": 13,
   };
   await bench.start({ settings, scale: 1.5 });
@@ -33,7 +33,7 @@ async function photograph(bench: Workbench): Promise<void> {
     await bench.lens(/^replace:/).waitFor();
     await take("preview");
     await bench.preview.getByRole("button", { name: "Execution order" }).click();
-    await (await bench.hover("office.addresses")).getByText("Ipv4Cidr").first().waitFor();
+    await bench.hover("office.addresses", "Ipv4Cidr");
     await take("hover");
   }
 }

@@ -23,6 +23,7 @@ const SETTINGS = {
   "update.mode": "none",
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
+  "editor.stickyScroll.enabled": false,
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
@@ -43,12 +44,13 @@ export class Workbench {
   private readonly cleanups: (() => unknown)[] = [() => rmSync(this.root, { recursive: true, maxRetries: 10 })];
 
   /** No carina-ls is on its PATH, so unless the settings name one the bundled wheel is installed. */
-  async start({ settings = {}, asksForTrust = false, scale = 1 } = {}): Promise<void> {
+  async start({ settings = {}, asksForTrust = false, scale = 1, variables = {} } = {}): Promise<void> {
     cpSync(path.join(CHECKOUT, "examples/live"), this.project, { recursive: true });
     this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
+    this.write("data/Machine/settings.json", JSON.stringify(settings));
     const PATH = process.env.PATH?.split(path.delimiter).filter((each) => !onPath("carina-ls", each));
     const homes = { XDG_CONFIG_HOME: path.join(this.root, "config"), XDG_DATA_HOME: path.join(this.root, "share") };
-    const env = { ...process.env, ...homes, PATH: PATH?.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
+    const env = { ...process.env, ...homes, ...variables, PATH: PATH?.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
     const places = ["--user-data-dir", path.join(this.root, "data"), "--extensions-dir", path.join(this.root, "ext")];
     const vsix = path.join(CHECKOUT, "editors/vscode/carina-ls.vsix");
     execFileSync(program("code-server"), [...places, "--install-extension", vsix], { env, timeout: PATIENCE });
@@ -113,6 +115,18 @@ export class Workbench {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }
 
+  /** VS Code drops a request for a menu or a hover when the text or its findings change meanwhile. */
+  async provoke(wanted: Locator, action: () => Promise<unknown>): Promise<void> {
+    for (const end = Date.now() + PATIENCE; ;) {
+      await action();
+      try {
+        return await wanted.first().waitFor({ timeout: PATIENCE / 12 });
+      } catch (error) {
+        if (Date.now() > end) throw error;
+      }
+    }
+  }
+
   /** Selects the first occurrence of a text. */
   async select(text: string): Promise<void> {
     const { keyboard } = this.page;
@@ -121,7 +135,10 @@ export class Workbench {
     await this.page.locator(".editor-group-container .monaco-editor.focused").waitFor();
     await keyboard.press("Control+Home");
     await keyboard.press("Control+f");
-    await this.editor.locator(".find-widget .find-part textarea").fill(text);
+    // Only a new search moves the selection.
+    const search = this.editor.locator(".find-widget .find-part textarea");
+    await search.fill("");
+    await search.fill(text);
     await this.editor.locator(".find-widget .matchesCount", { hasText: /^1 of/ }).waitFor();
     await keyboard.press("Escape");
   }
@@ -132,12 +149,12 @@ export class Workbench {
     await this.page.keyboard.insertText(text);
   }
 
-  async hover(text: string): Promise<Locator> {
-    await this.select(text);
-    await this.page.keyboard.press("ArrowRight");
-    await this.page.keyboard.press("ArrowLeft");
-    await this.pick(">Show or Focus Hover");
-    return this.page.locator(".monaco-hover:visible");
+  /** Waits until the hover at the end of a text says something. */
+  async hover(text: string, says: string | RegExp): Promise<void> {
+    await this.provoke(this.page.locator(".monaco-hover:visible", { hasText: says }), async () => {
+      await this.select(text);
+      for (const key of ["ArrowRight", "ArrowLeft", "Control+k", "Control+i"]) await this.page.keyboard.press(key);
+    });
   }
 
   async setTheme(name: string, kind: string): Promise<void> {

@@ -30,6 +30,7 @@ class _Lenses:
         session.on_buffer.append(self._forget_closed)
         if session.client.refreshes_lenses:
             plans.on_stale.append(self._refresh)
+            plans.on_fresh.append(self._refresh)
 
     async def of(self, path: Path) -> list[types.CodeLens]:
         """Only the first request for a file waits, and those of a client that cannot be told to ask again."""
@@ -64,12 +65,8 @@ class _Lenses:
     def _plan_in_background(self, directory: Path) -> None:
         def done(task: asyncio.Task[Plan]) -> None:
             del self._planning[directory]
-            if task.cancelled():
-                return
-            if isinstance(error := task.exception(), Exception):
+            if not task.cancelled() and isinstance(error := task.exception(), Exception):
                 self._session.failures.report(f"planning {directory.name}", error)
-            else:
-                self._refresh()
 
         if directory not in self._planning:
             self._planning[directory] = asyncio.create_task(self._plans.current(directory))
