@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carina_analysis.providers.coverage import Coverage, Share, identity_share
+from carina_analysis.providers.coverage import Share, identity_share, resource_types
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem.patterns import pattern_matches
 from tests.providers.comparison import differences
+from tools.catalog.released import RELEASED
 
 REFERENCE = Path(__file__).parents[3] / "shared" / "schemas" / "awscc.json"
 NEWER_PARTITIONS = "|aws-iso|aws-iso-[bef]|aws-eusc"
@@ -40,7 +41,7 @@ def assert_alike(ours, theirs):
 
 def test_every_type_agrees_at_every_depth(reference):
     ours, theirs = Schemas([], catalog=True).provider("awscc"), reference.provider("awscc")
-    assert set(ours.type_names) == set(theirs.type_names)
+    assert set(theirs.type_names) == RELEASED
     patterns = set()
     found = [
         difference
@@ -71,4 +72,5 @@ def test_only_look_ahead_patterns_are_problems(reference):
 
 
 def test_the_share_of_identified_strings(reference):
-    assert identity_share(reference.provider("awscc")) == Coverage(Share(135, 218), Share(57, 261))
+    coverage = identity_share(resource_types(reference.provider("awscc"), RELEASED))
+    assert (coverage.attributes, coverage.fields) == (Share(135, 218), Share(57, 261))

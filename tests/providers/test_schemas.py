@@ -22,7 +22,7 @@ def test_the_first_file_wins_over_later_ones_and_the_catalogue(tmp_path):
     paths = [write(tmp_path / name, [resource(name=f"x.{name}")], "awscc") for name in ("First", "Second")]
     schemas = Schemas(paths, catalog=True)
     assert list(schemas.provider("awscc").type_names) == ["x.First"]
-    assert schemas.identity("aws.ec2.Vpc.Id") is None
+    assert schemas.identity("aws.ecs.Cluster.Arn") is None
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_bad_file_leaves_no_schema_at_all(tmp_path, content, cause):
     assert problem.path == path
     assert cause in problem.message
     assert schemas.provider("awscc") is None
-    assert not schemas.providers
+    assert schemas.providers == ["aws"]
 
 
 def test_files_that_cannot_be_read(tmp_path):

@@ -1,11 +1,9 @@
 """Rewrites the embedded catalogue."""
 
-from carina_analysis.providers.catalog import DIRECTORY
-from tools.catalog.archive import members, write_archive
-from tools.catalog.awscc import awscc_resources
-from tools.catalog.released import RELEASED
+from carina_analysis.providers.archive import DIRECTORY
+from tools.catalog.archive import write_archive
+from tools.catalog.build import archives
 
-resources = awscc_resources(RELEASED)
-path = DIRECTORY / "awscc.zip"
-write_archive(path, members(resources))
-print(f"{path}: {len(resources)} types, {path.stat().st_size:,} bytes")
+for name, contents in archives().items():
+    write_archive(DIRECTORY / name, contents)
+    print(f"{DIRECTORY / name}: {(DIRECTORY / name).stat().st_size:,} bytes")

@@ -1,4 +1,4 @@
-"""Lays resource schemas out as the members of a catalogue."""
+"""Lays resource schemas out as the members of a catalogue's archive."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,19 +7,27 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import msgspec
 
 from carina_analysis.providers import wire
-from carina_analysis.providers.catalog import IDENTITY_INDEX, TYPE_INDEX, member_name
+from carina_analysis.providers.archive import IDENTITY_NAMES, TYPE_INDEX, identity_member, type_member
 from carina_analysis.providers.decode import decode_type
-from carina_analysis.typesystem.types import identity_of
+from carina_analysis.typesystem import types as t
 
 _UNIX = 3
 
 
-def members(resources: Sequence[wire.Resource]) -> dict[str, bytes]:
-    contents: dict[str, object] = {member_name(one.resource_type, one.kind): one for one in resources}
+def members(resources: Sequence[wire.Resource], list_enums: bool = True) -> dict[str, bytes]:
+    """An enum that is not listed can still be looked up, but is never suggested."""
+    contents: dict[str, object] = {type_member(one.resource_type, one.kind): one for one in resources}
     kinds: dict[str, list[str]] = {}
     for resource in resources:
         kinds.setdefault(resource.resource_type, []).append(resource.kind)
-    contents |= {TYPE_INDEX: kinds, IDENTITY_INDEX: _identity_index(resources)}
+    names: set[str] = set()
+    identities: dict[str, dict[str, list[msgspec.Raw]]] = {}
+    for text in dict.fromkeys(map(msgspec.json.encode, _leaves(resources))):
+        leaf = decode_type(msgspec.json.decode(text))
+        if name := str(t.identity_of(leaf) or ""):
+            identities.setdefault(identity_member(name), {}).setdefault(name, []).append(msgspec.Raw(text))
+            names |= {name} if list_enums or not isinstance(leaf, t.Enum) else set()
+    contents |= {TYPE_INDEX: kinds, IDENTITY_NAMES: sorted(names), **identities}
     return {name: msgspec.json.encode(contents[name]) for name in sorted(contents)}
 
 
@@ -30,14 +38,6 @@ def write_archive(path: Path, contents: Mapping[str, bytes]) -> None:
             member = ZipInfo(name)
             member.create_system = _UNIX
             archive.writestr(member, data, ZIP_DEFLATED, compresslevel=9)
-
-
-def _identity_index(resources: Sequence[wire.Resource]) -> dict[str, list[msgspec.Raw]]:
-    index: dict[str, list[msgspec.Raw]] = {}
-    for text in dict.fromkeys(map(msgspec.json.encode, _leaves(resources))):
-        if identity := identity_of(decode_type(msgspec.json.decode(text))):
-            index.setdefault(str(identity), []).append(msgspec.Raw(text))
-    return dict(sorted(index.items()))
 
 
 def _leaves(node: object) -> Iterator[object]:

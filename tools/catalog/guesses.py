@@ -4,7 +4,6 @@ import re
 
 from tools.catalog import aws_types as aws
 from tools.catalog.nodes import Node
-from tools.catalog.released import RELEASED
 from tools.catalog.sites import Site
 
 _BY_NAME: dict[str, Node] = {
@@ -30,12 +29,7 @@ _EC2_ID_BY_WORD = {name.lower(): id_ for name, id_ in aws.EC2_IDS.items()} | {
 
 def guess(site: Site) -> Node | None:
     """The provider's rules suit the types that it has. Elsewhere they misfire: a `UserPoolId` is no IPAM pool's."""
-    if site.type_name in RELEASED:
-        return _guess_as_provider(site.type_name, site.name)
-    return aws.ARN if site.name.endswith(("Arn", "Arns")) else None
-
-
-def _guess_as_provider(type_name: str, name: str) -> Node | None:
+    type_name, name = site.type_name, site.name
     if name in _BY_NAME:
         return _BY_NAME[name]
     word = _word(name)

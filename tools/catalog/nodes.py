@@ -15,6 +15,10 @@ def string(pattern: str | None = None, length: wire.Bounds | None = None, identi
     return wire.Scalar(type="String", identity=identity, pattern=pattern, length=length)
 
 
+def bounds(low: float | None, high: float | None) -> wire.Bounds | None:
+    return None if low is None and high is None else (low, high)
+
+
 def integer(low: int | None, high: int | None) -> wire.Scalar:
     return wire.Scalar(type="Int", range=(low, high))
 
@@ -34,3 +38,6 @@ def union(*members: Node) -> wire.Union:
 
 STRING = string()
 STRING_MAP = wire.Map(STRING, STRING)
+BOOL = wire.Scalar(type="Bool")
+UNTYPED = wire.Scalar(type="untyped")
+"""No provider has this tag, so it is read as `?`."""

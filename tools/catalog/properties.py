@@ -9,7 +9,7 @@ from tools.catalog import aws_types as aws
 from tools.catalog import overrides
 from tools.catalog.guesses import guess
 from tools.catalog.names import pascal_case, singular, snake_case
-from tools.catalog.nodes import STRING_MAP, Node, enum, string
+from tools.catalog.nodes import BOOL, STRING_MAP, Node, bounds, enum, string
 from tools.catalog.policy import POLICY_DOCUMENT
 from tools.catalog.sites import Site
 from tools.catalog.source import Schema
@@ -74,7 +74,7 @@ class Properties:
         item = self._item(schema.get("items", {}), site)
         self._lists_of_structs += isinstance(item, wire.Struct | wire.Ref)
         ordered = schema.get("insertionOrder", True) and not site.listed(overrides.UNORDERED)
-        length = _bounds(schema.get("minItems") or None, site.entry(overrides.LONGEST_LISTS) or schema.get("maxItems"))
+        length = bounds(schema.get("minItems") or None, site.entry(overrides.LONGEST_LISTS) or schema.get("maxItems"))
         return wire.List(item, ordered=ordered, length=None if site.listed(overrides.UNCONSTRAINED, "[]") else length)
 
     def _item(self, schema: Schema, site: Site) -> Node:
@@ -99,9 +99,9 @@ class Properties:
         limits = {} if site.listed(overrides.UNCONSTRAINED) else schema
         match _kind(schema):
             case "boolean":
-                return wire.Scalar(type="Bool")
+                return BOOL
             case "integer" | "number" as kind:
-                range_ = _bounds(limits.get("minimum"), limits.get("maximum"))
+                range_ = bounds(limits.get("minimum"), limits.get("maximum"))
                 return wire.Scalar(type="Int" if kind == "integer" else "Float", range=range_)
             case "object" if not site.name.endswith("PolicyDocument"):
                 return wire.Struct(site.name, []) if schema.get("additionalProperties") is False else STRING_MAP
@@ -129,7 +129,7 @@ def _string(schema: Schema, limits: Schema, site: Site) -> Node:
         return guessed
     if literals := re.fullmatch(r"\^\(([\w-]+(?:\|[\w-]+)*)\)\$", schema.get("pattern", "")):
         return _enum(literals[1].split("|"), site, site.name)
-    return string(limits.get("pattern"), _bounds(limits.get("minLength") or None, limits.get("maxLength")))
+    return string(limits.get("pattern"), bounds(limits.get("minLength") or None, limits.get("maxLength")))
 
 
 def _enum(values: Iterable[object], site: Site, name: str) -> Node:
@@ -162,7 +162,3 @@ def _members(schema: Schema) -> Schema | None:
         return schema
     merged = {key: member for branch in schema.get("oneOf", ()) for key, member in branch.get("properties", {}).items()}
     return {"properties": merged} if merged else None
-
-
-def _bounds(low: float | None, high: float | None) -> wire.Bounds | None:
-    return None if low is None and high is None else (low, high)

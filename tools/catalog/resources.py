@@ -5,13 +5,14 @@ from tools.catalog import overrides
 from tools.catalog.aws_types import arn_of
 from tools.catalog.names import snake_case, type_name
 from tools.catalog.properties import Properties
+from tools.catalog.released import RELEASED
 from tools.catalog.sites import Site
 from tools.catalog.source import Schema
+from tools.catalog.unreleased import UnreleasedProperties
 
 
-def resource_schema(schema: Schema) -> wire.Resource:
+def resource_schema(schema: Schema, properties: Properties | UnreleasedProperties) -> wire.Resource:
     name = type_name(schema["typeName"])
-    properties = Properties(schema)
     attributes = [_attribute(Site(name, key), schema, properties) for key in sorted(schema["properties"])]
     if name in overrides.ADDED_ARN:
         attributes.append(wire.Field("arn", required=False, attr_type=arn_of(name), read_only=True))
@@ -26,7 +27,7 @@ def resource_schema(schema: Schema) -> wire.Resource:
     )
 
 
-def _attribute(site: Site, resource: Schema, properties: Properties) -> wire.Field:
+def _attribute(site: Site, resource: Schema, properties: Properties | UnreleasedProperties) -> wire.Field:
     key = site.name
     schema = resource["properties"][key]
     type_, block_name = properties.typed(schema, site)
@@ -59,9 +60,10 @@ def _unique_name(resource: Schema) -> str | None:
 
 
 def _exclusive(resource: Schema) -> tuple[object, ...]:
-    for keyword in ("oneOf", "anyOf"):
+    """The provider reads `anyOf` as if it were `oneOf`."""
+    for keyword in ("oneOf", "anyOf") if type_name(resource["typeName"]) in RELEASED else ("oneOf",):
         required = [branch.get("required", ()) for branch in resource.get(keyword, ())]
         keys = [keys[0] for keys in required if len(keys) == 1]
-        if 1 < len(set(keys)) == len(required):
+        if 1 < len(set(keys)) == len(required) and set(keys) <= resource["properties"].keys():
             return ([snake_case(key) for key in keys],)
     return ()

@@ -21,3 +21,16 @@ def schema_paths() -> dict[str, Path]:
 def read_schema(path: Path) -> Schema:
     schema: Schema = json.loads(path.read_bytes())
     return schema
+
+
+def resolved(schema: Schema, resource: Schema) -> Schema:
+    """With the keywords of the definitions that it refers to."""
+    seen = set()
+    while (name := str(schema.get("$ref", "")).rpartition("/")[2]) and name not in seen:
+        seen.add(name)
+        schema = resource.get("definitions", {}).get(name, {}) | {k: v for k, v in schema.items() if k != "$ref"}
+    return schema
+
+
+def alternatives(schema: Schema) -> list[Schema]:
+    return [*schema.get("anyOf", ()), *schema.get("oneOf", ())]

@@ -1,6 +1,7 @@
 """Declarations in words: what hover and completion say of fields, resource types, modules and functions."""
 
-from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.markup import Link, Markup
+from carina_analysis.providers.catalog import reference_page
 from carina_analysis.semantics.builtins import Builtin
 from carina_analysis.semantics.interfaces import default_of
 from carina_analysis.semantics.things import Import, Parameter, UserFunction
@@ -52,8 +53,9 @@ def resource_type(resource: t.ResourceType) -> Markup:
     return markup.text(schema_source(resource))
 
 
-def schema_source(resource: t.ResourceType) -> str:
-    return f"Schema: {resource.source}."
+def schema_source(resource: t.ResourceType) -> str | Link:
+    source, page = f"Schema: {resource.source}.", reference_page(resource.name)
+    return Link(source, "AWS's reference", page) if page else source
 
 
 def parameter_line(parameter: Parameter) -> str:

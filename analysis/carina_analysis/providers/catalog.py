@@ -1,63 +1,101 @@
-"""The embedded schemas: a zip archive per provider, with one member per type, read when first asked for."""
+"""The embedded schemas. The archive of unreleased types is large, so it is opened only for a name the other lacks."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
-from functools import cached_property
-from pathlib import Path
-from zipimport import zipimporter
+from functools import cache, cached_property
 
 import msgspec
+from msgspec.structs import replace
 
+from carina_analysis.providers.archive import Archive, type_member
 from carina_analysis.providers.decode import decode_resource, decode_type
 from carina_analysis.typesystem import types as t
 
-DIRECTORY = Path(__file__).with_name("data")
-PROVIDERS = ("awscc",)
-TYPE_INDEX = "types.json"
-"""From each type's name to its kinds."""
-IDENTITY_INDEX = "identities.json"
-"""From each identity to the distinct types that carry it."""
-
-
-def member_name(type_name: str, kind: str) -> str:
-    return f"{kind}/{type_name}.json"
+PROVIDERS = ("aws", "awscc")
+PAGES = "pages.json"
+"""In the `aws` archive: from each type to its operation in AWS's API reference."""
+_DOCUMENTATION = "https://docs.aws.amazon.com"
 
 
 class Catalog:
     def __init__(self, provider: str) -> None:
         self._provider = provider
+        self._released = Archive(provider)
+        self._archives = [self._released, *([Archive("awscc-unreleased")] if provider == "awscc" else [])]
         self._resources: dict[str, t.ResourceType | None] = {}
         self.source = f"the built-in {provider} catalogue"
+        self.is_exact = provider == "awscc"
+        """Whether its released types were compared with the provider's own, and no type can be missing."""
 
-    @property
+    @cached_property
     def type_names(self) -> Collection[str]:
-        return self._kinds.keys()
+        return dict.fromkeys(name for archive in self._archives for name in archive.kinds).keys()
 
-    @property
+    @cached_property
     def identity_names(self) -> Collection[str]:
-        return self._identities.keys()
+        """Without the enums of unreleased types, which are too many to suggest."""
+        return dict.fromkeys(name for archive in self._archives for name in archive.identity_names).keys()
 
     def resource(self, name: str, data_source: bool) -> t.ResourceType | None:
         kind = "data_source" if data_source else "managed"
-        if kind not in self._kinds.get(name, ()):
+        archive = next((archive for archive in self._archives if name in archive.kinds), None)
+        if archive is None or kind not in archive.kinds[name]:
             return None
-        member = member_name(name, kind)
+        member = type_member(name, kind)
         if member not in self._resources:
-            node = msgspec.json.decode(self._read(member))
-            self._resources[member] = decode_resource(node, self._provider, self.source).resource
+            found = decode_resource(msgspec.json.decode(archive.read(member)), self._provider, self.source).resource
+            released = archive is self._released
+            if found and not (released and self.is_exact):
+                found = dataclasses.replace(found, body=_inferred_struct(found.body, set()), released=released)
+            self._resources[member] = found
         return self._resources[member]
 
     def occurrences(self, identity: str) -> Sequence[t.Type]:
-        nodes = self._identities.get(identity)
-        return [] if nodes is None else [decode_type(node) for node in msgspec.json.decode(nodes)]
+        """Where a released type has the identity, our own readings of it do not count."""
+        nodes = next(filter(None, (archive.occurrences(identity) for archive in self._archives)), ())
+        return [decode_type(node) for node in nodes]
 
-    @cached_property
-    def _kinds(self) -> dict[str, list[str]]:
-        return msgspec.json.decode(self._read(TYPE_INDEX), type=dict[str, list[str]])
 
-    @cached_property
-    def _identities(self) -> dict[str, msgspec.Raw]:
-        return msgspec.json.decode(self._read(IDENTITY_INDEX), type=dict[str, msgspec.Raw])
+@cache
+def catalog_of(provider: str) -> Catalog:
+    """One for the process, or each change of settings would decode the types again and leave the old ones behind."""
+    return Catalog(provider)
 
-    def _read(self, member: str) -> bytes:
-        # Not `zipfile`: importing it takes longer than all the rest of loading a type, and it keeps the file open.
-        return zipimporter(str(DIRECTORY / f"{self._provider}.zip")).get_data(member)
+
+def reference_page(type_name: str) -> str | None:
+    """The address of AWS's page for a type of either provider, wherever its schema came from."""
+    match type_name.split("."):
+        case ["awscc", service, name] if f"{service}{name}".isalnum() and type_name.isascii():
+            page = f"aws-resource-{service}-{name}".lower()
+            return f"{_DOCUMENTATION}/AWSCloudFormation/latest/TemplateReference/{page}.html"
+        case ["aws", service, name] if operation := _operations().get(f"{service}.{name}"):
+            return f"{_DOCUMENTATION}/goto/WebAPI/{operation}"
+    return None
+
+
+@cache
+def _operations() -> dict[str, str]:
+    return msgspec.json.decode(Archive("aws").read(PAGES), type=dict[str, str])
+
+
+def _inferred_struct(struct: t.Struct, done: set[str]) -> t.Struct:
+    return replace(struct, fields=tuple(replace(one, type=_inferred(one.type, done)) for one in struct.fields))
+
+
+def _inferred(type_: t.Type, done: set[str]) -> t.Type:
+    """With every string marked. The definitions named in `done` have been, in place."""
+    match type_:
+        case t.Str():
+            return replace(type_, inferred=True)
+        case t.List():
+            return replace(type_, element=_inferred(type_.element, done))
+        case t.Map():
+            return replace(type_, value=_inferred(type_.value, done))
+        case t.Union():
+            return t.Union(tuple(_inferred(member, done) for member in type_.members))
+        case t.Struct():
+            return _inferred_struct(type_, done)
+        case t.Ref(name, definitions) if name not in done:
+            done.add(name)
+            definitions.types[name] = _inferred(definitions.types[name], done)
+    return type_

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS, AWS_SETTINGS, NAMING_SETTINGS
-from carina_analysis.providers.catalog import PROVIDERS, Catalog
+from carina_analysis.providers.catalog import PROVIDERS, Catalog, catalog_of
 from carina_analysis.providers.files import SchemaFile, SchemaProblem, read_schema_file
 from carina_analysis.providers.identities import by_identity, merge
 from carina_analysis.providers.plugins.plugin import Plugin
@@ -23,6 +23,8 @@ class ProviderSchemas:
         """The provider block's attributes, if they are known."""
         self.naming_settings = naming_settings
         """The settings that feed the generated names of anonymous resources."""
+        self.is_complete = not isinstance(store, Catalog) or store.is_exact
+        """Whether a type that it lacks is known not to exist."""
         self._store = store
         self._setting_identities = by_identity(nested_types(settings)) if settings else {}
 
@@ -53,7 +55,7 @@ class Schemas:
                 self._files[path.stem] = read_schema_file(path)
         stores: dict[str, Store] = {name: file for name, file in self._files.items() if isinstance(file, SchemaFile)}
         if catalog:
-            stores |= {name: Catalog(name) for name in PROVIDERS if name not in self._files}
+            stores |= {name: catalog_of(name) for name in PROVIDERS if name not in self._files}
         self._providers = {name: _provider(name, store, catalog) for name, store in stores.items()}
         self._providers |= {one.provider: _installed(one) for one in plugins if one.provider not in self._files}
         self._identities: dict[str, t.Type] = {}
@@ -71,9 +73,9 @@ class Schemas:
 
     def identity(self, dotted: str) -> t.Type | None:
         """One type for all the occurrences of an identity, whichever resource types have been read so far."""
-        if dotted not in self._identities and dotted in self.identity_names:
-            providers = self._providers.values()
-            self._identities[dotted] = merge(one for provider in providers for one in provider.occurrences(dotted))
+        if dotted not in self._identities:
+            found = [one for provider in self._providers.values() for one in provider.occurrences(dotted)]
+            self._identities |= {dotted: merge(found)} if found else {}
         return self._identities.get(dotted)
 
     @cached_property

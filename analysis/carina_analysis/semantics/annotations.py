@@ -181,8 +181,13 @@ class _Lifting:
             provider = schemas.provider(kind)
             known += [f"{kind}.{type_name}" for type_name in (provider.type_names if provider else ())]
         suggestion = nearest(name, known)
-        if dot and schemas.provider(first) is None:
+        served = schemas.provider(first)
+        if suggestion and served and not served.is_complete and _may_be_newer(name, suggestion, known):
+            suggestion = None
+        if dot and not (served and served.is_complete):
             unserved = {kind for kind in walk.ask(Names(Space.KIND)) if schemas.provider(kind) is None}
+            if served and not suggestion and first in walk.ask(Names(Space.KIND)):
+                unserved.add(first)
             foreign = not schemas.uses_namespace(first) and (unserved or not schemas.providers)
             # A module does not say which providers its callers have.
             open_ended = not suggestion and has_interface(walk) and not walk.ask(Names(Space.PROVIDER))
@@ -271,6 +276,13 @@ class _Lifting:
     def _extension(self, node: tree.Node, what: str) -> None:
         if self._use is None:
             self.walk.extension(node, what)
+
+
+def _may_be_newer(name: str, suggestion: str, known: list[str]) -> bool:
+    """Whether it is a known type's further identity: `aws.sqs.Queue.Url` is no misspelling of `aws.sqs.Queue.Arn`."""
+    owner, _, kind = name.rpartition(".")
+    is_type = owner in known or owner.replace("aws.", "awscc.", 1) in known
+    return is_type and not suggestion.lower().startswith(f"{owner}.{kind[:1]}".lower())
 
 
 def _takes(base: t.Type, number: tree.Int | tree.Float) -> bool:

@@ -20,6 +20,8 @@ from carina_analysis.typesystem.near import nearest
 from carina_analysis.typesystem.values import Raw
 
 _ATTRIBUTE = Rules(schema=True)
+_UNRELEASED_ATTRIBUTE = Rules()
+"""Quotes pass there: what the catalogue has as an enum may be a string to the provider."""
 
 
 def resource(walk: Walk, node: tree.Resource, naming: Naming) -> Raw:
@@ -31,7 +33,8 @@ def resource(walk: Walk, node: tree.Resource, naming: Naming) -> Raw:
         written = Raw(v.entries({}), written=v.Written(span(node.type)))
         found, schema = t.Reason.ERROR, None
     if isinstance(found, t.ResourceType):
-        checked = walk.record(flow_body(written, found, walk.rules(_ATTRIBUTE)))
+        rules = walk.rules(_ATTRIBUTE if found.released else _UNRELEASED_ATTRIBUTE)
+        checked = walk.record(flow_body(written, found, rules))
         walk.facts.types[span(node.type)] = t.Handle(found)
         if not walk.expanding:
             check_blocks(walk, node.body, checked)
@@ -56,6 +59,9 @@ def _schema(walk: Walk, node: tree.Resource) -> t.ResourceType | t.Reason:
     if provider is None:
         return t.Reason.NO_SCHEMA
     if schema := provider.resource(name, node.read):
+        if not schema.released:
+            message = f"the `{kind}` provider of August 2026 has no `{name}`, so this is checked against AWS's schema"
+            walk.lint("unreleased-type", span(node.type), message)
         return schema
     if provider.resource(name, not node.read):
         advice = (
@@ -66,6 +72,10 @@ def _schema(walk: Walk, node: tree.Resource) -> t.ResourceType | t.Reason:
         return t.Reason.BAD_SCHEMA
     else:
         near = nearest(name, provider.type_names)
+        if not (near or provider.is_complete):
+            message = f"{provider.source} has no `{name}`, so this is unchecked, and needs a provider that has it"
+            walk.lint("unreleased-type", span(node.type), message)
+            return t.Reason.NO_SCHEMA
         message = f"`{kind}` has no type `{name}` in {provider.source}"
         walk.report("unknown-resource-type", node.type, message, suggestion=near and f"{kind}.{near}")
     return t.Reason.ERROR

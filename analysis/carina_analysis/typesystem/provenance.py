@@ -9,8 +9,8 @@ from carina_analysis.typesystem.values import Fact, Source, Step
 from carina_analysis.typesystem.verdicts import Refuted, holds
 
 DOUBTS = {
-    "missing-identity": "nothing says that it is one; if it is, write `as {sink}`",
-    "unproven-identity": "nothing says that it is one, and recent Carina refuses this; annotate it as {sink}",
+    "missing-identity": "nothing says that it is one; if it is, cast it with `as`",
+    "unproven-identity": "nothing says that it is one, and recent Carina refuses this; annotate it with that type",
     "unproven-refinement": "its own constraints do not imply these, and recent Carina refuses this",
 }
 
@@ -52,6 +52,8 @@ def _scalar_doubt(facts: tuple[Fact, ...], sinks: list[t.Type], relayed: bool) -
     sent = [(option, fact.source) for fact in facts for option in _options(fact.type)]
     declared = [(option, source) for option, source in sent if source is not Source.COMPUTED and _is_scalar(option)]
     if not sinks or not declared or any(isinstance(option, t.Dynamic) for option, _ in sent):
+        return None
+    if any(isinstance(type_, t.Str) and type_.inferred for type_ in (*sinks, *dict(declared))):
         return None
     identities = [t.identity_of(sink) for sink in sinks]
     if all(identities) and not any(t.identity_of(option) for option, _ in sent):

@@ -104,6 +104,8 @@ class Str(_Frozen, frozen=True):
     """A further pattern, of one attribute. No identity vouches for it."""
     admits: frozenset[Identity] = frozenset()
     """Other identities that its provider accepts here."""
+    inferred: bool = False
+    """Our reading of AWS's models, not the provider's word. That it has or lacks an identity raises no doubt."""
 
 
 class Int(_Frozen, frozen=True):
@@ -239,6 +241,8 @@ class ResourceType:
     """The attribute that needs a temporary value while a replacement exists beside the original."""
     coexists: bool = False
     """Whether a replacement can exist beside the original as it is."""
+    released: bool = True
+    """False for a type of the catalogue that the provider did not have when that was made."""
 
 
 class Handle(_Frozen, frozen=True):

@@ -1,0 +1,1 @@
+"""Generates the `aws` provider's schemas from botocore's models."""
