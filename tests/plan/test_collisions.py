@@ -78,3 +78,10 @@ def test_an_edit_in_one_file_updates_the_other_and_checks_nothing_else(tmp_path)
         assert made.root / "c.crn" in made.workspace.take_stale()
         assert analysis.checks - before == 2
         assert made.report() == made.fresh_report()
+
+
+def test_where_the_schema_is_a_guess_only_equal_bodies_collide(tmp_path):
+    vpc = "aws.ec2.Vpc {{\n  cidr_block = '10.0.0.0/16'\n  enable_dns_support = {}\n}}\n"
+    made = project(tmp_path, vpc.format("true") + vpc.format("false") + vpc.format("true"))
+    found = [each.location.start.line for each in made.report().diagnostics if each.code == "identity-collision"]
+    assert found == [8]

@@ -41,8 +41,10 @@ def fingerprint(walk: Walk) -> Fingerprint | None:
     telling = [
         name for name in body.names if (field := fields.get(name)) and (field.create_only or field.names_resource)
     ]
-    # The newest Carina has rules of its own for some types, and then only equal bodies are sure to collide.
-    names = tuple(sorted(telling if telling and walk.ask(Dialect()) != "latest" else body.names))
+    # Where the schema is our guess, or the newest Carina has rules of its own, only equal bodies are sure to collide.
+    provider = walk.context.schemas.provider(resource.type_name.partition(".")[0])
+    trusted = telling and provider and provider.is_complete and walk.ask(Dialect()) != "latest"
+    names = tuple(sorted(telling if trusted else body.names))
     try:
         values = tuple(_essence(body.parts[body.names.index(name)]) for name in names)
     except _UnknowableError:
