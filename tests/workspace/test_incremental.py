@@ -1,6 +1,8 @@
 """An edit costs what it touches, and leaves what a fresh analysis would find."""
 
+import gc
 import random
+import weakref
 from textwrap import dedent
 
 import pytest
@@ -152,3 +154,13 @@ def test_an_open_file_is_answered_without_checking_the_rest(tmp_path):
     made.type("main.crn", "80", "'x'")
     assert [found.code for found in made.workspace.diagnostics(made.root / "main.crn")] == ["type-mismatch"]
     assert analysis.checks - before == 2
+
+
+def test_new_settings_leave_no_analysis_behind(tmp_path):
+    made = project(tmp_path, TEXT + acme.files())
+    former = [weakref.ref(made.workspace.analysis(made.root / name)) for name in ("", "site", "core")]
+    (settings := made.root / "carina-ls.toml").unlink()
+    made.workspace.disk_changed(settings)
+    made.workspace.finish()
+    gc.collect()
+    assert [analysis() for analysis in former] == [None] * 3

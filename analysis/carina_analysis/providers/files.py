@@ -14,6 +14,7 @@ from carina_analysis.providers import wire
 from carina_analysis.providers.decode import Decoded, Fault, Place, decode_resource
 from carina_analysis.providers.edges import Edges
 from carina_analysis.providers.identities import by_identity
+from carina_analysis.syntax.saving import NOT_UTF8, lookalike_before, too_wide, wide_codec
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.patterns import pattern_problem
 
@@ -55,7 +56,7 @@ def parse_schemas(data: bytes, path: Path, provider: str, source: str) -> "Schem
     except msgspec.DecodeError as error:
         cause, _, offset = str(error).removeprefix("JSON is malformed: ").partition(" (byte ")
         at = int(offset.rstrip(")")) if offset else len(data)
-        return _located(path, data, [(at, f"the file is not valid JSON: {cause}")])[0]
+        return _located(path, data, [(at, f"the file is not valid JSON: {cause}{lookalike_before(data, at)}")])[0]
     except RecursionError:
         return SchemaProblem(path, "the file's JSON is nested too deeply")
     envelope = document if isinstance(document, _Envelope) else _Envelope(document)
@@ -74,12 +75,12 @@ def _read(path: Path) -> bytes | str:
         data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
     except OSError as error:
         return f"the file cannot be read: {error.strerror}"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]:
-        return "the file is encoded as UTF-16; save it as UTF-8"
+    if codec := wide_codec(data):
+        return f"the file {too_wide(codec)}"
     try:
         data.decode()
     except UnicodeDecodeError as error:
-        return f"the file is not valid UTF-8 (byte {error.start})"
+        return f"the file {NOT_UTF8} (see byte {error.start})"
     return data if data.strip() else "the file is empty"
 
 

@@ -121,6 +121,10 @@ class Analysis:
                     seen.add(dependent)
                     pending.append(dependent)
 
+    def retire(self) -> None:
+        """Values are hidden from the garbage collector, so it cannot free a cycle that leads through a module."""
+        self._module, self._dependents = None, {}
+
     def follow(self, other: "Analysis", query: Query[object]) -> None:
         """The answer to `query` depends on another directory."""
         other._dependents.setdefault(self, set()).add(query)

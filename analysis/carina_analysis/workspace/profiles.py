@@ -8,6 +8,7 @@ from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.codes import SEVERITIES
 from carina_analysis.semantics.queries import Context
+from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 from carina_analysis.workspace.settings import FILE_NAME, Settings, read_settings
@@ -85,5 +86,6 @@ class Profiles:
     def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin]) -> Schemas:
         if (key := (directories, plugins)) not in self._schemas:
             files = [file for place in filter(self.watch.add, directories) for file in sorted(place.glob("*.json"))]
-            self._schemas[key] = Schemas(list(filter(self.watch.add, files)), self._options.catalog, plugins)
+            files = [file for file in files if not is_litter(file) and self.watch.add(file)]
+            self._schemas[key] = Schemas(files, self._options.catalog, plugins)
         return self._schemas[key]

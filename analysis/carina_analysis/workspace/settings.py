@@ -39,7 +39,7 @@ class Settings:
 def read_settings(path: Path) -> Settings:
     """Whatever is wrong is reported, and keeps its default."""
     text, problem = read_text(path)
-    reader = _Reader(path, text.removeprefix("\ufeff").replace("\f", " "))
+    reader = _Reader(path, text)
     if problem:
         reader.complain(0, problem.message)
         return Settings(problems=tuple(reader.problems))
@@ -55,13 +55,13 @@ def read_settings(path: Path) -> Settings:
 class _Reader:
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
-        self._text = text
-        self._lines = text.replace("\r\n", "\n").split("\n")
+        # TOML forbids a form feed and a lone carriage return, but neither is ambiguous.
+        self._lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").replace("\f", " "))
         self.problems: list[Diagnostic] = []
 
     def values(self) -> dict[str, Any]:
         try:
-            written = tomllib.loads(self._text)
+            written = tomllib.loads("\n".join(self._lines))
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             place = re.search(r"at line (\d+)", str(error))
             line = int(place[1]) - 1 if place else len(self._lines) - 1

@@ -14,7 +14,7 @@ from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.discovery import walk
-from carina_analysis.workspace.files import is_walked, read_text, real
+from carina_analysis.workspace.files import is_directory, is_walked, read_text, real
 from carina_analysis.workspace.placing import Placing
 from carina_analysis.workspace.plugins import PluginFiles, has_provider_block
 from carina_analysis.workspace.profiles import Options, Profiles
@@ -269,13 +269,16 @@ class Workspace:
         for folder, seen in self._folders.items():
             near = next((place for place in (path, *path.parents) if place in seen), None)
             if near and (near == path or all(map(is_walked, path.relative_to(near).parts[:-1]))):
-                seen -= {place for place in seen if place.is_relative_to(path) and not place.is_dir()}
+                seen -= {place for place in seen if place.is_relative_to(path) and not is_directory(place)}
                 self._walked.add(near)
                 self._walks.append((folder, walk(near, seen, self._walked)))
 
     def _start_over(self) -> None:
         """Settings and schemas change rarely and bear on everything. The syntax trees stay."""
         self.profiles = Profiles(self.options, self.sources, self.plugin_files)
+        for analyses in self._analyses.values():
+            for analysis in analyses.values():
+                analysis.retire()
         self._analyses, self._links, self._imports, self._disturbed = {}, {}, {}, {}
         self._arrange()
 
