@@ -1,0 +1,1 @@
+"""A long, random editing session against the real server."""

@@ -1,0 +1,75 @@
+"""A client on the raw wire, so that it can also send what a typed one could not."""
+
+import json
+import subprocess
+import threading
+from collections.abc import Callable
+from typing import IO, Any
+
+PATIENCE = 60
+_INTERNAL_ERROR = -32603
+
+
+class Client:
+    def __init__(self, command: str, log: IO[bytes]) -> None:
+        self.process = subprocess.Popen([command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+        self.requests = 0
+        self.unanswered: dict[int, str] = {}
+        self.published: dict[str, list[Any]] = {}
+        self.faults: dict[str, None] = {}
+        self._news = threading.Condition()
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def send(self, body: bytes) -> None:
+        assert self.process.stdin
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def notify(self, method: str, params: object, **fields: object) -> None:
+        self.send(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields}).encode())
+
+    def request(self, method: str, params: object) -> int:
+        with self._news:
+            self.requests += 1
+            self.unanswered[self.requests] = method
+        self.notify(method, params, id=self.requests)
+        return self.requests
+
+    def wait(self, holds: Callable[[], bool]) -> bool:
+        with self._news:
+            return self._news.wait_for(holds, PATIENCE)
+
+    def wait_for_answers(self) -> None:
+        if not self.wait(lambda: not self.unanswered):
+            raise TimeoutError(f"no answer to {sorted(set(self.unanswered.values()))}")
+
+    def resident_megabytes(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024
+
+    def close(self) -> None:
+        self.process.kill()
+        self._listener.join()
+        self.process.communicate()
+
+    def _listen(self) -> None:
+        assert self.process.stdout
+        while header := self.process.stdout.readline():
+            self.process.stdout.readline()
+            message = json.loads(self.process.stdout.read(int(header.partition(b":")[2])))
+            with self._news:
+                self._receive(message)
+                self._news.notify()
+
+    def _receive(self, message: dict[str, Any]) -> None:
+        match message:
+            case {"method": "textDocument/publishDiagnostics", "params": params}:
+                self.published[params["uri"]] = params["diagnostics"]
+            case {"method": _}:
+                pass
+            case {"id": int(request)} if request not in self.unanswered:
+                self.faults[f"request {request} was answered twice"] = None
+            case {"id": int(request)}:
+                method = self.unanswered.pop(request)
+                if message.get("error", {}).get("code") == _INTERNAL_ERROR:
+                    self.faults[f"{method} failed: {message['error']['message']}"] = None

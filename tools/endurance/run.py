@@ -1,0 +1,92 @@
+"""The session, and what is compared along the way."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from tools.endurance.client import PATIENCE, Client
+from tools.endurance.user import User
+
+_COMMAND = str(Path(sys.executable).with_name("carina-ls"))
+_EXAMPLES = Path(__file__).parents[2] / "examples"
+_CAPABILITIES = {"general": {"positionEncodings": ["utf-32"]}}
+_STATE = {
+    "version": 10,
+    "serial": 1,
+    "lineage": "endurance",
+    "carina_version": "0",
+    "resources": [],
+    "exports": {"app_net": "not a range"},
+}
+
+_Finding: TypeAlias = tuple[str, int, int, int, int, str, str]
+
+
+class Checkpoint(NamedTuple):
+    edits: int
+    requests: int
+    findings: int
+    megabytes: float
+    faults: list[str]
+    """Those that are new since the last checkpoint."""
+
+
+def endure(directory: Path, edits: int, checkpoints: int, seed: int) -> Iterator[Checkpoint]:
+    """The project has a module, and an upstream with a state."""
+    root = shutil.copytree(_EXAMPLES / "clean", directory.resolve() / "project")
+    (root / "network/carina.state.json").write_text(json.dumps(_STATE))
+    (root / "carina-ls.toml").write_text("extensions = true\n")
+    log = root.with_name("server.log")
+    with log.open("wb") as output, closing(Client(_COMMAND, output)) as client:
+        client.request("initialize", {"capabilities": _CAPABILITIES, "rootUri": root.as_uri()})
+        client.notify("initialized", {})
+        user, told = User(client, root, Random(seed)), set[str]()
+        for number in range(1, checkpoints + 1):
+            while user.edits < edits * number // checkpoints:
+                user.step()
+            client.wait_for_answers()
+            user.save_all()
+            expected = _checked(root)
+            faults = [*_differences(client, expected), *client.faults, *_logged_errors(log)]
+            new = [fault for fault in dict.fromkeys(faults) if fault not in told]
+            told.update(new)
+            yield Checkpoint(user.edits, client.requests, len(expected), client.resident_megabytes(), new)
+
+
+def _checked(root: Path) -> set[_Finding]:
+    command = [_COMMAND, "check", "-r", "--format", "json"]
+    report = json.loads(subprocess.run(command, cwd=root, stdout=subprocess.PIPE, timeout=PATIENCE).stdout)
+    return {
+        (
+            (root / d["path"]).as_uri(),
+            *(d["line"] - 1, d["column"] - 1, d["end_line"] - 1, d["end_column"] - 1),
+            *(d["code"], d["message"]),
+        )
+        for d in report["diagnostics"]
+    }
+
+
+def _shown(client: Client) -> set[_Finding]:
+    return {
+        (uri, start["line"], start["character"], end["line"], end["character"], d["code"], d["message"])
+        for uri, diagnostics in list(client.published.items())
+        for d in diagnostics
+        for start, end in [(d["range"]["start"], d["range"]["end"])]
+    }
+
+
+def _differences(client: Client, expected: set[_Finding]) -> list[str]:
+    client.wait(lambda: _shown(client) == expected)
+    shown = _shown(client)
+    return [*(f"stale: {each}" for each in shown - expected), *(f"missing: {each}" for each in expected - shown)]
+
+
+def _logged_errors(log: Path) -> list[str]:
+    lines = log.read_text(errors="replace").splitlines()
+    return [f"logged: {line.partition(' ERROR ')[2]}" for line in lines if " ERROR Failed while " in line]
