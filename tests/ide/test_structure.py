@@ -12,7 +12,7 @@ from carina_analysis.ide.outline import document_symbols, workspace_symbols
 from carina_analysis.ide.ranges import folds, selections
 from carina_analysis.ide.signatures import signature_at
 from carina_analysis.providers.aws_settings import AWS_SETTINGS
-from carina_analysis.semantics.builtins import BUILTINS
+from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.syntax.document import Document
 from tests.ide.marks import opened
 

@@ -11,7 +11,7 @@ from carina_analysis.ide.inlays import inlays
 from carina_analysis.ide.navigation import definitions, references
 from carina_analysis.ide.outline import document_symbols
 from carina_analysis.ide.ranges import folds, selections
-from carina_analysis.semantics.codes import SEVERITIES
+from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.syntax.document import Document
 from carina_server.cli.pages import pages
 from tests import acme

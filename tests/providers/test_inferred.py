@@ -81,6 +81,15 @@ def test_flows(source, sink, expected):
     assert expected == "refused" or doubt((Fact(attribute(source), Source.SCHEMA),), attribute(sink), False) is None
 
 
+def test_a_bare_arn_is_left_open_only_where_the_narrower_one_is_our_inference():
+    bare = SCHEMAS.identity("aws.Arn")
+    inferred, declared = (
+        judge(bare, attribute(sink)) for sink in ("lambda.Function.role", "ec2.FlowLog.deliver_logs_permission_arn")
+    )
+    assert not isinstance(inferred, Refuted) and not holds(inferred)
+    assert isinstance(declared, Refuted)
+
+
 def findings(report):
     return [one.code for one in report.diagnostics if one.code not in ("unused-binding", "unreleased-type")]
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from carina_analysis.semantics.builtins import BUILTINS
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.queries import Meaning
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.queries import Meaning
 from carina_analysis.typesystem.display import show_value
 from tests.projects import project
 

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from carina_analysis.ide.fitting import Rank, grade
 from carina_analysis.ide.literals import is_name
 from carina_analysis.ide.visible import Visible, resource_of
-from carina_analysis.semantics.access import member_names
-from carina_analysis.semantics.selection import select
-from carina_analysis.semantics.things import Import, ProviderInstance, ResourceHandle
-from carina_analysis.semantics.units import Unit
+from carina_analysis.semantics.computing.selection import select
+from carina_analysis.semantics.expressions.access import member_names
+from carina_analysis.semantics.model.things import Import, ProviderInstance, ResourceHandle
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
 from carina_analysis.ide.rewrites import RefusedError, place
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.codes import SEVERITIES, Severity
-from carina_analysis.semantics.facts import Definition, Facts, Site, Target
-from carina_analysis.semantics.names import Key
-from carina_analysis.semantics.units import Unit
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.codes import SEVERITIES, Severity
+from carina_analysis.semantics.model.facts import Definition, Facts, Site, Target
+from carina_analysis.semantics.model.names import Key
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.workspace.workspace import Workspace
 

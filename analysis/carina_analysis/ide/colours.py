@@ -5,12 +5,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.builtins import BUILTINS
-from carina_analysis.semantics.facts import Facts, Site
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Facts, Site
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.source import LINE_BREAK

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Facts
-from carina_analysis.semantics.units import Unit
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.workspace import Workspace
 

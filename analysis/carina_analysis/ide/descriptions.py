@@ -2,9 +2,9 @@
 
 from carina_analysis.ide.markup import Link, Markup
 from carina_analysis.providers.catalog import reference_page
-from carina_analysis.semantics.builtins import Builtin
-from carina_analysis.semantics.interfaces import default_of
-from carina_analysis.semantics.things import Import, Parameter, UserFunction
+from carina_analysis.semantics.computing.builtins import Builtin
+from carina_analysis.semantics.model.things import Import, Parameter, UserFunction
+from carina_analysis.semantics.statements.interfaces import default_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

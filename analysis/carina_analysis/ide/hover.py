@@ -7,12 +7,12 @@ from carina_analysis.ide import descriptions, glossary
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.readings import reading, verdict
-from carina_analysis.semantics.builtins import BUILTINS
-from carina_analysis.semantics.facts import Definition
-from carina_analysis.semantics.names import Space
-from carina_analysis.semantics.queries import Meaning
-from carina_analysis.semantics.things import Import, UserFunction
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Definition
+from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.model.queries import Meaning
+from carina_analysis.semantics.model.things import Import, UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.typesystem import types as t

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.descriptions import type_text
-from carina_analysis.semantics.facts import Facts
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

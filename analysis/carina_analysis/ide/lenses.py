@@ -8,8 +8,8 @@ from typing import NamedTuple, assert_never
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.declared import DeclaredCall, DeclaredResource, DeferredLoop
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.declared import DeclaredCall, DeclaredResource, DeferredLoop
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.roles import imports_of

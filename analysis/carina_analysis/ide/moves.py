@@ -9,12 +9,12 @@ from carina_analysis.ide.navigation import dependents
 from carina_analysis.ide.occurrences import binding_of
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
-from carina_analysis.semantics.facts import Definition, Site
-from carina_analysis.semantics.interfaces import entry_value
-from carina_analysis.semantics.links import written_backend
-from carina_analysis.semantics.names import Space
-from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.engine.links import written_backend
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Definition, Site
+from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.statements.interfaces import entry_value
 from carina_analysis.state.address import canonical
 from carina_analysis.state.backend import S3
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
 from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Definition, Site, Target
-from carina_analysis.semantics.interfaces import entry_value
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Definition, Site, Target
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.statements.interfaces import entry_value
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.workspace.placing import locate, site_of

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Definition, Site, Target
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.things import Absent, Import, ModuleInstance, Upstream
-from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Definition, Site, Target
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.things import Absent, Import, ModuleInstance, Upstream
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.projection import parts_of

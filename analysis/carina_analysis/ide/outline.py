@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.semantics.facts import Site
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.units import Unit, constant_setting
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Site
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.units import Unit, constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem.values import Span
 from carina_analysis.workspace.placing import locate

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.markup import Markup
-from carina_analysis.semantics.facts import Origin, Status
-from carina_analysis.semantics.queries import StateOf
-from carina_analysis.semantics.stored import StoredValues
-from carina_analysis.semantics.things import Import, ModuleInstance, ResourceHandle, Upstream
+from carina_analysis.semantics.computing.stored import StoredValues
+from carina_analysis.semantics.model.facts import Origin, Status
+from carina_analysis.semantics.model.queries import StateOf
+from carina_analysis.semantics.model.things import Import, ModuleInstance, ResourceHandle, Upstream
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

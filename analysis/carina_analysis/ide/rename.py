@@ -9,10 +9,10 @@ from carina_analysis.ide.moves import state_rewrites
 from carina_analysis.ide.navigation import audience, occurrence_at, units_spelling
 from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Definition, Site, Target
-from carina_analysis.semantics.names import Key
-from carina_analysis.semantics.units import Unit
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.facts import Definition, Site, Target
+from carina_analysis.semantics.model.names import Key
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.placing import locate, site_of

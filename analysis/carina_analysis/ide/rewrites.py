@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.facts import Site
+from carina_analysis.semantics.model.facts import Site
 from carina_analysis.workspace.placing import locate
 from carina_analysis.workspace.workspace import Workspace
 

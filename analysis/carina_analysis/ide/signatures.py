@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.semantics.builtins import BUILTINS
-from carina_analysis.semantics.facts import Definition
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.queries import Meaning
-from carina_analysis.semantics.things import UserFunction
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.model.facts import Definition
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.queries import Meaning
+from carina_analysis.semantics.model.things import UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import Token, TokenKind
 from carina_analysis.typesystem import types as t

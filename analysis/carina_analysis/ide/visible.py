@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.semantics.lookup import handle
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.queries import Meaning
-from carina_analysis.semantics.things import ResourceHandle
-from carina_analysis.semantics.units import Unit
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.lookup import handle
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.queries import Meaning
+from carina_analysis.semantics.model.things import ResourceHandle
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Raw

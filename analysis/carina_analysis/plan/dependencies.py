@@ -6,8 +6,8 @@ from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory import Inventory, Resource, enclosing
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.symbols import name_of, references
-from carina_analysis.semantics.deriving import mentioned
-from carina_analysis.semantics.ordering import components
+from carina_analysis.semantics.computing.deriving import mentioned
+from carina_analysis.semantics.engine.ordering import components
 from carina_analysis.typesystem.values import Raw
 
 _MOST_NAMED = 8

@@ -10,7 +10,7 @@ from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.showing import plain, shown_change
 from carina_analysis.plan.symbols import is_external, name_of
 from carina_analysis.plan.tables import Tables
-from carina_analysis.semantics.stored import from_stored
+from carina_analysis.semantics.computing.stored import from_stored
 from carina_analysis.state.model import Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

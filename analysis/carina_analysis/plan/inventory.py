@@ -12,10 +12,10 @@ from carina_analysis.plan.model import Location, Module, Subject
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.spelling import flattened
 from carina_analysis.plan.symbols import failed_references, is_beyond_spelling, is_undetermined, name_of, references
-from carina_analysis.semantics import declared as d
-from carina_analysis.semantics.carrying import readdress
-from carina_analysis.semantics.deriving import mentioned
-from carina_analysis.semantics.facts import Facts, Site
+from carina_analysis.semantics.computing.carrying import readdress
+from carina_analysis.semantics.computing.deriving import mentioned
+from carina_analysis.semantics.model import declared as d
+from carina_analysis.semantics.model.facts import Facts, Site
 from carina_analysis.state.address import Address
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t

@@ -13,7 +13,7 @@ from carina_analysis.plan.rows import Rows
 from carina_analysis.plan.showing import expression, shown_attributes
 from carina_analysis.plan.symbols import is_external
 from carina_analysis.plan.tables import Tables
-from carina_analysis.semantics.declared import Declared, DeclaredCall, DeclaredResource
+from carina_analysis.semantics.model.declared import Declared, DeclaredCall, DeclaredResource
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Raw
 

@@ -13,7 +13,7 @@ from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.rows import Key, Rows
 from carina_analysis.plan.spelling import spelt
 from carina_analysis.plan.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.stored import from_stored
+from carina_analysis.semantics.computing.stored import from_stored
 from carina_analysis.state.model import EXACT_VERSION, Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

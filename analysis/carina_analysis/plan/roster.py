@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from carina_analysis.plan.inventory import Inventory, Loop, Resource
 from carina_analysis.plan.model import Family, Resident, Roster
 from carina_analysis.plan.rows import Rows
-from carina_analysis.semantics.declared import DeclaredCall
+from carina_analysis.semantics.model.declared import DeclaredCall
 from carina_analysis.typesystem.values import holds_secret
 
 

@@ -28,7 +28,7 @@ from carina_analysis.plan.replacing import Alteration, alterations, temporary_na
 from carina_analysis.plan.rows import Rows
 from carina_analysis.plan.showing import masked, shown, shown_attributes
 from carina_analysis.plan.symbols import name_of
-from carina_analysis.semantics.stored import from_stored, stored_at
+from carina_analysis.semantics.computing.stored import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.equality import equal

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from carina_analysis.plan.model import Change, Value
 from carina_analysis.plan.symbols import name_of, symbol_of
-from carina_analysis.semantics.operations import CHOOSE, INTERPOLATE
-from carina_analysis.semantics.selection import EACH, SELECT
+from carina_analysis.semantics.computing.operations import CHOOSE, INTERPOLATE
+from carina_analysis.semantics.computing.selection import EACH, SELECT
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text, show_step, show_value
 from carina_analysis.typesystem.values import Raw

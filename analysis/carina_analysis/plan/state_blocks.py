@@ -10,7 +10,7 @@ from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Rem
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.rows import Key, Rows
 from carina_analysis.plan.showing import shown
-from carina_analysis.semantics.declared import DeclaredStateBlock
+from carina_analysis.semantics.model.declared import DeclaredStateBlock
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem.values import Raw

@@ -7,9 +7,9 @@ from carina_analysis.plan.inputs import States
 from carina_analysis.plan.inventory import Inventory, Resource
 from carina_analysis.plan.rows import Rows
 from carina_analysis.plan.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.operations import COALESCE, recompute
-from carina_analysis.semantics.selection import select
-from carina_analysis.semantics.stored import from_stored, stored_at
+from carina_analysis.semantics.computing.operations import COALESCE, recompute
+from carina_analysis.semantics.computing.selection import select
+from carina_analysis.semantics.computing.stored import from_stored, stored_at
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -220,6 +220,9 @@ def _scalars(source: t.Str | t.Int | t.Float, sink: t.Str | t.Int | t.Float) -> 
         identity = Deferred(Gap.IDENTITY)
     elif sink.identity and source.identity:
         identity = _identities((source.identity, *source.admits), (sink.identity, *sink.admits))
+        # Carina itself knows only the wider identity here, so a value that has just that may well be right.
+        inferred = isinstance(sink, t.Str) and sink.inferred and sink.identity.usable_as(source.identity)
+        identity = Deferred(Gap.IDENTITY) if inferred and isinstance(identity, Refuted) else identity
     bounds = [side.length if isinstance(side, t.Str) else side.range for side in (source, sink)]
     pattern = _patterns(source, sink) if isinstance(source, t.Str) and isinstance(sink, t.Str) else PROVEN
     return all_of((identity, pattern, _bounds(*bounds)))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.codes import SEVERITIES
-from carina_analysis.semantics.facts import Definition, Facts, Finding, Site, Target
-from carina_analysis.semantics.names import Key, Space
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.codes import SEVERITIES
+from carina_analysis.semantics.model.facts import Definition, Facts, Finding, Site, Target
+from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.ignoring import is_ignored

@@ -11,13 +11,13 @@ from carina_analysis.plan.inputs import Configuration, States, Steps, relative_t
 from carina_analysis.plan.model import Location, Plan
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.planner import make_plan, no_plan
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.codes import Severity
-from carina_analysis.semantics.declared import DeclaredUpstream
-from carina_analysis.semantics.facts import Facts
-from carina_analysis.semantics.links import written_backend
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.queries import Context, Dialect, DialectName
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.engine.links import written_backend
+from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.semantics.model.declared import DeclaredUpstream
+from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.queries import Context, Dialect, DialectName
 from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
 from carina_analysis.state.reading import read_state

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from carina_analysis.providers.plugins.answers import Failure
 from carina_analysis.providers.plugins.locating import Block, Missing, locate
 from carina_analysis.providers.plugins.plugin import Plugin
-from carina_analysis.semantics.codes import SEVERITIES, Severity
-from carina_analysis.semantics.units import constant_setting
+from carina_analysis.semantics.model.codes import SEVERITIES, Severity
+from carina_analysis.semantics.model.units import constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.workspace.files import Signature, signature

@@ -6,8 +6,8 @@ from pathlib import Path
 from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.codes import SEVERITIES
-from carina_analysis.semantics.queries import Context
+from carina_analysis.semantics.model.codes import SEVERITIES
+from carina_analysis.semantics.model.queries import Context
 from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
 from carina_analysis.workspace.reports import Diagnostic, Location, Position

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.things import Import
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.things import Import
 from carina_analysis.typesystem.values import Raw
 
 

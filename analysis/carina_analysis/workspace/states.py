@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from carina_analysis.semantics.codes import SEVERITIES
+from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.state.backend import LOCK_FILE, Backend, Local, read_lock
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.state.reading import read_state

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from carina_analysis.semantics import limits
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Finding
-from carina_analysis.semantics.queries import Context, StateOf
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.facts import Finding
+from carina_analysis.semantics.model.queries import Context, StateOf
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk

@@ -10,8 +10,8 @@ from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.fitting import Rank
 from carina_analysis.ide.markup import Markup
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
-from carina_analysis.semantics.names import Space
+from carina_analysis.semantics.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
+from carina_analysis.semantics.model.names import Space
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.formats import FORMAT_TYPES

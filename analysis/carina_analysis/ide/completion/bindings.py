@@ -9,9 +9,9 @@ from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import MOST_ITEMS, Item, Kind
 from carina_analysis.ide.completion.values import reference
 from carina_analysis.ide.fitting import Rank
-from carina_analysis.semantics.directives import names_resources
-from carina_analysis.semantics.names import Space
-from carina_analysis.semantics.things import ResourceHandle
+from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.model.things import ResourceHandle
+from carina_analysis.semantics.statements.directives import names_resources
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -12,8 +12,8 @@ from carina_analysis.ide.completion.keys import keys
 from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
 from carina_analysis.ide.fitting import Rank, may_fit
-from carina_analysis.semantics.selection import select
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.computing.selection import select
+from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.values import Raw

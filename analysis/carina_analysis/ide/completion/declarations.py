@@ -10,8 +10,8 @@ from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.completion.sinks import arguments_of
 from carina_analysis.ide.fitting import Rank
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.things import Import
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.things import Import
 from carina_analysis.typesystem import types as t
 
 _KEYWORDS = {

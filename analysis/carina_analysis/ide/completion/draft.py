@@ -13,11 +13,11 @@ from typing import cast
 from carina_analysis.ide.completion.items import Offers, Typed
 from carina_analysis.ide.cursor import Cursor, analysis_of
 from carina_analysis.ide.visible import Visible
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.queries import Answer, Dialect, Precedes, Query
-from carina_analysis.semantics.statements import check
-from carina_analysis.semantics.units import Unit, units_of
-from carina_analysis.semantics.walk import Pass
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.expressions.walk import Pass
+from carina_analysis.semantics.model.queries import Answer, Dialect, Precedes, Query
+from carina_analysis.semantics.model.units import Unit, units_of
+from carina_analysis.semantics.statements.checking import check
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document

@@ -6,11 +6,11 @@ down from the declaration that states it, and the recorded arrival answers for a
 
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.shapes import block_type, element_type, entry_type
-from carina_analysis.semantics import directives
-from carina_analysis.semantics.blocks import PLUGIN_KEYS, STATE_KEYS
-from carina_analysis.semantics.builtins import BUILTINS, LIST, MAP
-from carina_analysis.semantics.things import Import, Module
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.computing.builtins import BUILTINS, LIST, MAP
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.things import Import, Module
+from carina_analysis.semantics.statements import directives
+from carina_analysis.semantics.statements.blocks import PLUGIN_KEYS, STATE_KEYS
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

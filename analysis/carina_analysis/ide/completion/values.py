@@ -12,11 +12,11 @@ from carina_analysis.ide.completion.keys import field_documentation, filled
 from carina_analysis.ide.fitting import Rank, may_fit
 from carina_analysis.ide.literals import literals
 from carina_analysis.ide.shapes import element_type, options
-from carina_analysis.semantics.builtins import BUILTINS
-from carina_analysis.semantics.declared import DeclaredProvider
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.queries import Meaning
-from carina_analysis.semantics.things import UserFunction
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.model.declared import DeclaredProvider
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.queries import Meaning
+from carina_analysis.semantics.model.things import UserFunction
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type

@@ -8,9 +8,9 @@ from carina_analysis.ide.fitting import Rank, grade
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.shapes import options
-from carina_analysis.semantics.annotations import LATER_FORMATS
-from carina_analysis.semantics.facts import Site, Target
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.annotations import LATER_FORMATS
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Site, Target
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -9,7 +9,7 @@ from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.literals import key_text, literals, takes
 from carina_analysis.ide.shapes import essentials, options
 from carina_analysis.ide.visible import Visible
-from carina_analysis.semantics.things import Import
+from carina_analysis.semantics.model.things import Import
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t

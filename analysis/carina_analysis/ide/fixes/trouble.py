@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.rewrites import Rewrite, rewrite
-from carina_analysis.semantics.facts import Finding, Site
-from carina_analysis.semantics.queries import Dialect
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Finding, Site
+from carina_analysis.semantics.model.queries import Dialect
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem.values import Raw, Span

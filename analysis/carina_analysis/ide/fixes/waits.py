@@ -6,10 +6,10 @@ from itertools import count
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.literals import literals, takes
 from carina_analysis.ide.visible import Visible, resource_of
-from carina_analysis.semantics.facts import Site
-from carina_analysis.semantics.names import Key, Space
-from carina_analysis.semantics.things import ResourceHandle
-from carina_analysis.semantics.walk import span
+from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.facts import Site
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.things import ResourceHandle
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

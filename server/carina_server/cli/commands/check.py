@@ -5,7 +5,7 @@ from typing import Literal, assert_never, get_args
 
 import click
 
-from carina_analysis.semantics.codes import Severity
+from carina_analysis.semantics.model.codes import Severity
 from carina_analysis.workspace import batch
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Options, Workspace

@@ -2,7 +2,7 @@
 
 import click
 
-from carina_analysis.semantics.codes import SEVERITIES
+from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.typesystem.near import nearest, suggesting
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from carina_analysis.semantics.codes import Severity
+from carina_analysis.semantics.model.codes import Severity
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Location, Report, Unchecked
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.cli.formats.excerpts import excerpt

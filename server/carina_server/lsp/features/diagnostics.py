@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from carina_analysis.semantics.codes import UNNECESSARY, Severity
+from carina_analysis.semantics.model.codes import UNNECESSARY, Severity
 from carina_analysis.workspace.reports import Diagnostic
 from carina_server.lsp.buffers import Buffer
 from carina_server.lsp.session import Session

@@ -9,8 +9,8 @@ from lsprotocol import types
 
 from carina_analysis.ide.colours import Colour, Modifier, colours
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.semantics.analysis import Analysis
-from carina_analysis.semantics.facts import Facts
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.session import Session

@@ -1,0 +1,94 @@
+"""The units of one directory by what they declare and use, kept up to date from each edit's difference."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.units import Unit, units_of
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Document
+
+
+class Index:
+    def __init__(self) -> None:
+        self.documents: dict[Path, Document] = {}
+        self.tag_styles: Counter[str] = Counter()
+        self.certain_instances: Counter[str] = Counter()
+        self._units: dict[Chunk, list[Unit]] = {}
+        self._declared: defaultdict[Space, dict[str, dict[Unit, None]]] = defaultdict(dict)
+        self._uses: dict[Key, int] = {}
+
+    def split(self, path: Path, chunks: Iterable[Chunk]) -> list[Unit]:
+        return [unit for chunk in chunks for unit in units_of(path, chunk)]
+
+    def add(self, unit: Unit) -> None:
+        self._units.setdefault(unit.chunk, []).append(unit)
+        for space, name in unit.declares:
+            self._declared[space].setdefault(name, {})[unit] = None
+        self._count(unit, 1)
+
+    def remove(self, unit: Unit) -> None:
+        self._units.pop(unit.chunk, None)
+        for space, name in unit.declares:
+            del self._declared[space][name][unit]
+            if not self._declared[space][name]:
+                del self._declared[space][name]
+        self._count(unit, -1)
+
+    def _count(self, unit: Unit, change: int) -> None:
+        for key in used_by(unit):
+            if total := self._uses.get(key, 0) + change:
+                self._uses[key] = total
+            else:
+                del self._uses[key]
+        module, times = unit.certain_instances
+        self.certain_instances[module] += times * change
+        for style, _ in unit.tag_keys:
+            self.tag_styles[style] += change
+
+    def units_in(self, chunk: Chunk) -> list[Unit]:
+        return self._units.get(chunk, [])
+
+    def units(self) -> list[Unit]:
+        """In Carina's order: files by the bytes of their names, and each from the top."""
+        paths = sorted(self.documents, key=lambda path: os.fsencode(path.name))
+        return [unit for path in paths for chunk in self.documents[path].chunks for unit in self._units[chunk]]
+
+    def position(self, unit: Unit) -> tuple[bytes, int]:
+        return os.fsencode(unit.path.name), self.documents[unit.path].start_of(unit.chunk) + unit.node.start
+
+    def first(self, key: Key) -> Unit | None:
+        units = self._declared[key.space].get(key.name)
+        if units is None:
+            return None
+        return next(iter(units)) if len(units) == 1 else min(units, key=self.position)
+
+    def declaring(self, key: Key) -> Iterable[Unit]:
+        return self._declared[key.space].get(key.name, ())
+
+    def rival(self, key: Key) -> Unit | None:
+        return self.first(key) if len(self._declared[key.space].get(key.name, ())) > 1 else None
+
+    def names(self, space: Space) -> Iterable[str]:
+        return self._declared[space].keys()
+
+    def firsts(self, space: Space) -> dict[str, Unit]:
+        """The first declaration of each name, in order."""
+        found = [(name, unit) for name in self.names(space) if (unit := self.first(Key(space, name)))]
+        return dict(sorted(found, key=lambda pair: self.position(pair[1])))
+
+    def has(self, *spaces: Space) -> bool:
+        return any(self._declared[space] for space in spaces)
+
+    def declares(self, key: Key) -> bool:
+        return key.name in self._declared[key.space]
+
+    def is_used(self, key: Key) -> bool:
+        return key in self._uses
+
+
+def used_by(unit: Unit) -> list[Key]:
+    own = unit.defines
+    return [key for key in (*unit.mentions, *unit.uses) if key != own]

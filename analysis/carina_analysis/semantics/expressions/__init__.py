@@ -1,0 +1,1 @@
+"""The walk through an expression or an annotation."""

@@ -1,0 +1,120 @@
+"""The conditions of `require` and `validation`, in three-valued logic."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.computing.carrying import detach
+from carina_analysis.semantics.computing.operations import ARITHMETIC, ORDERINGS, compute, without_words
+from carina_analysis.semantics.expressions.lookup import binding
+from carina_analysis.semantics.expressions.operators import arithmetic
+from carina_analysis.semantics.expressions.senders import result_of
+from carina_analysis.semantics.expressions.walk import Walk, span
+from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.model.queries import Names
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.near import nearest
+from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.verdicts import Gap, Refuted
+
+_ORDERED = t.Union((t.FLOAT, t.DURATION))
+_COMPARABLE = t.Union((t.FLOAT, t.DURATION, t.STRING, t.BOOL))
+
+
+def demand(
+    walk: Walk, node: tree.Expression, of: Literal["require", "validation"], message: str, slot: int | None
+) -> bool:
+    """False is an error and unknown is an obligation. Returns whether it may hold."""
+    value = walk.flow(_Condition(walk, of).value(node), t.BOOL).value
+    failure = Refuted(f"{of}-failed", detail=message)
+    if v.failed(value):
+        return True
+    if isinstance(value.data, v.Unknown):
+        place = Place(span(node), slot)
+        walk.owe(Obligation(detach(value), t.BOOL, place, Gap.DYNAMIC, value.data.reason, failure))
+    elif value.data == v.Boolean(False):
+        walk.report(failure.code, node, message, about=replace(value, slot=slot))
+        return False
+    return True
+
+
+class _Condition:
+    def __init__(self, walk: Walk, of: str) -> None:
+        self._walk = walk
+        self._of = of
+
+    def value(self, node: tree.Expression) -> Raw:
+        value = replace(self._by_form(node), written=v.Written(span(node)))
+        self._walk.note(span(node), value)
+        return value
+
+    def _by_form(self, node: tree.Expression) -> Raw:
+        walk = self._walk
+        match node:
+            case tree.Group():
+                return self.value(node.inner)
+            case tree.Not():
+                return self._compute(node, "!", [walk.flow(self.value(node.operand), t.BOOL).value])
+            case tree.Binary(operator="&&" | "||"):
+                left = walk.flow(self.value(node.left), t.BOOL).value
+                if walk.expanding and left.data == v.Boolean(node.operator == "||"):
+                    return left
+                return self._compute(node, node.operator, [left, walk.flow(self.value(node.right), t.BOOL).value])
+            case tree.Binary():
+                sides = [self.value(node.left), self.value(node.right)]
+                return arithmetic(walk, node, sides) if node.operator in ARITHMETIC else self._compare(node, sides)
+            case tree.Call():
+                return self._length(node)
+            case tree.Name(text="null") if binding(walk, node) is None:
+                if self._of == "require":
+                    return Raw(v.Nothing())
+                return walk.report(
+                    "invalid-condition", node, "`null` can be used in `require`, but not in `validation`"
+                )
+            case _:
+                return walk.evaluate(node) if self._sees_head(node) else v.FAILED
+
+    def _sees_head(self, node: tree.Expression) -> bool:
+        while isinstance(node, tree.Field | tree.Index):
+            node = node.target
+        head = node.segments[0] if isinstance(node, tree.Dotted) else node
+        visible = self._walk.ask(Names(Space.ARGUMENT)) if self._of == "require" else self._walk.locals
+        if not isinstance(head, tree.Name) or head.text in visible:
+            return True
+        seen = "the module's arguments" if self._of == "require" else "its own argument"
+        message = f"`{head.text}` is not visible here: a `{self._of}` sees only {seen}"
+        self._walk.report("undefined-name", head, message, suggestion=nearest(head.text, visible))
+        return False
+
+    def _length(self, node: tree.Call) -> Raw:
+        walk, name = self._walk, node.callee.text
+        arguments = [self.value(argument) for argument in node.arguments]
+        if name not in ("len", "length"):
+            return walk.report("unknown-function", node.callee, "a condition can call only `len` and `length`")
+        if len(arguments) != 1:
+            return walk.report("argument-count", node, f"`{name}` takes 1 argument, but gets {len(arguments)}")
+        (sink,) = BUILTINS["length"].parameters.values()
+        return self._compute(node, "length", [walk.flow(self._present(arguments[0]), sink).value])
+
+    def _compare(self, node: tree.Binary, sides: list[Raw]) -> Raw:
+        if not any(isinstance(side.data, v.Nothing) for side in sides):
+            sides = [without_words(side) for side in sides]
+            allowed = _ORDERED if node.operator in ORDERINGS else _COMPARABLE
+            left = self._walk.flow(self._present(sides[0]), allowed).value
+            kinds = {kind_of(option) for option in t.members(v.type_of(left))}
+            alike = t.union_of(option for option in allowed.members if kind_of(option) in kinds or "any" in kinds)
+            sides = [left, self._walk.flow(self._present(sides[1]), alike).value]
+        return self._compute(node, node.operator, sides)
+
+    def _present(self, value: Raw) -> Raw:
+        """A condition may test for null first, so a nullable operand is taken by its other members."""
+        facts = (v.Fact(t.union_of(m for m in t.members(f.type) if m != t.NULL), f.source) for f in value.facts)
+        return replace(value, facts=tuple(facts))
+
+    def _compute(self, node: tree.Node, operation: str, operands: list[Raw]) -> Raw:
+        return result_of(self._walk, node, compute(operation, operands), operands)

@@ -1,0 +1,1 @@
+"""What a pass reads and records: units, queries, Facts and declarations."""

@@ -1,0 +1,149 @@
+"""What statements declare, as the planner needs it. Names and references are relative to the declaring directory."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from carina_analysis.semantics.model.facts import Finding, Owed, Site
+from carina_analysis.state.address import keyed
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.values import Address, Entries, Frozen, Raw, Step
+
+TEMPLATE = "[?]"
+
+
+class Naming(Frozen, frozen=True):
+    """`binding` is empty where a statement has no `let`; `key` tells the instances of a loop apart."""
+
+    binding: str = ""
+    key: Step | None = None
+    template: bool = False
+    """It stands for all the instances of a loop that cannot be expanded yet."""
+
+    @property
+    def instance(self) -> str:
+        if self.template:
+            return self.binding + TEMPLATE
+        return self.binding if self.key is None else keyed(self.binding, self.key)
+
+
+class Directives(Frozen, frozen=True):
+    force_delete: bool = False
+    create_before_destroy: bool = False
+    prevent_destroy: bool = False
+    depends_on: tuple[str, ...] = ()
+    provider: str | None = None
+    ignore_changes: tuple[tuple[Step, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredResource:
+    site: Site
+    naming: Naming
+    type_name: str
+    schema: t.ResourceType | None
+    read: bool
+    body: Checked
+    directives: Directives
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """A resource in a module that needs a provider instance of the root."""
+
+    kind: str
+    instance: str | None
+    site: Site
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    """A module's statements evaluated for one set of arguments, and shared by all calls that give those."""
+
+    outputs: Entries
+    declared: "tuple[Declared, ...]"
+    findings: tuple[Finding, ...]
+    owed: tuple[Owed, ...]
+    routes: tuple[Route, ...]
+    count: int
+    undetermined: bool
+    refused: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredCall:
+    site: Site
+    naming: Naming
+    alias: str
+    source: str
+    arguments: Entries
+    expansion: Expansion
+
+
+@dataclass(frozen=True, slots=True)
+class DeferredLoop:
+    """A `for` whose iterable is not known yet."""
+
+    site: Site
+    binding: str
+    iterable: Raw
+    template: "tuple[Declared, ...]"
+    expand: "Callable[[Raw], list[Declared] | None]"
+    """The declarations for a known iterable, or None if that does not fit the header."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredWait:
+    site: Site
+    binding: str
+    target: Address
+    path: tuple[str, ...]
+    value: Raw
+    until: str
+    timeout: int | None
+    depends_on: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredProvider:
+    site: Site
+    kind: str
+    instance: str | None
+    settings: Entries
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredBackend:
+    site: Site
+    kind: str
+    settings: Entries
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredUpstream:
+    site: Site
+    binding: str
+    directory: str
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredStateBlock:
+    site: Site
+    keyword: str
+    addresses: dict[str, tuple[str, str]]
+    """The type and the instance name under `from` and `to`."""
+    import_id: Raw | None
+
+
+@dataclass(frozen=True, slots=True)
+class DeclaredExport:
+    site: Site
+    name: str
+    value: Raw
+
+
+Declared: TypeAlias = (
+    DeclaredResource | DeclaredCall | DeferredLoop | DeclaredWait | DeclaredProvider | DeclaredBackend
+    | DeclaredUpstream | DeclaredStateBlock | DeclaredExport
+)  # fmt: skip

@@ -1,0 +1,1 @@
+"""The walk through each kind of statement, and the evaluator that ties the walks together."""

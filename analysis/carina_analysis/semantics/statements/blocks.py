@@ -1,0 +1,119 @@
+"""The blocks that only a root has: providers, the backend and state blocks."""
+
+import re
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.computing.carrying import detach
+from carina_analysis.semantics.expressions.literals import body
+from carina_analysis.semantics.expressions.walk import Walk, span
+from carina_analysis.semantics.model.declared import DeclaredBackend, DeclaredProvider, DeclaredStateBlock
+from carina_analysis.semantics.model.things import ProviderInstance
+from carina_analysis.semantics.statements.waits import keyed_entries
+from carina_analysis.state.address import canonical
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Raw, Span
+
+PLUGIN_KEYS = ("source", "version", "revision")
+STATE_KEYS = {"import": ("to", "id"), "removed": ("from",), "moved": ("from", "to")}
+_PART = r"(?:0|[1-9][0-9]*|[*xX])"
+_COMPARATOR = re.compile(rf"\s*(?:[<>]=?|[=~^])?\s*{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[\w.-]+)?(?:\+[\w.-]+)?)?)?\s*")
+_TAGS = t.Map(t.STRING, t.ANY)
+
+
+def provider(walk: Walk, node: tree.Provider, instance: str | None = None) -> Raw:
+    """Carina reports no key that a provider does not declare, so neither do we."""
+    written, kind = body(walk, node.body, span(node.kind)), node.kind.text
+    assert isinstance(written.data, v.Entries) and written.written
+    settings, keys = dict(written.data.pairs()), dict(zip(written.data.names, written.written.keys, strict=True))
+    _check_plugin(walk, settings, keys, named=instance is not None)
+    schemas = walk.context.schemas.provider(kind)
+    fields = schemas.settings.by_name if schemas and schemas.settings else {}
+    for name, value in settings.items():
+        if field := fields.get(name):
+            walk.facts.fields[keys[name]] = field
+            settings[name] = walk.flow(_respelt_region(walk, value, kind), field.type).value
+        elif name == "default_tags":
+            walk.flow(value, _TAGS)
+    _check_account(walk, settings)
+    plain = v.entries({name: detach(value) for name, value in settings.items()})
+    walk.declare(DeclaredProvider(walk.site((node.start, node.kind.end)), kind, instance, plain))
+    return Raw(ProviderInstance(kind))
+
+
+def _check_plugin(walk: Walk, settings: dict[str, Raw], keys: dict[str, Span], named: bool) -> None:
+    texts = {
+        name: data.text for name in PLUGIN_KEYS if name in settings and isinstance(data := settings[name].data, v.Text)
+    }
+    if named:
+        for name in texts:
+            walk.report(
+                "invalid-provider", keys[name], f"a named instance takes its `{name}` from the default provider"
+            )
+    elif "version" in texts and "revision" in texts:
+        walk.report(
+            "invalid-provider", max(keys["version"], keys["revision"]), "give `version` or `revision`, not both"
+        )
+    elif "version" in texts and not all(map(_COMPARATOR.fullmatch, texts["version"].split(","))):
+        written = settings["version"].written
+        message = "this is no version requirement, like '~0.4' or '>=1.2, <2'"
+        walk.report("invalid-provider", written.span if written else keys["version"], message)
+
+
+def _respelt_region(walk: Walk, value: Raw, kind: str) -> Raw:
+    """The `awscc` provider's own examples write `awscc.Region.x`."""
+    if kind != "awscc" or not isinstance(value.data, v.Word) or not value.data.text.startswith("awscc.Region."):
+        return value
+    word = value.data.text.replace("awscc.", "aws.", 1)
+    if value.written:
+        direct = not value.written.name
+        walk.lint(
+            "region-namespace", value.written.span, f"Carina wants this written `{word}`", word if direct else None
+        )
+    return replace(value, data=v.Word(word), facts=())
+
+
+def _check_account(walk: Walk, settings: dict[str, Raw]) -> None:
+    allowed, role = (settings.get(name, v.FAILED).data for name in ("allowed_account_ids", "assume_role"))
+    arn = role.get("role_arn") if isinstance(role, v.Entries) else None
+    if not (arn and isinstance(arn.data, v.Text) and isinstance(allowed, v.Items) and allowed.parts):
+        return
+    parts = arn.data.text.split(":")
+    others = all(isinstance(part.data, v.Text) and [part.data.text] != parts[4:5] for part in allowed.parts)
+    if others and len(parts) >= 6 and parts[4].isdigit():
+        where = arn.written.span if arn.written else walk.unit.name_span
+        walk.report("invalid-provider", where, "this role's account is not among the `allowed_account_ids`")
+
+
+def backend(walk: Walk, node: tree.Backend) -> None:
+    settings = detach(body(walk, node.body, span(node.kind))).data
+    assert isinstance(settings, v.Entries)
+    walk.declare(DeclaredBackend(walk.site((node.start, node.kind.end)), node.kind.text, settings))
+
+
+def state_block(walk: Walk, node: tree.StateBlock) -> None:
+    keys, keyword = STATE_KEYS[node.keyword], walk.unit.name_span
+    entries = keyed_entries(walk, node.body, keys, "invalid-state-block")
+    if missing := [key for key in keys if key not in entries]:
+        walk.report("invalid-state-block", keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
+    addresses = {name: entry.value for name, entry in entries.items() if isinstance(entry.value, tree.Address)}
+    for address in addresses.values():
+        if address.name.constant is None:
+            walk.report("invalid-state-block", address.name, "Carina drops what is interpolated here", softened=True)
+    if len({address.type.text for address in addresses.values()}) > 1:
+        walk.report("invalid-state-block", addresses["to"].type, "`moved` cannot change a resource's provider or type")
+        return
+    import_id = None
+    if "id" in entries:
+        import_id = detach(walk.evaluate(entries["id"].value))
+        if not isinstance(entries["id"].value, tree.String):
+            walk.report("invalid-state-block", entries["id"].value, '`id` must be written as a string, like "${…}"')
+    if not missing:
+        named = {name: (address.type.text, _literal_name(address.name)) for name, address in addresses.items()}
+        walk.declare(DeclaredStateBlock(walk.site(keyword), node.keyword, named, import_id))
+
+
+def _literal_name(name: tree.String) -> str:
+    return canonical("".join(part for part in name.parts if isinstance(part, str)))
