@@ -41,9 +41,11 @@ class Unit:
     @property
     def certain_instances(self) -> tuple[str, int]:
         """The module that it is sure to call, or "" for resources, and how many times."""
-        node, times = self.node.value if isinstance(self.node, tree.Let) else self.node, 1
+        node: tree.Node = self.node.value if isinstance(self.node, tree.Let) else self.node
+        times = 1
         if isinstance(node, tree.For) and isinstance(node.iterable, tree.List):
-            node, times = node.body.result, len(node.iterable.items)
+            times = len(node.iterable.items)
+            node = node.body.result
         if isinstance(node, tree.ModuleCall):
             return node.module.text, times
         return "", times if isinstance(node, tree.Resource) else 0
