@@ -178,3 +178,17 @@ def test_which_configurations_the_arguments_stand_for(tmp_path):
     for path in ("empty", "empty/readme", "nowhere"):
         with pytest.raises(CannotRun, match=path):
             batch.configurations([root / path], recursive=False)
+
+
+def test_a_directory_that_cannot_be_listed_is_not_passed_over(tmp_path, monkeypatch):
+    root, scandir = project(tmp_path, "let a = 1\n#- /locked/main.crn\nlet a = 1\n").root, os.scandir
+
+    def guarded(path):
+        if path == root / "locked":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    assert batch.configurations([root], recursive=False) == [root]
+    with pytest.raises(CannotRun, match="locked cannot be read: Permission denied"):
+        batch.configurations([root], recursive=True)

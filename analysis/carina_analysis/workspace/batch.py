@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from carina_analysis.workspace.discovery import walk
-from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, list_directory, signature
+from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, signature
 from carina_analysis.workspace.reports import Report
 from carina_analysis.workspace.workspace import Workspace
 
@@ -19,11 +19,13 @@ def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
         if not (path.is_dir() or is_source(path)):
             raise CannotRun(f"{given} is not a {SOURCE_SUFFIX} file or a directory")
         directory = path if path.is_dir() else path.parent
-        listing = list_directory(directory)
-        if listing.problem:
-            raise CannotRun(f"{given} {listing.problem}")
-        walked = recursive or not listing.sources
-        below = [place for place, has_sources in walk(directory, set()) if has_sources] if walked else [directory]
+        below = []
+        for place, listing in walk(directory, set()):
+            if listing.problem:
+                raise CannotRun(f"{given if place == directory else place} {listing.problem}")
+            below += [place] if listing.sources else []
+            if below == [directory] and not recursive:
+                break
         if not below:
             raise CannotRun(f"there is no {SOURCE_SUFFIX} file in or below {given}")
         found |= dict.fromkeys(below)

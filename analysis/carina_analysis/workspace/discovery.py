@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from carina_analysis.workspace.files import list_directory, real
+from carina_analysis.workspace.files import Listing, list_directory, real
 from carina_analysis.workspace.watching import Watch
 
 
-def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tuple[Path, bool]]:
-    """Each directory from `top` down that is not in `seen`, with whether it holds sources. Links may form loops."""
+def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tuple[Path, Listing]]:
+    """Each directory from `top` down that is not in `seen`, with what it holds. Links may form loops."""
     pending = [top]
     seen.add(top)
     while pending:
@@ -19,4 +19,4 @@ def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tup
         below = [path for path in dict.fromkeys(map(real, listing.subdirectories)) if path not in seen]
         seen.update(below)
         pending += reversed(below)
-        yield directory, bool(listing.sources)
+        yield directory, listing

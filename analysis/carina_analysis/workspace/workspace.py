@@ -14,7 +14,7 @@ from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.discovery import walk
-from carina_analysis.workspace.files import is_directory, is_walked, read_text, real
+from carina_analysis.workspace.files import Listing, is_directory, is_walked, read_text, real
 from carina_analysis.workspace.placing import Placing
 from carina_analysis.workspace.plugins import PluginFiles, has_provider_block
 from carina_analysis.workspace.profiles import Options, Profiles
@@ -42,7 +42,7 @@ class Workspace:
         self._links: dict[tuple[Path, str], Path] = {}
         self._folders: dict[Path, set[Path]] = {}
         """Each workspace folder with the directories seen below it."""
-        self._walks: list[tuple[Path, Iterator[tuple[Path, bool]]]] = []
+        self._walks: list[tuple[Path, Iterator[tuple[Path, Listing]]]] = []
         self._walked = Watch()
         self._found: set[Path] = set()
         self._roots: set[Path] = set()
@@ -136,7 +136,7 @@ class Workspace:
         elif self._walks:
             if (step := next(self._walks[0][1], None)) is None:
                 del self._walks[0]
-            elif step[1] and step[0] not in self._found:
+            elif step[1].sources and step[0] not in self._found:
                 self.add_configurations([step[0]])
         else:
             return False
