@@ -156,6 +156,8 @@ def test_exports(cloud):
         {"name": "new", "action": "add", "value": ["id-a"]},
         {"name": "other", "action": "modify", "old": 1, "value": True},
     ]
+    lines = {name: place and place["line"] for name, place in as_json(plan)["export_locations"].items()}
+    assert lines == {"gone": None, "new": 5, "other": 4}
 
 
 def test_an_obligation_is_run_unless_its_value_is_about_to_be_replaced(cloud):

@@ -29,14 +29,17 @@ def export_changes(
     for name in sorted({*inventory.exports, *stored}):
         export, old = inventory.exports.get(name), from_stored(stored[name]) if name in stored else None
         new = _resolved(export.value, inventory, tables) if export else None
+        location = inventory.configuration.locate(export.site) if export else None
         doubts: set[str] = set()
         if not (export and old and new and _same(new, old, doubts)):
             change = shown_change(old, new)
-            changes.append(ExportChange(name, "add" if old is None else "remove" if new is None else "modify", change))
+            changes.append(
+                ExportChange(name, "add" if old is None else "remove" if new is None else "modify", change, location)
+            )
             continue
         for code in sorted(doubts):
             message = f"the export `{name}` {_DOUBTS[code]}, so it counts as unchanged"
-            notices.warn(code, message, inventory.configuration.locate(export.site))
+            notices.warn(code, message, location)
     return tuple(changes)
 
 

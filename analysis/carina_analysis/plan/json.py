@@ -18,6 +18,7 @@ def as_json(plan: m.Plan) -> dict[str, Any]:
         "effects": [_effect(index, effect, edges[index]) for index, effect in enumerate(plan.effects)],
         "summary": m.summary(plan),
         "exports": [{"name": e.name, "action": e.action, **_sides(e.change, "old", "value")} for e in plan.exports],
+        "export_locations": {export.name: to_builtins(export.location) for export in plan.exports},
         "errors": to_builtins(list(plan.errors)),
         "warnings": to_builtins(list(plan.warnings)),
         "owed": to_builtins(list(plan.owed)),

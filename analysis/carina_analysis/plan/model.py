@@ -140,6 +140,7 @@ class ExportChange(Struct, frozen=True):
     name: str
     action: Literal["add", "modify", "remove"]
     change: Change
+    location: Location | None
 
 
 class Problem(Struct, frozen=True):

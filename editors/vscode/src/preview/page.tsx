@@ -110,7 +110,9 @@ function Exports({ plan }: { plan: Plan }) {
       <div class="rows">
         {plan.exports.map(({ name, old, value }) => (
           <div class="row" key={name}>
-            <span>{name}</span>
+            <span>
+              {name} <Source location={plan.export_locations[name] ?? null} />
+            </span>
             <Difference from={old} to={value} />
           </div>
         ))}

@@ -79,6 +79,7 @@ export interface Plan {
   effects: Effect[];
   summary: Record<Total, number>;
   exports: Export[];
+  export_locations: Record<string, Location | null>;
   errors: Problem[];
   warnings: Problem[];
   owed: Owed[];
