@@ -44,6 +44,15 @@ def test_a_module_is_not_planned_on_its_own(cloud):
     assert error.code == "config_invalid" and "module" in error.message
 
 
+def test_calls_that_pass_the_limit_only_together_are_not_planned(cloud):
+    text = "let m = use { source = './m0' }\nm {}\nm {}\n"
+    for depth in range(15):
+        text += f"#- m{depth}/main.crn\nattributes {{ a = 1 }}\n"
+        text += f"let m = use {{ source = '../m{depth + 1}' }}\nm {{}}\nm {{}}\n"
+    (error,) = cloud.plan(text + "#- m15/main.crn\nattributes { a = 1 }\n").errors
+    assert error.code == "config_invalid" and "100,000" in error.message
+
+
 def test_a_cascade_ends_at_a_type_that_cannot_coexist(cloud):
     text = CHAIN.replace("inner = acme.net.Lan", "inner = acme.net.Lock")
     cloud.apply(text)

@@ -13,6 +13,7 @@ from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.planner import make_plan, no_plan
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.engine.links import written_backend
+from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.codes import Severity
 from carina_analysis.semantics.model.declared import DeclaredUpstream
 from carina_analysis.semantics.model.facts import Facts
@@ -114,6 +115,8 @@ class _Gathering:
                 ]
                 yield
             analyses += [module for module in imports_of(analysis) if module not in analyses]
+        if sum(facts.count for facts in everything[root]) > limits.INSTANCES:
+            raise NoPlanError(problem("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
         configuration = Configuration(self._directory, root.context.schemas, everything[root], documents, errors)
         if errors:
