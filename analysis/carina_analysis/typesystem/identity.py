@@ -25,11 +25,3 @@ class Identity(Struct, frozen=True, cache_hash=True):
             and other.provider in ("", self.provider)
             and other.segments in ((), self.segments)
         )
-
-    def consistent_with(self, other: "Identity") -> bool:
-        """Symmetric and not transitive, so good only for ranking and wording."""
-        return (
-            self.kind == other.kind
-            and (self.provider == other.provider or not (self.provider and other.provider))
-            and (self.segments == other.segments or not (self.segments and other.segments))
-        )

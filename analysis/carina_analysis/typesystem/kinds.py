@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import Literal, TypeAlias, assert_never
 
+from msgspec.structs import replace
+
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.values import Raw
 
 Kind: TypeAlias = Literal["string", "number", "bool", "duration", "null", "list", "map", "handle", "function", "any"]
 
@@ -45,3 +48,9 @@ def candidates(options: Iterable[t.Type], kind: Kind, keys: Collection[str] = ()
     if len(alike) == 1:
         return alike
     return [option for option in alike if not isinstance(option, t.Struct) or all(k in option.by_key for k in keys)]
+
+
+def ruling_out(kind: Kind, value: Raw) -> Raw:
+    """The value with what its facts say of it, given that it is not of this kind."""
+    rest = ((fact, [one for one in t.members(fact.type) if kind_of(one) != kind]) for fact in value.facts)
+    return replace(value, facts=tuple(replace(fact, type=t.union_of(others)) for fact, others in rest))

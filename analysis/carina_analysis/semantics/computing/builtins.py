@@ -12,7 +12,7 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.formats import FORMAT_TYPES
-from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.kinds import kind_of, ruling_out
 from carina_analysis.typesystem.projection import parts_of, project, take
 from carina_analysis.typesystem.values import Raw
 from carina_analysis.typesystem.verdicts import Refuted
@@ -139,20 +139,16 @@ def _flatten(lists: Raw) -> Result:
     for part in _placed(lists):
         kinds = {kind_of(option) for option in t.members(v.type_of(part))}
         if not isinstance(part.data, v.Unknown):
-            flat += _placed(part) if isinstance(part.data, v.Items) else [_no_list(part)]
+            flat += _placed(part) if isinstance(part.data, v.Items) else [ruling_out("list", part)]
         elif "any" in kinds or (part.data.among and len(kinds) > 1 and "list" in kinds):
             sources.append(part)
             flat.append(replace(v.unknown(part.data.reason), written=part.written))
         else:
             sources += [part] if "list" in kinds else []
-            flat += (_placed(part) if "list" in kinds else []) + ([_no_list(part)] if kinds != {"list"} else [])
+            flat += (_placed(part) if "list" in kinds else []) + (
+                [ruling_out("list", part)] if kinds != {"list"} else []
+            )
     return _list_of(flat, *sources)
-
-
-def _no_list(value: Raw) -> Raw:
-    """What is known of a value that may be a list or not, given that it is not."""
-    narrowed = ((fact, [m for m in t.members(fact.type) if kind_of(m) != "list"]) for fact in value.facts)
-    return replace(value, facts=tuple(replace(fact, type=t.union_of(rest)) for fact, rest in narrowed))
 
 
 def _keys(mapping: Raw) -> Result:

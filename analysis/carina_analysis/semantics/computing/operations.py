@@ -16,6 +16,7 @@ from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.enums import read_text
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.keys import may_be_null
+from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.values import Raw
 from carina_analysis.typesystem.verdicts import Refuted
 
@@ -169,8 +170,7 @@ def _logic(operation: str, operands: Sequence[Raw]) -> Result:
 def _coalesce(left: Raw, right: Raw) -> Raw:
     if isinstance(left.data, v.Nothing):
         return right
-    facts = [v.Fact(t.union_of(m for m in t.members(fact.type) if m != t.NULL), fact.source) for fact in left.facts]
-    present = replace(left, facts=tuple(facts))
+    present = ruling_out("null", left)
     return pending(None, [left], v.among((present, right))) if isinstance(left.data, v.Unknown) else present
 
 

@@ -17,7 +17,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
-from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.kinds import kind_of, ruling_out
 from carina_analysis.typesystem.near import nearest
 from carina_analysis.typesystem.values import Raw
 from carina_analysis.typesystem.verdicts import Gap, Refuted
@@ -113,8 +113,7 @@ class _Condition:
 
     def _present(self, value: Raw) -> Raw:
         """A condition may test for null first, so a nullable operand is taken by its other members."""
-        facts = (v.Fact(t.union_of(m for m in t.members(f.type) if m != t.NULL), f.source) for f in value.facts)
-        return replace(value, facts=tuple(facts))
+        return ruling_out("null", value)
 
     def _compute(self, node: tree.Node, operation: str, operands: list[Raw]) -> Raw:
         return result_of(self._walk, node, compute(operation, operands), operands)
