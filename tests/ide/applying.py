@@ -2,7 +2,7 @@
 
 import json
 
-from carina_analysis.plan.json import as_json
+from carina_analysis.plan.formats.json import as_json
 from carina_analysis.workspace.planning import plan_directory
 from tests import acme
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.json import as_json
+from carina_analysis.plan.formats.json import as_json
 from carina_analysis.state.reading import read_state
 from carina_analysis.syntax.formatter import format_text
 from carina_analysis.workspace.planning import plan_directory

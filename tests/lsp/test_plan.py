@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
-from carina_analysis.plan.json import as_json
-from carina_analysis.plan.text import as_text
+from carina_analysis.plan.formats.json import as_json
+from carina_analysis.plan.formats.text import as_text
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.lsp.editor import PATIENCE, WIDE, until, write

@@ -3,9 +3,9 @@ import json
 import pytest
 from argon2.low_level import Type, hash_secret_raw
 
-from carina_analysis.plan.json import as_json
-from carina_analysis.plan.markdown import as_markdown
-from carina_analysis.plan.text import as_text
+from carina_analysis.plan.formats.json import as_json
+from carina_analysis.plan.formats.markdown import as_markdown
+from carina_analysis.plan.formats.text import as_text
 from tests.plan.cloud import codes, explicit, outline, row
 
 

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from carina_analysis.plan.json import as_json
+from carina_analysis.plan.formats.json import as_json
 from tests.plan.cloud import codes, order, outline, row
 
 CHAIN = """

@@ -9,8 +9,8 @@ import msgspec
 import pytest
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.json import as_json
-from carina_analysis.plan.text import as_text
+from carina_analysis.plan.formats.json import as_json
+from carina_analysis.plan.formats.text import as_text
 from tests.plan.cloud import outline, row
 
 NAMES = "abcdefgh"

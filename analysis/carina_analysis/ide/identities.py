@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.inventory import enclosing
 from carina_analysis.plan.model import Family, Resident, Roster
+from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import State
 
 

@@ -1,21 +1,22 @@
 """The steps from declarations and state to a plan. Their order decides the result, and it is Carina's."""
 
-from carina_analysis.plan.dependencies import Dependencies
-from carina_analysis.plan.desiring import desire
-from carina_analysis.plan.exports import export_changes
+from carina_analysis.plan.comparing.exports import export_changes
+from carina_analysis.plan.effects.selecting import Selection
+from carina_analysis.plan.effects.state_blocks import StateBlocks
 from carina_analysis.plan.inputs import Configuration, States, Steps
-from carina_analysis.plan.inventory import Inventory, Resource
-from carina_analysis.plan.loops import defer_loops, expand_loops
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.dependencies import Dependencies
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import Plan, Subject
-from carina_analysis.plan.naming import Namer, name_typed, name_untyped, refuse_collisions
+from carina_analysis.plan.naming.generating import Namer, name_typed, name_untyped, refuse_collisions
+from carina_analysis.plan.naming.reconciling import Reconciler, instance_renames, restore_prefixed_names
+from carina_analysis.plan.naming.roster import roster_of
 from carina_analysis.plan.notices import NoPlanError, Notices
-from carina_analysis.plan.obligations import run_obligations
-from carina_analysis.plan.reconciling import Reconciler, instance_renames, restore_prefixed_names
-from carina_analysis.plan.roster import roster_of
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.selecting import Selection
-from carina_analysis.plan.state_blocks import StateBlocks
-from carina_analysis.plan.tables import Tables
+from carina_analysis.plan.resolving.desiring import desire
+from carina_analysis.plan.resolving.loops import defer_loops, expand_loops
+from carina_analysis.plan.resolving.obligations import run_obligations
+from carina_analysis.plan.resolving.tables import Tables
 
 
 def make_plan(configuration: Configuration, states: States, notices: Notices) -> Steps[Plan]:

@@ -44,3 +44,8 @@ def canonical(name: str) -> str:
     if len(key) >= 2 and key[0] == key[-1] and key[0] in "'\"":
         key = key[1:-1]
     return keyed(base, key)
+
+
+def enclosing(name: str) -> list[str]:
+    """The name, and those of the loops and module instances that it may be in."""
+    return [name, *[name[:end] for end in range(len(name) - 1, 0, -1) if name[end] in ".["]]

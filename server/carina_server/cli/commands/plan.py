@@ -7,12 +7,12 @@ from typing import Literal, assert_never, get_args
 
 import click
 
-from carina_analysis.plan.details import Tone
-from carina_analysis.plan.json import as_json
-from carina_analysis.plan.markdown import as_markdown
-from carina_analysis.plan.mermaid import as_mermaid
+from carina_analysis.plan.formats.details import Tone
+from carina_analysis.plan.formats.json import as_json
+from carina_analysis.plan.formats.markdown import as_markdown
+from carina_analysis.plan.formats.mermaid import as_mermaid
+from carina_analysis.plan.formats.text import as_text, printable, text_lines
 from carina_analysis.plan.model import Plan
-from carina_analysis.plan.text import as_text, printable, text_lines
 from carina_analysis.state.remote import RemoteStates
 from carina_analysis.workspace import batch
 from carina_analysis.workspace.files import CannotRun

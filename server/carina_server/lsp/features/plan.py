@@ -12,9 +12,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
 from carina_analysis.ide.lenses import planned_directory
-from carina_analysis.plan.json import as_json
+from carina_analysis.plan.formats.json import as_json
+from carina_analysis.plan.formats.text import as_text
 from carina_analysis.plan.model import Plan
-from carina_analysis.plan.text import as_text
 from carina_server.lsp.features import lenses
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from carina_analysis.plan.model import Change, Value
-from carina_analysis.plan.symbols import name_of, symbol_of
+from carina_analysis.plan.values.symbols import name_of, symbol_of
 from carina_analysis.semantics.computing.operations import CHOOSE, INTERPOLATE
 from carina_analysis.semantics.computing.selection import EACH, SELECT
 from carina_analysis.typesystem import values as v

@@ -5,15 +5,17 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.hashing import is_hashed, nearest, similarity_of
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Inventory, Resource, enclosing
-from carina_analysis.plan.naming import Namer
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Key, Rows
+from carina_analysis.plan.naming.generating import Namer
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.rows import Key, Rows
-from carina_analysis.plan.spelling import spelt
-from carina_analysis.plan.symbols import name_of, symbol_of, walk
+from carina_analysis.plan.values.hashing import is_hashed, nearest, similarity_of
+from carina_analysis.plan.values.spelling import spelt
+from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.computing.stored import from_stored
+from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import EXACT_VERSION, Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

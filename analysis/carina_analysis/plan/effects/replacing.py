@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.diff import Changed, Diff, Missing, forced_change
+from carina_analysis.plan.comparing.diff import Changed, Diff, Missing, forced_change
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import RANDOM, Resource
+from carina_analysis.plan.inventory.members import RANDOM, Resource
 from carina_analysis.plan.model import Change, TemporaryName
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.symbols import name_of
+from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.normalising import normalise

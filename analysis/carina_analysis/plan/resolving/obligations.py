@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Inventory
+from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.model import OwedCheck
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.showing import expression
-from carina_analysis.plan.tables import Tables
+from carina_analysis.plan.resolving.tables import Tables
+from carina_analysis.plan.values.showing import expression
 from carina_analysis.semantics.computing.carrying import readdress
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

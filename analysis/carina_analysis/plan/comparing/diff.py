@@ -4,12 +4,12 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory import Resource
-from carina_analysis.plan.merging import merge, project
+from carina_analysis.plan.comparing.merging import merge, project
+from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.model import Change
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.showing import plain, shown_change
-from carina_analysis.plan.symbols import is_external
+from carina_analysis.plan.values.showing import plain, shown_change
+from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.computing.stored import from_stored
 from carina_analysis.state.model import LEAF, Fields, Row, StoredSecret
 from carina_analysis.state.secrets import Comparison, compare_secret

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory import Inventory, Resource
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Key, Rows
 from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Remove, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
-from carina_analysis.plan.rows import Key, Rows
-from carina_analysis.plan.showing import shown
+from carina_analysis.plan.values.showing import shown
 from carina_analysis.semantics.model.declared import DeclaredStateBlock
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from carina_analysis.plan.hashing import count_bytes, short_hash, similarity_hash, snake, text_bytes
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Inventory, Resource
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.spelling import flattened, quoted, spelt, spelt_untyped
-from carina_analysis.plan.symbols import is_beyond_spelling, name_of
+from carina_analysis.plan.values.hashing import count_bytes, short_hash, similarity_hash, snake, text_bytes
+from carina_analysis.plan.values.spelling import flattened, quoted, spelt, spelt_untyped
+from carina_analysis.plan.values.symbols import is_beyond_spelling, name_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Raw

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from carina_analysis.plan.symbols import name_of, symbol_of
+from carina_analysis.plan.values.symbols import name_of, symbol_of
 from carina_analysis.semantics.computing.operations import INTERPOLATE
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -4,16 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from carina_analysis.plan.dependencies import Dependencies, names_in
 from carina_analysis.plan.inputs import States, Steps
-from carina_analysis.plan.inventory import Inventory, Loop, Scope, enclosing
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.dependencies import Dependencies, names_in
+from carina_analysis.plan.inventory.members import Loop, Scope
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import DeferredCreate, DeferredReplace, Delete, Effect, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.showing import expression, shown_attributes
-from carina_analysis.plan.symbols import is_external
-from carina_analysis.plan.tables import Tables
+from carina_analysis.plan.resolving.tables import Tables
+from carina_analysis.plan.values.showing import expression, shown_attributes
+from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.model.declared import Declared, DeclaredCall, DeclaredResource
+from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Raw
 

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory import Resource, enclosing
-from carina_analysis.state.address import Address
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.state.address import Address, enclosing
 from carina_analysis.state.model import Row, State
 
 Key: TypeAlias = tuple[str, str, str]

@@ -6,10 +6,13 @@ from functools import lru_cache
 
 import msgspec
 
-from carina_analysis.plan.dependencies import Dependencies
-from carina_analysis.plan.diff import Changed, Diff, Missing, diff
+from carina_analysis.plan.comparing.diff import Changed, Diff, Missing, diff
+from carina_analysis.plan.effects.replacing import Alteration, alterations, temporary_name
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Awaiting, Inventory, Resource
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.dependencies import Dependencies
+from carina_analysis.plan.inventory.members import Awaiting, Resource
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import (
     Basic,
     Create,
@@ -24,10 +27,8 @@ from carina_analysis.plan.model import (
     Wait,
 )
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.replacing import Alteration, alterations, temporary_name
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.showing import masked, shown, shown_attributes
-from carina_analysis.plan.symbols import name_of
+from carina_analysis.plan.values.showing import masked, shown, shown_attributes
+from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.semantics.computing.stored import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t

@@ -5,7 +5,7 @@ from typing import Any, assert_never
 from msgspec import to_builtins
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.order import predecessors
+from carina_analysis.plan.effects.order import predecessors
 
 FORMAT = 1
 

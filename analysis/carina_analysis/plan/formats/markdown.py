@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from carina_analysis.plan.details import Line, plural
+from carina_analysis.plan.formats.details import Line, plural
+from carina_analysis.plan.formats.text import change_section, owed_texts, printable, problem_text, totals
 from carina_analysis.plan.model import Plan
-from carina_analysis.plan.text import change_section, owed_texts, printable, problem_text, totals
 
 _MARKS = {"add": "+", "destroy": "-", "change": "!", "replace": "!"}
 """A `diff` block is coloured by the first character of each line."""

@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Inventory, Resource
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.symbols import is_external, is_undetermined
-from carina_analysis.plan.tables import Tables
+from carina_analysis.plan.resolving.tables import Tables
+from carina_analysis.plan.values.symbols import is_external, is_undetermined
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v

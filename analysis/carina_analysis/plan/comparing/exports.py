@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory import Inventory
+from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.model import ExportChange
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.showing import plain, shown_change
-from carina_analysis.plan.symbols import is_external, name_of
-from carina_analysis.plan.tables import Tables
+from carina_analysis.plan.resolving.tables import Tables
+from carina_analysis.plan.values.showing import plain, shown_change
+from carina_analysis.plan.values.symbols import is_external, name_of
 from carina_analysis.semantics.computing.stored import from_stored
 from carina_analysis.state.model import Stored
 from carina_analysis.typesystem import types as t

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.details import INDENT, Line, Tone, change_lines, hidden, inline, plural, value_lines
-from carina_analysis.plan.forest import Node, forest
+from carina_analysis.plan.formats.details import INDENT, Line, Tone, change_lines, hidden, inline, plural, value_lines
+from carina_analysis.plan.formats.forest import Node, forest
 
 _WIDEST_MARGIN = 96
 """A long chain of dependencies stops being indented here."""

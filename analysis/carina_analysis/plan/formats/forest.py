@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.order import denotations
+from carina_analysis.plan.effects.order import denotations
 
 
 @dataclass(eq=False)

@@ -4,9 +4,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from carina_analysis.plan.inputs import States
-from carina_analysis.plan.inventory import Inventory, Resource
-from carina_analysis.plan.rows import Rows
-from carina_analysis.plan.symbols import name_of, symbol_of, walk
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.rows import Rows
+from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.computing.operations import COALESCE, recompute
 from carina_analysis.semantics.computing.selection import select
 from carina_analysis.semantics.computing.stored import from_stored, stored_at

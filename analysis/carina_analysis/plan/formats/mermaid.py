@@ -2,9 +2,9 @@
 
 import re
 
+from carina_analysis.plan.effects.order import predecessors
+from carina_analysis.plan.formats.text import printable, problem_text, sign_of, totals
 from carina_analysis.plan.model import Plan, replacement_of
-from carina_analysis.plan.order import predecessors
-from carina_analysis.plan.text import printable, problem_text, sign_of, totals
 
 _COLOURS = {"add": "#1a7f37", "change": "#9a6700", "replace": "#8250df", "destroy": "#cf222e", "other": "#0969da"}
 

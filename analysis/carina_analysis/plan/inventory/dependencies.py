@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory import Inventory, Resource, enclosing
+from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.symbols import name_of, references
+from carina_analysis.plan.values.symbols import name_of, references
 from carina_analysis.semantics.computing.deriving import mentioned
 from carina_analysis.semantics.engine.ordering import components
+from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem.values import Raw
 
 _MOST_NAMED = 8

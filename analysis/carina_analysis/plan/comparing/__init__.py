@@ -1,0 +1,1 @@
+"""How that differs from the state."""

@@ -1,0 +1,1 @@
+"""What is to be done about the differences, and in which order."""

@@ -1,0 +1,1 @@
+"""What each resource should be, once the state has supplied what it can."""

@@ -1,0 +1,1 @@
+"""What every stage does with a value: finding its symbols, spelling and hashing it, and showing it."""
