@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from carina_analysis.ide.rename import rename
+from carina_analysis.ide.renaming.rename import rename
 from carina_analysis.ide.rewrites import rewritten
 from tests import acme
 from tests.projects import project

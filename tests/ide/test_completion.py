@@ -2,7 +2,7 @@ import pytest
 
 from carina_analysis.ide.completion.contexts import complete
 from carina_analysis.ide.completion.items import MOST_ITEMS
-from carina_analysis.ide.literals import members
+from carina_analysis.ide.suggestions.literals import members
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t

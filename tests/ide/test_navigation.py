@@ -1,6 +1,6 @@
 import pytest
 
-from carina_analysis.ide.navigation import definitions, highlights, links, references
+from carina_analysis.ide.navigation.references import definitions, highlights, links, references
 from tests.ide.marks import marked, marks, opened, renamed
 
 REFERENCES = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from carina_analysis.ide.rename import prepare
+from carina_analysis.ide.renaming.rename import prepare
 from carina_analysis.ide.rewrites import RefusedError
 from tests.ide.marks import marked, opened, renamed
 

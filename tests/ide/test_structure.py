@@ -4,13 +4,13 @@ from textwrap import dedent
 
 import pytest
 
-from carina_analysis.ide import glossary
-from carina_analysis.ide.colours import colours
-from carina_analysis.ide.hover import hover
-from carina_analysis.ide.inlays import inlays
-from carina_analysis.ide.outline import document_symbols, workspace_symbols
-from carina_analysis.ide.ranges import folds, selections
-from carina_analysis.ide.signatures import signature_at
+from carina_analysis.ide.decorations.colours import colours
+from carina_analysis.ide.decorations.inlays import inlays
+from carina_analysis.ide.navigation.outline import document_symbols, workspace_symbols
+from carina_analysis.ide.navigation.ranges import folds, selections
+from carina_analysis.ide.tooltips import glossary
+from carina_analysis.ide.tooltips.hover import hover
+from carina_analysis.ide.tooltips.signatures import signature_at
 from carina_analysis.providers.aws_settings import AWS_SETTINGS
 from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.syntax.document import Document

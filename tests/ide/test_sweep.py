@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from carina_analysis.ide import navigation
-from carina_analysis.ide.colours import colours
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.hover import hover
-from carina_analysis.ide.inlays import inlays
-from carina_analysis.ide.outline import document_symbols
-from carina_analysis.ide.ranges import folds, selections
-from carina_analysis.ide.rename import prepare
+from carina_analysis.ide.decorations.colours import colours
+from carina_analysis.ide.decorations.inlays import inlays
+from carina_analysis.ide.navigation.outline import document_symbols
+from carina_analysis.ide.navigation.ranges import folds, selections
+from carina_analysis.ide.navigation.references import definitions, highlights, links, references
+from carina_analysis.ide.renaming.rename import prepare
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.ide.signatures import signature_at
+from carina_analysis.ide.tooltips.hover import hover
+from carina_analysis.ide.tooltips.signatures import signature_at
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.workspace import Options, Workspace
@@ -38,8 +38,8 @@ def check_locations(workspace, locations):
 
 def ask_at(workspace, path, offset):
     document = workspace.document(path)
-    marks = navigation.references(workspace, path, offset) + navigation.highlights(workspace, path, offset)
-    locations = navigation.definitions(workspace, path, offset) + [mark.location for mark in marks]
+    marks = references(workspace, path, offset) + highlights(workspace, path, offset)
+    locations = definitions(workspace, path, offset) + [mark.location for mark in marks]
     with suppress(RefusedError):
         locations.append(prepare(workspace, path, offset))
     check_locations(workspace, locations)
@@ -55,7 +55,7 @@ def ask_of_file(workspace, path):
         symbols += symbol.children
         assert symbol.name.strip()
         assert symbol.whole.start <= symbol.label.start <= symbol.label.end <= symbol.whole.end
-    check_locations(workspace, [each.whole for each in symbols] + [at for at, _ in navigation.links(workspace, path)])
+    check_locations(workspace, [each.whole for each in symbols] + [at for at, _ in links(workspace, path)])
     assert all(0 <= fold.first_line < fold.last_line < document.line_count for fold in folds(document))
     assert all(inlay.offset <= len(document.text) for inlay in inlays(workspace, path, 0, len(document.text) + 9))
     for chunk in document.chunks:

@@ -5,12 +5,12 @@ import socket
 
 import pytest
 
-from carina_analysis.ide.colours import colours
-from carina_analysis.ide.hover import hover
-from carina_analysis.ide.inlays import inlays
-from carina_analysis.ide.navigation import definitions, references
-from carina_analysis.ide.outline import document_symbols
-from carina_analysis.ide.ranges import folds, selections
+from carina_analysis.ide.decorations.colours import colours
+from carina_analysis.ide.decorations.inlays import inlays
+from carina_analysis.ide.navigation.outline import document_symbols
+from carina_analysis.ide.navigation.ranges import folds, selections
+from carina_analysis.ide.navigation.references import definitions, references
+from carina_analysis.ide.tooltips.hover import hover
 from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.syntax.document import Document
 from carina_server.cli.pages import pages

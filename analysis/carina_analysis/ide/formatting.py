@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from carina_analysis.ide.shapes import block_type, entry_type, field_at
+from carina_analysis.ide.suggestions.shapes import block_type, entry_type, field_at
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.syntax.formatter import Replacement, format_document, format_range
 from carina_analysis.syntax.printer import BlockNames

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.declarations import type_names
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, template
-from carina_analysis.ide.fitting import Rank
-from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.tooltips import descriptions
+from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
 from carina_analysis.semantics.model.names import Space

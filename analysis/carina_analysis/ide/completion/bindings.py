@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
-from carina_analysis.ide.candidates import Candidate, members
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import MOST_ITEMS, Item, Kind
 from carina_analysis.ide.completion.values import reference
-from carina_analysis.ide.fitting import Rank
+from carina_analysis.ide.suggestions.candidates import Candidate, members
+from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.semantics.model.names import Space
 from carina_analysis.semantics.model.things import ResourceHandle
 from carina_analysis.semantics.statements.directives import names_resources

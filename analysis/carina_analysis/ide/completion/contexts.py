@@ -11,7 +11,7 @@ from carina_analysis.ide.completion.items import Completions, Item, Kind
 from carina_analysis.ide.completion.keys import keys
 from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
-from carina_analysis.ide.fitting import Rank, may_fit
+from carina_analysis.ide.suggestions.fitting import Rank, may_fit
 from carina_analysis.semantics.computing.selection import select
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.syntax import tree

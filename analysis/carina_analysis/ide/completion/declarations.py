@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.completion.sinks import arguments_of
-from carina_analysis.ide.fitting import Rank
+from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.providers.schemas import ProviderSchemas
 from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.semantics.model.things import Import

@@ -12,7 +12,7 @@ from typing import cast
 
 from carina_analysis.ide.completion.items import Offers, Typed
 from carina_analysis.ide.cursor import Cursor, analysis_of
-from carina_analysis.ide.visible import Visible
+from carina_analysis.ide.suggestions.visible import Visible
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.expressions.walk import Pass
 from carina_analysis.semantics.model.queries import Answer, Dialect, Precedes, Query

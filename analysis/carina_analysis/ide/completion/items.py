@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from carina_analysis.ide.fitting import Rank
-from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.typesystem.values import Span
 
 MOST_ITEMS = 200

@@ -5,7 +5,7 @@ down from the declaration that states it, and the recorded arrival answers for a
 """
 
 from carina_analysis.ide.completion.draft import Draft
-from carina_analysis.ide.shapes import block_type, element_type, entry_type
+from carina_analysis.ide.suggestions.shapes import block_type, element_type, entry_type
 from carina_analysis.semantics.computing.builtins import BUILTINS, LIST, MAP
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.things import Import, Module

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Completions, Item, Kind, Offers, Typed
-from carina_analysis.ide.fitting import Rank
+from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.files import list_directory, real
 

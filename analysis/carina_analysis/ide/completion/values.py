@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from carina_analysis.ide import descriptions
-from carina_analysis.ide.candidates import Candidate, Search, members
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
 from carina_analysis.ide.completion.keys import field_documentation, filled
-from carina_analysis.ide.fitting import Rank, may_fit
-from carina_analysis.ide.literals import literals
-from carina_analysis.ide.shapes import element_type, options
+from carina_analysis.ide.suggestions.candidates import Candidate, Search, members
+from carina_analysis.ide.suggestions.fitting import Rank, may_fit
+from carina_analysis.ide.suggestions.literals import literals
+from carina_analysis.ide.suggestions.shapes import element_type, options
+from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.semantics.model.declared import DeclaredProvider
 from carina_analysis.semantics.model.names import Key, Space

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from carina_analysis.ide.candidates import members
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.fitting import Rank, grade
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.rewrites import rewrite
-from carina_analysis.ide.shapes import options
+from carina_analysis.ide.suggestions.candidates import members
+from carina_analysis.ide.suggestions.fitting import Rank, grade
+from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.semantics.expressions.annotations import LATER_FORMATS
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Site, Target

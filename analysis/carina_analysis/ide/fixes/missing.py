@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from carina_analysis.ide.candidates import Search
-from carina_analysis.ide.fitting import Rank
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
-from carina_analysis.ide.literals import key_text, literals, takes
-from carina_analysis.ide.shapes import essentials, options
-from carina_analysis.ide.visible import Visible
+from carina_analysis.ide.suggestions.candidates import Search
+from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.suggestions.literals import key_text, literals, takes
+from carina_analysis.ide.suggestions.shapes import essentials, options
+from carina_analysis.ide.suggestions.visible import Visible
 from carina_analysis.semantics.model.things import Import
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK

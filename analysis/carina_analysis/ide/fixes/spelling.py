@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from carina_analysis.ide import literals
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
-from carina_analysis.ide.shapes import options
-from carina_analysis.ide.visible import Visible
+from carina_analysis.ide.suggestions import literals
+from carina_analysis.ide.suggestions.shapes import options
+from carina_analysis.ide.suggestions.visible import Visible
 from carina_analysis.semantics.expressions.annotations import LATER_FORMATS
 from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.syntax import tree

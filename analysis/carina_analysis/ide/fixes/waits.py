@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
-from carina_analysis.ide.literals import literals, takes
-from carina_analysis.ide.visible import Visible, resource_of
+from carina_analysis.ide.suggestions.literals import literals, takes
+from carina_analysis.ide.suggestions.visible import Visible, resource_of
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Site
 from carina_analysis.semantics.model.names import Key, Space

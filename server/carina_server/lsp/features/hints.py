@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from carina_analysis.ide.inlays import Inlay, inlays
+from carina_analysis.ide.decorations.inlays import Inlay, inlays
 from carina_analysis.workspace.reports import REMEDIES, Unchecked
 from carina_server.lsp.session import Session
 

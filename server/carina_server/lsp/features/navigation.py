@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from carina_analysis.ide import navigation
+from carina_analysis.ide.navigation.references import definitions, highlights, links, references
 from carina_server.lsp.session import Session
 
 
@@ -12,13 +12,13 @@ def register(session: Session) -> None:
     @session.server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def on_definition(params: types.DefinitionParams) -> list[types.Location]:
         cursor = session.cursor(params.text_document, params.position)
-        found = navigation.definitions(workspace, cursor.path, cursor.offset) if cursor else []
+        found = definitions(workspace, cursor.path, cursor.offset) if cursor else []
         return [session.location(location) for location in found]
 
     @session.server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def on_references(params: types.ReferenceParams) -> list[types.Location]:
         cursor = session.cursor(params.text_document, params.position)
-        marks = navigation.references(workspace, cursor.path, cursor.offset) if cursor else []
+        marks = references(workspace, cursor.path, cursor.offset) if cursor else []
         wanted = [mark for mark in marks if params.context.include_declaration or not mark.declares]
         return [session.location(mark.location) for mark in wanted]
 
@@ -28,10 +28,10 @@ def register(session: Session) -> None:
         kinds = types.DocumentHighlightKind
         return [
             types.DocumentHighlight(session.range(mark.location), kinds.Write if mark.declares else kinds.Read)
-            for mark in (navigation.highlights(workspace, cursor.path, cursor.offset) if cursor else [])
+            for mark in (highlights(workspace, cursor.path, cursor.offset) if cursor else [])
         ]
 
     @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())
     def on_links(params: types.DocumentLinkParams) -> list[types.DocumentLink]:
-        found = navigation.links(workspace, session.buffers.path(params.text_document.uri))
+        found = links(workspace, session.buffers.path(params.text_document.uri))
         return [types.DocumentLink(session.range(link.location), session.buffers.uri(link.file)) for link in found]

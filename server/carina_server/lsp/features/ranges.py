@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from carina_analysis.ide.ranges import folds, selections
+from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.session import Session
 

@@ -8,7 +8,7 @@ from itertools import chain
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from carina_analysis.ide.rename import prepare, rename
+from carina_analysis.ide.renaming.rename import prepare, rename
 from carina_analysis.ide.rewrites import RefusedError
 from carina_server.lsp.edits import workspace_edit
 from carina_server.lsp.session import Session

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from carina_analysis.ide.colours import Colour, Modifier, colours
 from carina_analysis.ide.cursor import analysis_of
+from carina_analysis.ide.decorations.colours import Colour, Modifier, colours
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax.chunk import Chunk

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
-from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Definition, Site, Target

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
+from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.semantics.model.facts import Definition
 from carina_analysis.semantics.model.names import Key, Space

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from carina_analysis.ide.captures import Renaming, check_meanings
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.moves import state_rewrites
-from carina_analysis.ide.navigation import audience, occurrence_at, units_spelling
-from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.references import audience, occurrence_at, units_spelling
+from carina_analysis.ide.renaming.captures import Renaming, check_meanings
+from carina_analysis.ide.renaming.moves import state_rewrites
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.model.facts import Definition, Site, Target

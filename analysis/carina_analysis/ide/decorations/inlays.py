@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.descriptions import type_text
+from carina_analysis.ide.tooltips.descriptions import type_text
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax import tree

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.tooltips import descriptions
+from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.semantics.computing.stored import StoredValues
 from carina_analysis.semantics.model.facts import Origin, Status
 from carina_analysis.semantics.model.queries import StateOf

@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.ide.fitting import Rank, grade
-from carina_analysis.ide.literals import is_name
-from carina_analysis.ide.visible import Visible, resource_of
+from carina_analysis.ide.suggestions.fitting import Rank, grade
+from carina_analysis.ide.suggestions.literals import is_name
+from carina_analysis.ide.suggestions.visible import Visible, resource_of
 from carina_analysis.semantics.computing.selection import select
 from carina_analysis.semantics.expressions.access import member_names
 from carina_analysis.semantics.model.things import Import, ProviderInstance, ResourceHandle

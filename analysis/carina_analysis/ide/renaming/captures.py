@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
 from carina_analysis.ide.rewrites import RefusedError, place
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.model.codes import SEVERITIES, Severity

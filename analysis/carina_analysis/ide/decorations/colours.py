@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from carina_analysis.ide.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
 from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.expressions.walk import span

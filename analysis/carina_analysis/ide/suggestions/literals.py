@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from carina_analysis.ide.fitting import Rank, grade
-from carina_analysis.ide.shapes import options
+from carina_analysis.ide.suggestions.fitting import Rank, grade
+from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.providers.aws_settings import REGIONS
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.ide import descriptions, glossary
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.markup import Markup
-from carina_analysis.ide.readings import reading, verdict
+from carina_analysis.ide.tooltips import descriptions, glossary
+from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.tooltips.readings import reading, verdict
 from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Definition

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from carina_analysis.ide.identities import Shift, shifts
-from carina_analysis.ide.navigation import dependents
-from carina_analysis.ide.occurrences import binding_of
+from carina_analysis.ide.navigation.occurrences import binding_of
+from carina_analysis.ide.navigation.references import dependents
+from carina_analysis.ide.renaming.shifts import Shift, shifts
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
 from carina_analysis.semantics.engine.links import written_backend

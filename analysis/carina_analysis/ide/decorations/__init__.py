@@ -1,0 +1,1 @@
+"""What an editor draws in and between the lines."""

@@ -1,0 +1,1 @@
+"""Rename, from the check of the new name to the `moved` blocks."""
