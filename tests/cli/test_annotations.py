@@ -17,7 +17,7 @@ def at(name, last_line=1):
 
 
 def report(location, message, *related):
-    return Report([Diagnostic(location, Severity.ERROR, "type-mismatch", message, related)], [], 0)
+    return Report([Diagnostic(location, Severity.ERROR, "type-mismatch", message, related)], [], {})
 
 
 def test_sarif_results_point_at_their_rules(check, project):

@@ -1,13 +1,13 @@
 import pytest
 
-from carina_server.cli.formats.excerpts import excerpt
+from carina_server.cli.formats.excerpts import SourceLine, excerpt
 from tests.cli.support import BAD_CIDR, UNKNOWN_CIDR, WARNING
 
 
 def drawn(marked_line, encoding="utf-8", hidden=()):
     """The range is written between « and »."""
     start, end = marked_line.index("«"), marked_line.index("»") - 1
-    shown = excerpt(marked_line.replace("«", "").replace("»", ""), range(start, end), hidden, encoding)
+    shown = excerpt(SourceLine(marked_line.replace("«", "").replace("»", ""), hidden), range(start, end), encoding)
     return shown.text, shown.indent, shown.width
 
 

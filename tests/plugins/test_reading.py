@@ -81,7 +81,7 @@ def test_a_faulty_plugin_has_its_cause_named(read, code, cause):
 def test_a_looping_plugin_is_stopped(read, monkeypatch, cache_directory, limit, cause):
     monkeypatch.setattr(running, limit, 0.2)
     assert f"{cause} the limit of 0.2 seconds" in read(component([], first=LOOP)).cause
-    assert not list(cache_directory.iterdir())
+    assert not list(cache_directory.glob("plugins/*"))
 
 
 def test_answers_are_cached_and_a_damaged_cache_is_rebuilt(read, runs, cache_directory):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.workspace.discovery import walk
 from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, signature
 from carina_analysis.workspace.reports import Report
@@ -36,9 +37,12 @@ def check(workspace: Workspace, directories: Sequence[Path]) -> Report:
     workspace.add_configurations(directories)
     workspace.finish()
     files = workspace.files()
-    shown = [views[0] for views in workspace.roles.by_directory.values()]
     return Report(
         [diagnostic for path in files for diagnostic in workspace.diagnostics(path)],
         [point for path in files for point in workspace.unchecked(path)],
-        sum(analysis.facts(unit).checked_flows() for analysis in shown for unit in analysis.index.units()),
+        {directory: max(map(_flows, views)) for directory, views in workspace.roles.by_directory.items()},
     )
+
+
+def _flows(analysis: Analysis) -> int:
+    return sum(analysis.facts(unit).checked_flows() for unit in analysis.index.units())

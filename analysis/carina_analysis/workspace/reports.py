@@ -46,8 +46,12 @@ class Unchecked(NamedTuple):
 class Report:
     diagnostics: list[Diagnostic]
     unchecked: list[Unchecked]
-    checked: int
-    """How many flows were proven or checked by value."""
+    flows: dict[Path, int]
+    """For each directory, how many flows were proven or checked by value."""
+
+    @property
+    def checked(self) -> int:
+        return sum(self.flows.values())
 
 
 REMEDIES = {

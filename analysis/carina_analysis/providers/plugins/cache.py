@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import sys
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -33,6 +35,24 @@ def store(digest: str, answers: Answers) -> None:
     except OSError:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def claim(digest: str) -> Iterator[None]:
+    """Waits for any other process that is running the same plugin. If that one fails, all who waited go on at once."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                lock = _file(digest).parent.with_name("locks") / digest
+                lock.parent.mkdir(parents=True, exist_ok=True)
+                file = held.enter_context(lock.open("w+b"))
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    fcntl.flock(file, fcntl.LOCK_SH)
+        yield
 
 
 def _file(digest: str) -> Path:

@@ -34,10 +34,13 @@ class Library:
 def _run(path: Path, digest: str, before_running: Callable[[], object]) -> Answers | Failure:
     """A failure is not cached, since the machine may be to blame."""
     before_running()
-    answers = running.run(path, digest)
-    if isinstance(answers, Answers):
-        cache.store(digest, answers)
-    return answers
+    with cache.claim(digest):
+        if stored := cache.load(digest):
+            return stored
+        answers = running.run(path, digest)
+        if isinstance(answers, Answers):
+            cache.store(digest, answers)
+        return answers
 
 
 def _digest(path: Path) -> str | Failure:

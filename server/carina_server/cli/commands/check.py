@@ -6,9 +6,12 @@ from typing import Literal, assert_never, get_args
 import click
 
 from carina_analysis.semantics.model.codes import Severity
-from carina_analysis.workspace import batch
+from carina_analysis.workspace import batch, sharing
 from carina_analysis.workspace.reports import Diagnostic, Report
-from carina_analysis.workspace.workspace import Options, Workspace
+from carina_analysis.workspace.workspace import Options
+from carina_server.cli.checking import run
+from carina_server.cli.checking.crew import crew_of
+from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.options import schema_options
 from carina_server.cli.status import Status
 
@@ -21,9 +24,22 @@ Format = Literal["text", "json", "sarif", "github"]
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--unchecked", is_flag=True, help="List the `?` points: what could not be checked, and why.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), default="text", show_default=True)
+@click.option(
+    "-j",
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Check in N processes. The default is one for each core, as far as there is work for them.",
+)
 @schema_options
 def command(
-    paths: tuple[Path, ...], recursive: bool, strict: bool, unchecked: bool, form: Format, options: Options
+    paths: tuple[Path, ...],
+    recursive: bool,
+    strict: bool,
+    unchecked: bool,
+    form: Format,
+    jobs: int | None,
+    options: Options,
 ) -> int:
     """Check configurations and the modules that they use.
 
@@ -31,9 +47,11 @@ def command(
     are findings, and 2 if the check could not run.
     """
     directories = batch.configurations(paths or [Path()], recursive)
-    workspace = Workspace(options)
-    report = batch.check(workspace, directories)
-    _print(report, workspace, form, unchecked)
+    with crew_of(run.crew_size(directories, jobs), options) as crew:
+        reports = run.check(crew, directories)
+        lines = run.source_lines(crew, reports, unchecked) if form == "text" else {}
+    report = sharing.merge(reports)
+    _print(report, lines, form, unchecked)
     return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
 
 
@@ -44,13 +62,13 @@ def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
     return diagnostic.severity is Severity.ERROR and diagnostic.code != "schema-decode"
 
 
-def _print(report: Report, workspace: Workspace, form: Format, unchecked: bool) -> None:
+def _print(report: Report, lines: dict[Place, SourceLine], form: Format, unchecked: bool) -> None:
     """Each format is imported only when it is wanted, so that none waits for another's libraries."""
     match form:
         case "text":
             from carina_server.cli.formats.text import print_text
 
-            print_text(report, workspace, unchecked)
+            print_text(report, lines, unchecked)
         case "json":
             from carina_server.cli.formats.json import print_json
 

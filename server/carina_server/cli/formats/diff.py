@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from carina_analysis.workspace.workspace import Workspace
-from carina_server.cli.formats.secrets import secret_columns
+from carina_server.cli.formats.secrets import find_secrets
 from carina_server.cli.terminal import printable, relative
 
 _MASK = "***"
@@ -30,7 +30,7 @@ def _masked(workspace: Workspace, texts: dict[Path, str]) -> dict[Path, list[str
     for path, text in texts.items():
         workspace.open(path, text)
     workspace.finish()
-    columns = secret_columns(workspace)
+    columns = find_secrets(workspace).columns
     return {
         path: [_mask(line.decode(), columns.get((path, number), [])) for number, line in enumerate(_lines(text))]
         for path, text in texts.items()

@@ -1,9 +1,8 @@
 """A line of source as a terminal should show it, and where its carets go."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from rich.cells import cell_len
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from carina_server.cli.terminal import printable
 
@@ -16,6 +15,16 @@ _MASK = "***"
 _TAB = "    "
 
 
+Place: TypeAlias = tuple[Path, int]
+"""A file and a line of it."""
+
+
+class SourceLine(NamedTuple):
+    text: str
+    hidden: Sequence[range]
+    """The columns that spell out a secret."""
+
+
 class Excerpt(NamedTuple):
     """`indent` and `width` place the carets, in terminal cells."""
 
@@ -24,8 +33,11 @@ class Excerpt(NamedTuple):
     width: int
 
 
-def excerpt(line: str, marked: range, hidden: Sequence[range], encoding: str) -> Excerpt:
-    """`marked` and `hidden` are columns. A hidden stretch becomes a mask that does not tell its length."""
+def excerpt(source: SourceLine, marked: range, encoding: str) -> Excerpt:
+    """`marked` is columns. A hidden stretch becomes a mask that does not tell its length."""
+    from rich.cells import cell_len  # A run with no excerpt need not load rich.
+
+    line, hidden = source
     first = max(0, min(marked.start - _LEAD, len(line) - _LONGEST))
     stop = min(len(line), first + _LONGEST)
     nearby = [stretch for stretch in hidden if stretch.start < stop and stretch.stop > first]

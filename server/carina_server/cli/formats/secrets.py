@@ -13,6 +13,7 @@ from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.workspace import Workspace
+from carina_server.cli.formats.excerpts import Place
 
 _SECRET = "secret"
 
@@ -39,36 +40,50 @@ class _Home(NamedTuple):
 _Values = list[tuple[_Home, tree.Node]]
 
 
-def secret_columns(workspace: Workspace) -> dict[tuple[Path, int], list[range]]:
-    """By file and line."""
+class Secrets(NamedTuple):
+    columns: dict[Place, list[range]]
+    arguments: frozenset[str]
+    """The names of the modules' arguments that secrets are made from."""
+
+
+def find_secrets(workspace: Workspace, arguments: frozenset[str] = frozenset()) -> Secrets:
+    """`arguments` are known to be secret from modules outside this workspace."""
     documents = {path: document for path in workspace.files() if (document := workspace.document(path))}
     homes = [_Home(path, document, chunk) for path, document in documents.items() for chunk in document.chunks]
-    found = defaultdict(list)
-    for home, start, end in _secret_spans(homes):
+    found, names = defaultdict(list), set(arguments)
+    for home, start, end in _secret_spans(homes, names):
         for line, columns in home.lines(start, end):
             found[home.path, line].append(columns)
-    return dict(found)
+    return Secrets(dict(found), frozenset(names))
 
 
-def _secret_spans(homes: list[_Home]) -> Iterator[tuple[_Home, int, int]]:
-    """What is handed to `secret`, and the values of the names that it is made from."""
+def _secret_spans(homes: list[_Home], arguments: set[str]) -> Iterator[tuple[_Home, int, int]]:
+    """What is handed to `secret`, and the values of the names that it is made from. It adds to `arguments`."""
     pending: _Values = []
     for home in homes:
         if _SECRET not in home.chunk.text:
             continue
-        for callee, arguments in _calls(home):
-            pending += [(home, argument) for argument in arguments if callee == _SECRET]
+        for callee, given in _calls(home):
+            pending += [(home, argument) for argument in given if callee == _SECRET]
         if home.chunk.damaged and _SECRET in home.chunk.words():
             # The tree is a guess, so any literal may be the secret.
             kinds = (TokenKind.STRING, TokenKind.NUMBER, TokenKind.ERROR)
             yield from ((home, token.start, token.end) for token in home.chunk.tokens() if token.kind in kinds)
-    values = _values_of_names(homes) if pending else {}
+    if not (pending or arguments):
+        return
+    to_functions, to_modules = _passed(homes)
+    values, parameters = _values_of_names(homes, to_functions), set(_module_parameters(homes))
+    for name in arguments:
+        pending += to_modules.pop(name, [])
     while pending:
         home, value = pending.pop()
         yield home, value.start, value.end
         for node in tree.walk(value):
             if isinstance(node, tree.Name):
                 pending += values.pop((home.path.parent, node.text), [])
+                if (home.path.parent, node.text) in parameters:
+                    arguments.add(node.text)
+                    pending += to_modules.pop(node.text, [])
 
 
 def _calls(home: _Home) -> Iterator[tuple[str, tuple[tree.Node, ...]]]:
@@ -80,9 +95,10 @@ def _calls(home: _Home) -> Iterator[tuple[str, tuple[tree.Node, ...]]]:
             yield node.callee.text, (*node.arguments, *piped.get(node, ()))
 
 
-def _values_of_names(homes: list[_Home]) -> dict[tuple[Path, str], _Values]:
-    """By directory and name: the values of `let`s, and what parameters default to or are passed."""
-    to_functions, to_modules = _passed(homes)
+def _values_of_names(
+    homes: list[_Home], to_functions: dict[tuple[Path, str, int], _Values]
+) -> dict[tuple[Path, str], _Values]:
+    """By directory and name: the values of `let`s, the defaults of parameters, and what functions are passed."""
     values: dict[tuple[Path, str], _Values] = defaultdict(list)
     for home in homes:
         directory = home.path.parent
@@ -98,10 +114,13 @@ def _values_of_names(homes: list[_Home]) -> dict[tuple[Path, str], _Values]:
                 case tree.Function():
                     for position, parameter in enumerate(node.parameters):
                         values[directory, parameter.name.text] += to_functions[directory, node.name.text, position]
-                case tree.Arguments():
-                    for name in (entry.name.text for entry in node.entries if isinstance(entry, tree.Parameter)):
-                        values[directory, name] += to_modules[name]
     return values
+
+
+def _module_parameters(homes: list[_Home]) -> Iterator[tuple[Path, str]]:
+    for home in homes:
+        for block in (node for node in home.nodes() if isinstance(node, tree.Arguments)):
+            yield from ((home.path.parent, one.name.text) for one in block.entries if isinstance(one, tree.Parameter))
 
 
 def _passed(homes: list[_Home]) -> tuple[dict[tuple[Path, str, int], _Values], dict[str, _Values]]:

@@ -1,17 +1,13 @@
 """The report for people."""
 
 import sys
-from collections.abc import Iterator
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 
 import click
 
 from carina_analysis.semantics.model.codes import Severity
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Location, Report, Unchecked
-from carina_analysis.workspace.workspace import Workspace
-from carina_server.cli.formats.excerpts import excerpt
-from carina_server.cli.formats.secrets import secret_columns
+from carina_server.cli.formats.excerpts import Place, SourceLine, excerpt
 from carina_server.cli.formats.summary import doubt, summary
 from carina_server.cli.terminal import printable, relative, wants_colour
 
@@ -20,8 +16,8 @@ _UNCHECKED_COLOUR = "magenta"
 _FRAME_COLOUR = "blue"
 
 
-def print_text(report: Report, workspace: Workspace, unchecked: bool) -> None:
-    writer = _Writer(workspace, getattr(sys.stdout, "encoding", None) or "utf-8")
+def print_text(report: Report, lines: Mapping[Place, SourceLine], unchecked: bool) -> None:
+    writer = _Writer(lines, getattr(sys.stdout, "encoding", None) or "utf-8")
     colour = wants_colour()
     for diagnostic in report.diagnostics:
         click.echo("\n".join([*writer.diagnostic(diagnostic), ""]), color=colour)
@@ -32,8 +28,8 @@ def print_text(report: Report, workspace: Workspace, unchecked: bool) -> None:
 
 
 class _Writer:
-    def __init__(self, workspace: Workspace, encoding: str) -> None:
-        self._workspace = workspace
+    def __init__(self, lines: Mapping[Place, SourceLine], encoding: str) -> None:
+        self._lines = lines
         self._encoding = encoding
 
     def diagnostic(self, diagnostic: Diagnostic) -> Iterator[str]:
@@ -48,19 +44,15 @@ class _Writer:
         yield from self._excerpt(point.location, _UNCHECKED_COLOUR)
         yield self._remark(point.location, REMEDIES[point.reason])
 
-    @cached_property
-    def _secrets(self) -> dict[tuple[Path, int], list[range]]:
-        return secret_columns(self._workspace)
-
     def _heading(self, label: str, message: str, colour: str) -> str:
         return click.style(label, fg=colour, bold=True) + click.style(f": {self._shown(message)}", bold=True)
 
     def _excerpt(self, location: Location, colour: str) -> Iterator[str]:
         path, start, end = location
         yield f"{_margin(location)}{_frame('-->')} {self._shown(_place(location))}"
-        if text := self._workspace.line_text(path, start.line):
-            columns = range(start.column, end.column if end.line == start.line else len(text))
-            shown = excerpt(text, columns, self._secrets.get((path, start.line), []), self._encoding)
+        if (line := self._lines[path, start.line]).text:
+            columns = range(start.column, end.column if end.line == start.line else len(line.text))
+            shown = excerpt(line, columns, self._encoding)
             carets = click.style("^" * shown.width, fg=colour, bold=True)
             yield f"{_frame(f' {start.line + 1} |')} {shown.text}"
             yield f"{_margin(location)} {_frame('|')} {' ' * shown.indent}{carets}"

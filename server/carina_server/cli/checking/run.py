@@ -1,0 +1,71 @@
+"""A check from start to end: how many processes take part, and what each is asked."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from carina_analysis.workspace import batch, sharing
+from carina_analysis.workspace.files import list_directory
+from carina_analysis.workspace.reports import Report
+from carina_analysis.workspace.workspace import Workspace
+from carina_server.cli.checking.crew import Crew
+from carina_server.cli.checking.progress import progress
+from carina_server.cli.formats.excerpts import Place, SourceLine
+from carina_server.cli.formats.secrets import find_secrets
+
+BYTES_PER_PROCESS = 100_000
+"""Checking this much source takes about as long as starting a process."""
+_MOST_PROCESSES = 60
+"""Windows cannot wait for many more at once."""
+
+
+def crew_size(directories: Sequence[Path], jobs: int | None) -> int:
+    """Without `jobs`, a process for each core that has enough to do. One configuration cannot be divided."""
+    most = min(jobs or cores(), len(directories), _MOST_PROCESSES)
+    if jobs or most == 1:
+        return most
+    sizes = [_source_bytes(directory) for directory in directories]
+    return min(most, 1 + (sum(sizes) - max(sizes)) // BYTES_PER_PROCESS)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def check(crew: Crew, directories: Sequence[Path]) -> list[Report]:
+    """The report of each member."""
+    with progress(len(directories)) as advance:
+        surveys = crew.divide(sharing.survey, directories, advance)
+        return crew.each(batch.check, sharing.shares(surveys))
+
+
+def source_lines(crew: Crew, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:
+    """The lines on which findings start. Each is asked of a member that reported it, and so has read it."""
+    found = [[*report.diagnostics, *(report.unchecked if unchecked else ())] for report in reports]
+    places = [{(each.location.path, each.location.start.line) for each in own} for own in found]
+    hidden = _secret_columns(crew) if any(places) else {}
+    texts = {place: text for own in crew.each(_texts, places) for place, text in own.items()}
+    return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
+
+
+def _secret_columns(crew: Crew) -> dict[Place, list[range]]:
+    """One member may learn that an argument is secret, and another have a call that passes it."""
+    known: frozenset[str] = frozenset()
+    while True:
+        found = crew.each(find_secrets, [known] * crew.size)
+        if all(secrets.arguments == found[0].arguments for secrets in found):
+            return {place: columns for secrets in found for place, columns in secrets.columns.items()}
+        known = known.union(*(secrets.arguments for secrets in found))
+
+
+def _texts(workspace: Workspace, places: set[Place]) -> dict[Place, str]:
+    return {place: workspace.line_text(*place) for place in places}
+
+
+def _source_bytes(directory: Path) -> int:
+    total = 0
+    for path in list_directory(directory).sources:
+        with suppress(OSError):
+            total += path.stat().st_size
+    return total

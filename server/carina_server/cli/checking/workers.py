@@ -1,0 +1,116 @@
+"""Worker processes, each with one workspace. None outlives the process that started it."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, NoReturn
+
+from carina_analysis.workspace.files import CannotRun
+from carina_analysis.workspace.workspace import Options, Workspace
+from carina_server.cli.checking.crew import A, Job
+
+_SAFE_PATH = "PYTHONSAFEPATH"
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._processes: list[BaseProcess] = []
+        self._pipes: list[Connection] = []
+
+    def add(self, options: Options) -> None:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, options), daemon=True)
+        with theirs, _for_children():
+            process.start()
+            self._processes.append(process)
+            self._pipes.append(ours)
+
+    def start(self, member: int, job: Job[A, object], argument: A) -> None:
+        try:
+            self._pipes[member].send((job, argument))
+        except OSError:
+            self._lost(member)
+
+    def finished(self) -> tuple[int, Any]:
+        ready = wait(self._pipes)
+        member = next(member for member, pipe in enumerate(self._pipes) if pipe in ready)
+        try:
+            result = self._pipes[member].recv()
+        except (EOFError, OSError):
+            self._lost(member)
+        if isinstance(result, Exception):
+            raise result
+        return member, result
+
+    def stop(self) -> None:
+        """They hold nothing to save, and freeing a large workspace takes long."""
+        for process in self._processes:
+            process.kill()
+        for process, pipe in zip(self._processes, self._pipes, strict=True):
+            process.join()
+            pipe.close()
+
+    def _lost(self, member: int) -> NoReturn:
+        process = self._processes[member]
+        process.join()
+        status = process.exitcode or 0
+        how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        raise CannotRun(f"a worker process {how} before the check was done. If memory ran out, try `--jobs 1`.")
+
+
+@contextmanager
+def workers(count: int, options: Options) -> Iterator[Workers]:
+    started = Workers()
+    try:
+        for _ in range(count):
+            started.add(options)
+        yield started
+    finally:
+        started.stop()
+
+
+@contextmanager
+def _for_children() -> Iterator[None]:
+    """What a process must inherit, since it counts before any code of ours runs there.
+
+    Ctrl-C is for the parent to answer, and no module may be imported from the current directory: the project's.
+    """
+    handler, before = signal.signal(signal.SIGINT, signal.SIG_IGN), os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = before or "1"
+    try:
+        yield
+    finally:
+        if not before:
+            del os.environ[_SAFE_PATH]
+        signal.signal(signal.SIGINT, handler)
+
+
+def _serve(pipe: Connection, options: Options) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not hand this down.
+    gc.disable()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    workspace = Workspace(options)
+    with suppress(EOFError, OSError):
+        while True:
+            job, argument = pipe.recv()
+            try:
+                result = job(workspace, argument)
+            except Exception as error:
+                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+                result = error
+            pipe.send(result)
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
