@@ -45,8 +45,7 @@ def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
 
 def trial(workspace: Workspace, rewrites: Iterable[Rewrite]) -> Workspace:
     """The workspace as it would be. It shares the schemas and states, and checks only what it is asked about."""
-    copy, files = Workspace(workspace.options), by_file(rewrites)
-    copy.profiles, copy.states = workspace.profiles, workspace.states
+    copy, files = Workspace(workspace.options, lender=workspace), by_file(rewrites)
     for path in workspace.sources.open_files | files.keys():
         if document := workspace.document(path):
             copy.sources.open(path, rewritten(document.text, files.get(path, ())))

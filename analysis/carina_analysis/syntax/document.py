@@ -1,13 +1,13 @@
 """A file's text as a row of chunks, kept up to date under edits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.lines import Lines
 from carina_analysis.syntax.offsets import Offsets
-from carina_analysis.syntax.reader import Reading, read_chunk
+from carina_analysis.syntax.reader import Reading, read_chunk, read_chunks
 from carina_analysis.syntax.source import Source
 
 _NEARBY = 1024
@@ -32,15 +32,16 @@ class _Run(NamedTuple):
 class Document:
     """Offsets are code points. Lines and columns count from 0; an encoding is "utf-8", "utf-16" or "utf-32"."""
 
-    def __init__(self, text: str) -> None:
-        self._text = ""
+    def __init__(self, text: str, readings: Iterable[Reading] | None = None) -> None:
+        """`readings` are those of `read_chunks(text)`, if they have been made already."""
+        self._text = text
         self._chunks: list[Chunk] = []
         self._starts = Offsets([], 0)
         self._stored_starts: dict[Chunk, int] = {}
         self._reaches: dict[Chunk, int] = {}
         self._far_sighted: set[Chunk] = set()
         self._known_lines: Lines | None = None
-        self.edit(0, 0, text)
+        self._apply(_Run(0, 0, 0, len(text), list(read_chunks(text) if readings is None else readings)), len(text))
 
     @property
     def text(self) -> str:

@@ -38,6 +38,13 @@ class Reading(NamedTuple):
     reach: int
 
 
+def read_chunks(text: str) -> Iterator[Reading]:
+    source, position = Source(text), 0
+    while position < len(text):
+        yield (reading := read_chunk(source, position))
+        position += len(reading.chunk.text)
+
+
 def read_chunk(source: Source, start: int) -> Reading:
     strict = _Attempt(source, start, wary=False)
     try:

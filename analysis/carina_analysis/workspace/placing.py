@@ -5,7 +5,7 @@ from pathlib import Path
 
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.model.codes import SEVERITIES
-from carina_analysis.semantics.model.facts import Definition, Facts, Finding, Site, Target
+from carina_analysis.semantics.model.facts import Definition, Finding, Site, Target
 from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.display import show_type
@@ -31,14 +31,21 @@ def site_of(analysis: Analysis, target: Target) -> Site | None:
 def locate(sources: Sources, site: Site) -> Location:
     document = sources.document(site.unit.path)
     assert document is not None
+    return _within(site.unit.path, document, site)
+
+
+def _within(path: Path, document: Document, site: Site) -> Location:
     start = document.start_of(site.unit.chunk)
-    return between(site.unit.path, document, start + site.span[0], start + site.span[1])
+    return between(path, document, start + site.span[0], start + site.span[1])
 
 
 class Placing:
     def __init__(self, path: Path, sources: Sources, roles: Roles, profiles: Profiles) -> None:
         self._path = path
         self._sources = sources
+        self._folder = sources.folder(path.parent)
+        self._document = self._folder.documents[path]
+        self._views = roles.by_directory.get(path.parent, [])
         self._roles = roles
         self._profiles = profiles
 
@@ -52,42 +59,46 @@ class Placing:
     def unchecked(self) -> list[Unchecked]:
         """A module that is called owes nothing itself: its calls do."""
         points = [
-            Unchecked(locate(self._sources, debt.site), debt.obligation.reason, show_type(debt.obligation.sink))
-            for analysis, facts in self._speakers()
-            for debt in (() if analysis in self._roles.called else facts.open)
+            Unchecked(self._locate(debt.site), debt.obligation.reason, show_type(debt.obligation.sink))
+            for analysis in self._roles.speakers(self._views)
+            if analysis not in self._roles.called
+            for facts in analysis.speaking_of(self._path)
+            for debt in facts.open
             if debt.site.unit.path == self._path
         ]
         return sorted({point.location: point for point in sorted(points, reverse=True)}.values())
 
-    def _speakers(self) -> Iterator[tuple[Analysis, Facts]]:
-        for analysis in self._roles.reported:
-            for facts in analysis.speaking_of(self._path):
-                yield analysis, facts
+    def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
+        collisions = {analysis: analysis.collisions(self._path) for analysis in self._views}
+        for analysis in self._roles.speakers(self._views):
+            findings = [finding for facts in analysis.speaking_of(self._path) for finding in facts.findings]
+            if findings := collisions.get(analysis, []) + findings:
+                yield from self._shown(analysis, findings)
+
+    def _shown(self, analysis: Analysis, findings: list[Finding]) -> Iterator[tuple[Finding, Diagnostic]]:
+        rules, imported = self._profiles.settings(analysis.context).rules, analysis in self._roles.imported
+        for finding in findings:
+            site, severity = finding.site, rules.get(finding.code, finding.severity)
+            applies = site.unit.path == self._path and finding.as_module in (None, imported)
+            if severity and applies and not is_ignored(site.unit.chunk, site.span[0], finding.code):
+                notes = self._notes(analysis, finding) if finding.related else ()
+                yield finding, Diagnostic(self._locate(site), severity, finding.code, finding.message, notes)
+
+    def _locate(self, site: Site) -> Location:
+        return _within(self._path, self._document, site)
 
     def _plugin_notices(self) -> Iterator[Diagnostic]:
         for provider, (code, usual, message) in self._profiles.installed(self._path.parent).notices.items():
-            for analysis in self._roles.by_directory.get(self._path.parent, ()):
+            for analysis in self._views:
                 unit = analysis.index.first(Key(Space.PROVIDER, provider))
                 severity = self._profiles.settings(analysis.context).rules.get(code, usual)
                 if severity and unit and unit.path == self._path and not is_ignored(unit.chunk, unit.node.start, code):
-                    yield Diagnostic(locate(self._sources, Site(unit, unit.name_span)), severity, code, message)
+                    yield Diagnostic(self._locate(Site(unit, unit.name_span)), severity, code, message)
 
     def _file_problem(self) -> Iterator[Diagnostic]:
-        folder = self._sources.folder(self._path.parent)
-        if (problem := folder.problems.get(self._path)) and self._path.parent in self._roles.by_directory:
-            location = between(self._path, folder.documents[self._path], problem.offset, problem.offset + 1)
+        if (problem := self._folder.problems.get(self._path)) and self._views:
+            location = between(self._path, self._document, problem.offset, problem.offset + 1)
             yield Diagnostic(location, SEVERITIES[problem.code], problem.code, problem.message)
-
-    def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
-        found = [(each, each.collisions(self._path)) for each in self._roles.by_directory.get(self._path.parent, ())]
-        for analysis, findings in found + [(analysis, facts.findings) for analysis, facts in self._speakers()]:
-            rules, imported = self._profiles.settings(analysis.context).rules, analysis in self._roles.imported
-            for finding in findings:
-                site, severity = finding.site, rules.get(finding.code, finding.severity)
-                shown = severity and site.unit.path == self._path and finding.as_module in (None, imported)
-                if severity and shown and not is_ignored(site.unit.chunk, site.span[0], finding.code):
-                    location, notes = locate(self._sources, site), self._notes(analysis, finding)
-                    yield finding, Diagnostic(location, severity, finding.code, finding.message, notes)
 
     def _notes(self, analysis: Analysis, finding: Finding) -> tuple[Note, ...]:
         sites = [(site_of(analysis, related.target), related.message) for related in finding.related]

@@ -1,5 +1,6 @@
 """Which settings and schemas hold for a directory."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +63,15 @@ class Profiles:
         del self._by_directory[directory], self._blocks[directory]
         self.context(directory)
         return self.installed(directory) != before
+
+    def keep(self, directories: Set[Path]) -> None:
+        """Forget the other directories, and stop looking for the files that they might have got."""
+        for directory in self._by_directory.keys() - directories:
+            for known in (self._by_directory, self._blocks, self._installed):
+                known.pop(directory, None)
+        places = {place for directory in directories for place in (directory, *directory.parents)}
+        places |= {file.parent for file, _ in self._by_file if file}
+        self.watch.keep(lambda path: path.name not in (FILE_NAME, LOCK_NAME) or path.parent in places)
 
     def settings(self, context: Context) -> Settings:
         return self._settings[context]

@@ -1,8 +1,10 @@
 """Which analyses are reported: each root's own, and a module's under the contexts of its callers."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.engine.ordering import reachable
 from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.semantics.model.things import Import
 from carina_analysis.typesystem.values import Raw
@@ -27,22 +29,21 @@ class Roles:
         self.imported: set[Analysis] = set()
         self.called: set[Analysis] = set()
         self.reported: dict[Analysis, None] = {}
-        used = {module.directory for analysis in _reachable(roots, imports) for module in imports.get(analysis, ())}
-        for analysis in _reachable([root for root in roots if root.directory not in used], imports):
+
+        def modules(analysis: Analysis) -> Iterable[Analysis]:
+            return imports.get(analysis, ())
+
+        used = {module.directory for analysis in reachable(roots, modules) for module in modules(analysis)}
+        for analysis in reachable([root for root in roots if root.directory not in used], modules):
             self.reported[analysis] = None
             self.by_directory.setdefault(analysis.directory, []).append(analysis)
             for module, is_called in imports.get(analysis, {}).items():
                 self.imported.add(module)
                 self.called |= {module} if is_called else set()
 
+    def speakers(self, views: list[Analysis]) -> Iterable[Analysis]:
+        """Those that can have findings in the directory of `views`: these, and for a module any caller."""
+        return views if self.imported.isdisjoint(views) else self.reported
+
     def of(self, analysis: Analysis) -> tuple[bool, bool, bool]:
         return analysis in self.reported, analysis in self.imported, analysis in self.called
-
-
-def _reachable(roots: list[Analysis], imports: dict[Analysis, dict[Analysis, bool]]) -> list[Analysis]:
-    found, seen = list(roots), set(roots)
-    for analysis in found:
-        fresh = [module for module in imports.get(analysis, ()) if module not in seen]
-        seen.update(fresh)
-        found += fresh
-    return found

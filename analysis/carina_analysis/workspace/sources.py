@@ -1,12 +1,13 @@
 """The source files of each directory, with unsaved buffers over the disk."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Change, Document
+from carina_analysis.syntax.reader import read_chunks
 from carina_analysis.workspace.files import SOURCE_BYTES, TOO_LARGE, FileProblem, list_directory, read_text
 from carina_analysis.workspace.watching import Watch
 
@@ -27,12 +28,31 @@ class Sources:
         self.open_files: set[Path] = set()
         self._listener = listener
         self._folders: dict[Path, Folder] = {}
+        self._parsed: dict[Path, Document] = {}
+        """Of the directory that is being read ahead."""
 
     def folder(self, directory: Path) -> Folder:
         if directory not in self._folders:
             self._folders[directory] = Folder()
             self.rescan(directory)
         return self._folders[directory]
+
+    def read_ahead(self, directory: Path) -> Iterator[None]:
+        """Load a directory, parsing one statement a step. A file that changes meanwhile is parsed again in part."""
+        self._parsed = {}
+        for path in list_directory(directory).sources:
+            text, readings = "" if directory in self._folders else read_text(path)[0], []
+            for reading in read_chunks(text):
+                readings.append(reading)
+                yield
+            self._parsed[path] = Document(text, readings)
+        self.folder(directory)
+        self._parsed = {}
+
+    def keep(self, directories: Container[Path]) -> None:
+        """Forget the other directories. None of them may have an open file."""
+        self._folders = {directory: folder for directory, folder in self._folders.items() if directory in directories}
+        self.watch.keep(lambda path: path in self._folders or self.document(path) is not None)
 
     def loaded(self, directory: Path) -> Folder | None:
         return self._folders.get(directory)
@@ -80,7 +100,8 @@ class Sources:
         if (document := folder.documents.get(path)) is not None:
             self._tell(path, document, document.replace(text))
         else:
-            document = folder.documents[path] = Document(text)
+            document = folder.documents[path] = self._parsed.pop(path) if path in self._parsed else Document(text)
+            document.replace(text)
             self._listener(path, document, (), document.chunks)
 
     def _tell(self, path: Path, document: Document, change: Change) -> None:

@@ -1,5 +1,6 @@
 """The state files that have been read."""
 
+from collections.abc import Container
 from pathlib import Path
 
 from carina_analysis.semantics.model.codes import SEVERITIES
@@ -50,6 +51,15 @@ class States:
             self._locks.pop(path.parent, None)
             return [path.parent]
         return [directory for directory, used in self._used.items() if used == path]
+
+    def keep(self, directories: Container[Path]) -> None:
+        """Forget the files that none of these directories uses."""
+        self._locks = {directory: lock for directory, lock in self._locks.items() if directory in directories}
+        self._used = {directory: path for directory, path in self._used.items() if directory in directories}
+        wanted = {*self._used.values(), *(directory / LOCK_FILE for directory in self._locks)}
+        self._files = {path: state for path, state in self._files.items() if path in wanted}
+        self._canonical = {written: path for written, path in self._canonical.items() if path in wanted}
+        self.watch.keep(wanted.__contains__)
 
     def problems(self, directory: Path) -> list[Diagnostic]:
         path = self._used.get(directory)

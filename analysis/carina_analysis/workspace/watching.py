@@ -1,9 +1,17 @@
 """What has been read from the disk, so that a change can be noticed."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from carina_analysis.workspace.files import Signature, signature
+
+
+def at_or_below(top: Path, paths: Iterable[Path]) -> list[Path]:
+    """By their text, since `is_relative_to` is too slow to ask of every known path at each change on disk."""
+    name = str(top)
+    prefix = name.rstrip(os.sep) + os.sep
+    return [path for path in paths if (text := str(path)) == name or text.startswith(prefix)]
 
 
 class Watch:
@@ -22,11 +30,10 @@ class Watch:
         return path in self._signatures and signature(path) != self._signatures[path]
 
     def at_or_below(self, path: Path) -> list[Path]:
-        return (
-            [path]
-            if path.suffix and path in self._signatures
-            else [p for p in self._signatures if p.is_relative_to(path)]
-        )
+        return at_or_below(path, self._signatures)
+
+    def keep(self, is_wanted: Callable[[Path], bool]) -> None:
+        self._signatures = {path: known for path, known in self._signatures.items() if is_wanted(path)}
 
     def __iter__(self) -> Iterator[Path]:
         return iter(list(self._signatures))

@@ -9,12 +9,11 @@ from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.facts import Finding
 from carina_analysis.semantics.model.queries import Context, StateOf
-from carina_analysis.state.backend import Backend
-from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
-from carina_analysis.workspace.discovery import walk
-from carina_analysis.workspace.files import Listing, is_directory, is_walked, read_text, real
+from carina_analysis.workspace.analyses import Analyses
+from carina_analysis.workspace.discovery import Explorer
+from carina_analysis.workspace.files import read_text
 from carina_analysis.workspace.placing import Placing
 from carina_analysis.workspace.plugins import PluginFiles, has_provider_block
 from carina_analysis.workspace.profiles import Options, Profiles
@@ -22,56 +21,56 @@ from carina_analysis.workspace.reports import Diagnostic, Unchecked
 from carina_analysis.workspace.roles import Roles, imports_of
 from carina_analysis.workspace.sources import Sources
 from carina_analysis.workspace.states import States
-from carina_analysis.workspace.watching import Watch
 
 __all__ = ["Options", "Workspace"]
+
+_SWEEP_AFTER = 1_000
+"""Edits. Each letter typed in a `source` or a state's `path` leaves a place behind that would be watched for ever."""
 
 
 class Workspace:
     """All paths are canonical."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, lender: "Workspace | None" = None) -> None:
+        """One that is made for a moment, and never polled, may share the schemas and states of a `lender`."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.STACK_FRAMES))
         self.options = options
         self.sources = Sources(self._source_changed)
         self.plugin_files = PluginFiles()
-        self.profiles = Profiles(options, self.sources, self.plugin_files)
-        self.states = States()
+        self.states: States = lender.states if lender else States()
         self.roles = Roles([], {})
-        self._analyses: dict[Path, dict[Context, Analysis]] = {}
-        self._links: dict[tuple[Path, str], Path] = {}
-        self._folders: dict[Path, set[Path]] = {}
-        """Each workspace folder with the directories seen below it."""
-        self._walks: list[tuple[Path, Iterator[tuple[Path, Listing]]]] = []
-        self._walked = Watch()
-        self._found: set[Path] = set()
-        self._roots: set[Path] = set()
+        profiles = lender.profiles if lender else self._new_profiles()
+        self._analyses: Analyses = Analyses(self.sources, self.states, profiles, self._disturbed)
+        self._explorer = Explorer(self._analyses.prepare, self._doubt_roles)
+        self._given: set[Path] = set()
+        self._roots: dict[Path, Analysis] = {}
         self._imports: dict[Analysis, dict[Analysis, bool]] = {}
-        self._disturbed: dict[Analysis, None] = {}
-        """Those with checking to do, or whose imports may have changed."""
+        # What is left to do. Dictionaries serve as ordered sets.
+        self._unsurveyed: dict[Analysis, None] = {}
+        """Those whose imports may have changed."""
+        self._unchecked: dict[Analysis, None] = {}
+        self._roles_in_doubt = self._links_in_doubt = False
+        self._edits_since_sweep = 0
         self._stale: set[Path] = set()
         self._pointing: dict[Path, set[Path]] = {}
         """For a file, those whose diagnostics have related locations in it."""
-        self._other_files: set[Path] = set()
-        """Settings, schema and state files that had diagnostics."""
+        self._noted: dict[Analysis, list[Diagnostic]] = {}
+        """What was wrong with each one's settings, schema and state files when it was last checked."""
+
+    @property
+    def profiles(self) -> Profiles:
+        return self._analyses.profiles
 
     # What the editor or the command line says
 
     def add_folder(self, path: Path) -> None:
-        if path not in self._folders:
-            self._folders[path] = set()
-            self._walks.append((path, walk(path, self._folders[path], self._walked)))
+        self._explorer.add_folder(path)
 
     def remove_folder(self, path: Path) -> None:
-        gone = self._folders.pop(path, set()).difference(*self._folders.values())
-        self._walks = [(folder, steps) for folder, steps in self._walks if folder != path]
-        self._found -= gone
-        for directory in gone:
-            self._walked.discard(directory)
-        self._arrange()
+        self._explorer.remove_folder(path)
 
     def add_configurations(self, directories: Iterable[Path]) -> None:
-        self._found.update(directories)
+        self._given.update(directories)
         self._arrange()
 
     def open(self, path: Path, text: str) -> None:
@@ -95,15 +94,11 @@ class Workspace:
             self._start_over()
         for file in self.states.watch.at_or_below(path):
             self._state_changed(file)
-        below = [directory for directory in self.sources.watch.at_or_below(path) if self.sources.loaded(directory)]
-        for directory in [path.parent, *below]:
-            if self.sources.loaded(directory):
-                self.sources.rescan(directory, forced=path)
-                for analysis in self._analyses.get(directory, {}).values():
-                    self._describe(analysis)
-        self._rediscover(path)
-        if any(real(origin / source) != target for (origin, source), target in self._links.items()):
-            self._start_over()
+        for directory in filter(self.sources.loaded, [path.parent, *self.sources.watch.at_or_below(path)]):
+            self.sources.rescan(directory, forced=path)
+            self._analyses.describe(directory)
+        self._explorer.disk_changed(path)
+        self._links_in_doubt = True
 
     def use_plugins(self, allowed: bool) -> None:
         if allowed != self.options.plugins:
@@ -116,46 +111,64 @@ class Workspace:
         self._start_over()
 
     def poll(self) -> Iterator[None]:
-        for watch in (self.profiles.watch, self.states.watch, self.sources.watch, self._walked):
+        """Look for changes on disk, in small steps."""
+        if self._edits_since_sweep >= _SWEEP_AFTER:
+            self._sweep()
+        for watch in (self.profiles.watch, self.states.watch, self.sources.watch, self._explorer.watch):
             for path in watch:
                 if watch.is_outdated(path):
                     self.disk_changed(path)
                 yield
+        in_doubt, self._links_in_doubt = self._links_in_doubt, False
+        for holds in self._analyses.links_hold() if in_doubt else ():
+            if not holds:
+                self._start_over()
+                return
+            yield
 
     # Checking
 
     def work(self) -> bool:
         """Do one small step of what nobody is waiting for. False if nothing was left."""
-        if self._disturbed:
-            analysis = next(iter(self._disturbed))
-            if analysis in self.roles.reported and not analysis.is_settled():
-                analysis.step()
-            else:
-                del self._disturbed[analysis]
-                self._update_imports(analysis)
-        elif self._walks:
-            if (step := next(self._walks[0][1], None)) is None:
-                del self._walks[0]
-            elif step[1].sources and step[0] not in self._found:
-                self.add_configurations([step[0]])
+        if self._unsurveyed:
+            self._survey(self._unsurveyed.popitem()[0])
+        elif self._roles_in_doubt:
+            self._arrange()
+        elif self._unchecked:
+            self._check_more(next(iter(self._unchecked)))
         else:
-            return False
+            return self._explorer.step()
         return True
+
+    def advance(self, path: Path) -> bool:
+        """Do one small step of what a file's findings need. False if no more is needed."""
+        for analysis in self.views(path.parent):
+            if not analysis.is_settled(path):
+                analysis.step(path)
+                return not self._is_settled(path)
+        return False
 
     def finish(self) -> None:
         """Do all the work that is left."""
-        while self._disturbed or self._walks:
-            for analysis in [each for each in self._disturbed if each in self.roles.reported]:
-                analysis.settle()
-            for _ in range(len(self._disturbed) or 1):
-                self.work()
+        while self.work():
+            if not (self._unsurveyed or self._roles_in_doubt):
+                for analysis in list(self._unchecked):
+                    if analysis in self.roles.reported:
+                        analysis.settle()
+                    self._check_more(analysis)
 
     def take_stale(self) -> set[Path]:
         stale, self._stale = self._stale, set()
         return stale
 
     def is_ready(self, path: Path) -> bool:
-        return all(analysis.is_settled(path) for analysis in self.views(path.parent))
+        return not (self._unsurveyed or self._roles_in_doubt) and self._is_settled(path)
+
+    def analysis(self, directory: Path, context: Context | None = None) -> Analysis:
+        return self._analyses.analysis(directory, context)
+
+    def linked(self, origin: Analysis, source: str, as_module: bool) -> Analysis:
+        return self._analyses.linked(origin, source, as_module)
 
     def views(self, directory: Path) -> list[Analysis]:
         """The analyses whose findings are shown for a directory."""
@@ -192,113 +205,101 @@ class Workspace:
         lines = [] if path in list(self.states.watch) else read_text(path)[0].replace("\r\n", "\n").split("\n")
         return lines[line] if line < len(lines) else ""
 
+    def _is_settled(self, path: Path) -> bool:
+        return all(analysis.is_settled(path) for analysis in self.views(path.parent))
+
     def _placing(self, path: Path) -> Placing:
         for analysis in self.views(path.parent):
             analysis.settle(path)
         return Placing(path, self.sources, self.roles, self.profiles)
 
     def _other_problems(self) -> dict[Path, list[Diagnostic]]:
-        found: dict[Diagnostic, None] = {}
-        for context in {analysis.context for analysis in self.roles.reported}:
-            found |= dict.fromkeys(self.profiles.problems(context))
-        for analysis in self.roles.reported:
-            found |= dict.fromkeys(self._state_problems(analysis))
         by_file: dict[Path, list[Diagnostic]] = {}
-        for diagnostic in sorted(found):
+        for diagnostic in sorted({each for analysis in self.roles.reported for each in self._problems_of(analysis)}):
             by_file.setdefault(diagnostic.location.path, []).append(diagnostic)
         return by_file
 
-    def _state_problems(self, analysis: Analysis) -> list[Diagnostic]:
+    def _problems_of(self, analysis: Analysis) -> list[Diagnostic]:
         analysis.answer(StateOf(analysis.directory))
-        return self.states.problems(analysis.directory)
+        return self.profiles.problems(analysis.context) + self.states.problems(analysis.directory)
 
-    # What an analysis asks of its host
+    # Keeping up
 
-    def analysis(self, directory: Path, context: Context | None = None) -> Analysis:
-        context = context or self.profiles.context(directory)
-        if context not in self._analyses.get(directory, ()):
-            folder = self.sources.folder(directory)
-            analysis = self._analyses.setdefault(directory, {})[context] = Analysis(self, directory, context)
-            self._describe(analysis)
-            for path, document in folder.documents.items():
-                analysis.update(path, document, (), document.chunks)
-        return self._analyses[directory][context]
-
-    def linked(self, origin: Analysis, source: str, as_module: bool) -> Analysis:
-        if (link := (origin.directory, source)) not in self._links:
-            self._links[link] = real(origin.directory / source)
-        return self.analysis(self._links[link], origin.context if as_module else None)
-
-    def state(self, directory: Path, backend: Backend | Unreadable) -> State | None:
-        return self.states.known(directory, backend)
-
-    def disturbed(self, analysis: Analysis, paths: Iterable[Path]) -> None:
-        self._disturbed[analysis] = None
+    def _disturbed(self, analysis: Analysis, paths: Iterable[Path]) -> None:
+        self._unsurveyed[analysis] = self._unchecked[analysis] = None
         if analysis in self.roles.reported:
             self._stale.update(paths)
 
-    # Keeping up
+    def _doubt_roles(self) -> None:
+        self._roles_in_doubt = True
 
     def _source_changed(
         self, path: Path, document: Document | None, removed: Sequence[Chunk], added: Sequence[Chunk]
     ) -> None:
         self._stale |= self._pointing.pop(path, set())
-        for analysis in list(self._analyses.get(path.parent, {}).values()):
+        directory = path.parent
+        for analysis in self._analyses.of(directory):
+            self._edits_since_sweep += 1
             analysis.update(path, document, removed, added)
-            self._describe(analysis)
-        if has_provider_block((*removed, *added)) and self.profiles.follow_blocks(path.parent):
+        self._analyses.describe(directory)
+        if has_provider_block((*removed, *added)) and self.profiles.follow_blocks(directory):
             # The analysis under the former context stays, since the next keystroke may well mend the block.
-            for analysis in list(self._analyses.get(path.parent, {}).values()):
+            for analysis in self._analyses.of(directory):
                 self._stale.update(analysis.index.documents)
                 analysis.changed()
             self._arrange()
 
-    def _describe(self, analysis: Analysis) -> None:
-        folder = self.sources.folder(analysis.directory)
-        if (analysis.problem, analysis.unreadable) != (folder.problem, set(folder.problems)):
-            analysis.problem, analysis.unreadable = folder.problem, set(folder.problems)
-            analysis.changed()
-
     def _state_changed(self, path: Path) -> None:
         self._stale.add(path)
         for directory in self.states.forget(path):
-            for analysis in list(self._analyses.get(directory, {}).values()):
+            for analysis in self._analyses.of(directory):
+                self._disturbed(analysis, ())
                 analysis.changed()
 
-    def _rediscover(self, path: Path) -> None:
-        for folder, seen in self._folders.items():
-            near = next((place for place in (path, *path.parents) if place in seen), None)
-            if near and (near == path or all(map(is_walked, path.relative_to(near).parts[:-1]))):
-                seen -= {place for place in seen if place.is_relative_to(path) and not is_directory(place)}
-                self._walked.add(near)
-                self._walks.append((folder, walk(near, seen, self._walked)))
-
-    def _start_over(self) -> None:
-        """Settings and schemas change rarely and bear on everything. The syntax trees stay."""
-        self.profiles = Profiles(self.options, self.sources, self.plugin_files)
-        for analyses in self._analyses.values():
-            for analysis in analyses.values():
-                analysis.retire()
-        self._analyses, self._links, self._imports, self._disturbed = {}, {}, {}, {}
-        self._arrange()
-
-    def _update_imports(self, analysis: Analysis) -> None:
-        if analysis in self.roles.reported or analysis.directory in self._roots:
+    def _survey(self, analysis: Analysis) -> None:
+        if analysis in self.roles.reported or analysis is self._roots.get(analysis.directory):
             imports = imports_of(analysis)
             if imports != self._imports.get(analysis, {}):
                 self._imports[analysis] = imports
-                self._arrange()
-        if analysis in self.roles.reported:
-            problems = self.profiles.problems(analysis.context) + self._state_problems(analysis)
-            fresh = {problem.location.path for problem in problems} - self._other_files
-            self._other_files |= fresh
-            self._stale |= fresh
+                self._doubt_roles()
+
+    def _check_more(self, analysis: Analysis) -> None:
+        is_reported = analysis in self.roles.reported
+        if is_reported and not analysis.is_settled():
+            analysis.step()
+            return
+        del self._unchecked[analysis]
+        before, problems = self._noted.pop(analysis, []), self._problems_of(analysis) if is_reported else []
+        if problems:
+            self._noted[analysis] = problems
+        if problems != before:
+            self._stale.update(problem.location.path for problem in before + problems)
 
     def _arrange(self) -> None:
-        self._roots = self._found | {path.parent for path in self.sources.open_files}
-        before, self.roles = self.roles, Roles([self.analysis(root) for root in sorted(self._roots)], self._imports)
+        self._roles_in_doubt = False
+        directories = self._given | self._explorer.found | {path.parent for path in self.sources.open_files}
+        former, self._roots = self._roots, {path: self.analysis(path) for path in sorted(directories, key=str)}
+        self._unsurveyed |= {root: None for path, root in self._roots.items() if former.get(path) is not root}
+        before, self.roles = self.roles, Roles(list(self._roots.values()), self._imports)
         for analysis in {**before.reported, **self.roles.reported}:
             if before.of(analysis) != self.roles.of(analysis):
-                self._stale.update(analysis.index.documents, analysis.spoken_of(), self._other_files)
-                if analysis in self.roles.reported:
-                    self._disturbed[analysis] = None
+                self._stale.update(analysis.index.documents, analysis.spoken_of())
+                self._disturbed(analysis, ())
+
+    def _new_profiles(self) -> Profiles:
+        return Profiles(self.options, self.sources, self.plugin_files)
+
+    def _start_over(self) -> None:
+        """Settings and schemas change rarely and bear on everything. The syntax trees stay."""
+        self._analyses.keep(())
+        self._analyses.profiles = self._new_profiles()
+        self._imports = {}
+        self._arrange()
+
+    def _sweep(self) -> None:
+        self._edits_since_sweep = 0
+        needed = {*self._roots.values(), *self.roles.reported}
+        self._imports = {analysis: imports for analysis, imports in self._imports.items() if analysis in needed}
+        directories = self._analyses.keep(needed.union(*self._imports.values()))
+        for known in (self.sources, self.profiles, self.states):
+            known.keep(directories)

@@ -41,15 +41,15 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 
 def _run(arguments: list[str]) -> int:
+    # Imports and batch runs keep nearly all that they allocate, so looking for cycles only costs time.
+    # The server turns the collector on again.
+    gc.disable()
     if arguments in _PLAIN_SERVE:
         # This is how editors start us, so it does not wait for click to load.
         from carina_analysis.workspace.workspace import Options
         from carina_server.lsp.server import serve
 
         return serve(Options())
-    if arguments[0] != "serve":
-        # A batch run keeps nearly all that it allocates, so looking for cycles only costs time.
-        gc.disable()
     from carina_server.cli.group import dispatch
 
     return dispatch(arguments)

@@ -2,7 +2,8 @@
 
 import json
 import logging
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from lsprotocol import types
 from pygls.exceptions import (
@@ -17,6 +18,8 @@ from pygls.exceptions import (
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
+Json: TypeAlias = dict[str, Any]
+
 log = logging.getLogger(__name__)
 
 _OURS = (
@@ -26,6 +29,13 @@ _OURS = (
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS,
 )
 """pygls would keep its own copy of each text, at a cost per edit that grows with the file."""
+
+
+@dataclass(frozen=True)
+class Plain:
+    """A result that is JSON data already. lsprotocol's classes take too long to build and convert by the hundred."""
+
+    data: Json
 
 
 class Protocol(LanguageServerProtocol):
@@ -59,13 +69,16 @@ class Protocol(LanguageServerProtocol):
                 log.warning("Ignored %s: %s", data.get("method", "a response"), refusal)
         return None
 
+    def notify_plainly(self, method: str, params: Json) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+
     async def _execute_command(self, params: types.ExecuteCommandParams) -> Any:
         """pygls would answer a cancellation but let the command run on. Commands are async, and take one argument."""
         if (command := self.fm.commands.get(params.command)) is None:
             raise JsonRpcInvalidParams(f"There is no command {params.command}.")
         return await command(next(iter(params.arguments or ()), None))
 
-    def _admit(self, data: dict[str, Any]) -> Any:
+    def _admit(self, data: Json) -> Any:
         method, started = data.get("method"), self._workspace is not None
         if data.get("jsonrpc") != self.VERSION or not isinstance(method, str | None):
             raise JsonRpcInvalidRequest("The message is not JSON-RPC 2.0.")
@@ -87,6 +100,8 @@ class Protocol(LanguageServerProtocol):
         self._send_data({"jsonrpc": self.VERSION, "id": known, "error": {"code": error.code, "message": error.message}})
 
     def _send_data(self, data: Any) -> None:
+        if isinstance(result := getattr(data, "result", None), Plain):
+            data = {"jsonrpc": self.VERSION, "id": data.id, "result": result.data}
         try:
             body = json.dumps(data, default=self._serialize_message, separators=(",", ":"))
         except Exception as error:

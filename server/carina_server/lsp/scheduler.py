@@ -96,7 +96,8 @@ class Scheduler:
     def _step(self) -> bool:
         self._collect()
         if urgent := next(reversed(self._edited), None) or next(iter(self._open), None):
-            self._review(urgent)
+            if not self._advance(urgent):
+                self._review(urgent)
             return True
         working = self._work()
         self._collect()
@@ -120,6 +121,14 @@ class Scheduler:
             return True
         self._work_fuse.reset()
         return working
+
+    def _advance(self, path: Path) -> bool:
+        """In steps, so that a keystroke need not wait for the checks that the one before it called for."""
+        try:
+            return self._workspace.advance(path)
+        except Exception as error:
+            self._failures.report(f"checking {path.name}", error)
+            return False
 
     def _is_ready(self, path: Path) -> bool:
         try:

@@ -69,8 +69,11 @@ class Session:
         )
 
     def position(self, path: Path, position: Position) -> types.Position:
+        return types.Position(position.line, self.column(path, position))
+
+    def column(self, path: Path, position: Position) -> int:
         before = self.workspace.line_text(path, position.line)[: position.column]
-        return types.Position(position.line, position.column if before.isascii() else self.width(before))
+        return position.column if before.isascii() else self.width(before)
 
     def width(self, text: str) -> int:
         return len(text) if text.isascii() else self._codec.client_num_units(text)

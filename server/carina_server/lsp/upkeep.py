@@ -17,7 +17,7 @@ def prepare_interpreter() -> None:
     # pygls warns of every cancellation that comes after its answer.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     # The reading thread gets its turn within a slice of background work.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.
     gc.freeze()
     gc.set_threshold(5_000, 1, 1_000)

@@ -5,7 +5,8 @@ if one of the answers that it read has changed.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -35,16 +36,18 @@ from carina_analysis.semantics.model.queries import (
     Used,
 )
 from carina_analysis.semantics.model.things import Module
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.model.units import Unit, units_of
 from carina_analysis.semantics.statements.checking import check
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 
+_STEP = 4
+
 
 class Host(Protocol):
-    """The workspace, which alone reads files."""
+    """The workspace's side, which alone reads files."""
 
     def linked(self, origin: "Analysis", source: str, as_module: bool) -> "Analysis":
         """The directory that a `source` names. A module shares its caller's context."""
@@ -86,7 +89,8 @@ class Analysis:
     def update(self, path: Path, document: Document | None, removed: Iterable[Chunk], added: Iterable[Chunk]) -> None:
         """`document` is None if the file has gone."""
         index = self.index
-        old, new = [unit for chunk in removed for unit in index.units_in(chunk)], index.split(path, added)
+        old = [unit for chunk in removed for unit in index.units_in(chunk)]
+        new = [unit for chunk in added for unit in units_of(path, chunk)]
         declared = {key: index.declares(key) for unit in old + new for key in unit.declares}
         used = {key: index.is_used(key) for unit in old + new for key in used_by(unit)} if self._memos else {}
         for unit in old:
@@ -122,8 +126,14 @@ class Analysis:
                     pending.append(dependent)
 
     def retire(self) -> None:
-        """Values are hidden from the garbage collector, so it cannot free a cycle that leads through a module."""
+        """Whoever still follows it asks the host again."""
+        self._overviews = {}
+        self.changed()
+        # Values are hidden from the garbage collector, so it cannot free a cycle that leads through a module.
         self._module, self._dependents = None, {}
+
+    def forget_followers(self, gone: Container["Analysis"]) -> None:
+        self._dependents = {other: queries for other, queries in self._dependents.items() if other not in gone}
 
     def follow(self, other: "Analysis", query: Query[object]) -> None:
         """The answer to `query` depends on another directory."""
@@ -132,7 +142,7 @@ class Analysis:
     def _review(self) -> None:
         """Overviews are cheap and widely read, so their readers are disturbed only by a real change."""
         before, self._overviews = self._overviews, {}
-        self._suspect([query for query, answer in before.items() if self.answer(query) != answer])
+        self._suspect([query for query in before if query in self._readers and self.answer(query) != before[query]])
 
     def _suspect(self, topics: Iterable[object]) -> None:
         pending, paths = list(topics), set()
@@ -173,6 +183,8 @@ class Analysis:
             paths = _paths(old.facts)
             for path in paths:
                 self._speaking[path].discard(unit)
+                if not self._speaking[path]:
+                    del self._speaking[path]
         if memo:
             self._memos[unit] = memo
             for query in memo.reads:
@@ -194,9 +206,10 @@ class Analysis:
         files = list(self._suspects.values()) if path is None else [self._suspects.get(path, {})]
         self._settle([unit for suspects in files for unit in suspects])
 
-    def step(self) -> None:
-        """Check one suspect and what it needs."""
-        self._settle([next(iter(next(iter(self._suspects.values()))))])
+    def step(self, path: Path | None = None) -> None:
+        """Check a few suspects, of one file or of any, and what they need."""
+        suspects = next(iter(self._suspects.values())) if path is None else self._suspects[path]
+        self._settle(list(islice(suspects, _STEP)))
 
     def facts(self, unit: Unit) -> Facts:
         if self.is_suspect(unit):
@@ -214,7 +227,7 @@ class Analysis:
         return list(self._namesakes.findings(path, self.index.position))
 
     def spoken_of(self) -> list[Path]:
-        return [path for path, units in self._speaking.items() if units]
+        return list(self._speaking)
 
     def module(self) -> Module:
         if self._module is None:

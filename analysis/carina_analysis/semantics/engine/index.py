@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.units import Unit, units_of
+from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 
@@ -19,9 +19,6 @@ class Index:
         self._units: dict[Chunk, list[Unit]] = {}
         self._declared: defaultdict[Space, dict[str, dict[Unit, None]]] = defaultdict(dict)
         self._uses: dict[Key, int] = {}
-
-    def split(self, path: Path, chunks: Iterable[Chunk]) -> list[Unit]:
-        return [unit for chunk in chunks for unit in units_of(path, chunk)]
 
     def add(self, unit: Unit) -> None:
         self._units.setdefault(unit.chunk, []).append(unit)
@@ -45,6 +42,8 @@ class Index:
                 del self._uses[key]
         module, times = unit.certain_instances
         self.certain_instances[module] += times * change
+        if not self.certain_instances[module]:
+            del self.certain_instances[module]
         for style, _ in unit.tag_keys:
             self.tag_styles[style] += change
 

@@ -86,8 +86,7 @@ def _height(origin: "Analysis", target: "Analysis", query: Query[object], throug
 
     def links(analysis: "Analysis") -> list["Analysis"]:
         origin.follow(analysis, query)
-        onward[analysis] = _sources(analysis, Space.MODULE_SOURCE)
-        onward[analysis] += _sources(analysis, Space.UPSTREAM_SOURCE) if through_upstreams else []
+        onward[analysis] = neighbours(analysis) if through_upstreams else _sources(analysis, Space.MODULE_SOURCE)
         return onward[analysis]
 
     heights: dict[Analysis, int] = {}
@@ -95,6 +94,11 @@ def _height(origin: "Analysis", target: "Analysis", query: Query[object], throug
         below = max((heights.get(other, 0) for member in group for other in onward[member]), default=0)
         heights |= dict.fromkeys(group, below + len(group))
     return None if any(analysis.directory == origin.directory for analysis in heights) else heights[target]
+
+
+def neighbours(analysis: "Analysis") -> list["Analysis"]:
+    """The modules and upstreams whose sources are written as plain strings."""
+    return _sources(analysis, Space.MODULE_SOURCE) + _sources(analysis, Space.UPSTREAM_SOURCE)
 
 
 def _sources(analysis: "Analysis", space: Space) -> list["Analysis"]:

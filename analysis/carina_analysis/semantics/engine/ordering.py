@@ -6,6 +6,17 @@ from typing import TypeVar
 Node = TypeVar("Node")
 
 
+def reachable(roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The roots, and then all that they lead to, nearest first."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for node in found:
+        fresh = [other for other in dict.fromkeys(edges(node)) if other not in seen]
+        seen.update(fresh)
+        found += fresh
+    return found
+
+
 def components(roots: Iterable[Node], edges: Callable[[Node], Iterable[Node]]) -> Iterator[list[Node]]:
     """Strongly connected components, each after those that it leads to (Tarjan's algorithm)."""
     order: dict[Node, int] = {}

@@ -6,23 +6,19 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from carina_analysis.semantics.model.codes import UNNECESSARY, Severity
-from carina_analysis.workspace.reports import Diagnostic
 from carina_server.lsp.buffers import Buffer
+from carina_server.lsp.findings import SOURCE, converted
+from carina_server.lsp.protocol import Json, Plain
 from carina_server.lsp.session import Session
-
-_SOURCE = "carina"
-_SEVERITIES = {
-    Severity.ERROR: types.DiagnosticSeverity.Error,
-    Severity.WARNING: types.DiagnosticSeverity.Warning,
-    Severity.INFO: types.DiagnosticSeverity.Information,
-    Severity.HINT: types.DiagnosticSeverity.Hint,
-}
 
 
 class _Result(NamedTuple):
     id: str
-    items: list[types.Diagnostic]
+    items: list[Json]
+
+    def report(self, known_id: str | None) -> Json:
+        content = {"kind": "unchanged"} if self.id == known_id else {"kind": "full", "items": self.items}
+        return {"resultId": self.id, **content}
 
 
 class _Pushed(NamedTuple):
@@ -41,34 +37,23 @@ def register(session: Session) -> None:
     if not session.client.pulls_diagnostics:
         return
     session.on_buffer.append(delivery.expect_pull)
-    options = types.DiagnosticOptions(identifier=_SOURCE, inter_file_dependencies=True, workspace_diagnostics=True)
+    options = types.DiagnosticOptions(identifier=SOURCE, inter_file_dependencies=True, workspace_diagnostics=True)
 
     @session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
-    def on_document(params: types.DocumentDiagnosticParams) -> types.DocumentDiagnosticReport:
-        result = delivery.pull(session.buffers.path(params.text_document.uri))
-        if result.id == params.previous_result_id:
-            return types.RelatedUnchangedDocumentDiagnosticReport(result_id=result.id)
-        return types.RelatedFullDocumentDiagnosticReport(items=result.items, result_id=result.id)
+    def on_document(params: types.DocumentDiagnosticParams) -> Plain:
+        return Plain(delivery.pull(session.buffers.path(params.text_document.uri)).report(params.previous_result_id))
 
     @session.server.feature(types.WORKSPACE_DIAGNOSTIC)
-    async def on_workspace(params: types.WorkspaceDiagnosticParams) -> types.WorkspaceDiagnosticReport:
+    async def on_workspace(params: types.WorkspaceDiagnosticParams) -> Plain:
         await session.scheduler.settled()
         previous = {session.buffers.path(known.uri): known for known in params.previous_result_ids}
-        reports: list[types.WorkspaceDocumentDiagnosticReport] = []
+        reports = []
         for path, result in (dict.fromkeys(previous, _CLEAN) | delivery.pull_all()).items():
-            known, version = previous.get(path), session.buffers.version(path)
-            uri = known.uri if known else session.buffers.uri(path)
-            if known and known.value == result.id:
-                reports.append(
-                    types.WorkspaceUnchangedDocumentDiagnosticReport(uri=uri, version=version, result_id=result.id)
-                )
-            else:
-                reports.append(
-                    types.WorkspaceFullDocumentDiagnosticReport(
-                        uri=uri, version=version, items=result.items, result_id=result.id
-                    )
-                )
-        return types.WorkspaceDiagnosticReport(reports)
+            uri, known_id = (
+                (known.uri, known.value) if (known := previous.get(path)) else (session.buffers.uri(path), None)
+            )
+            reports.append({"uri": uri, "version": session.buffers.version(path), **result.report(known_id)})
+        return Plain({"items": reports})
 
 
 class _Delivery:
@@ -120,7 +105,7 @@ class _Delivery:
     def _update(self, path: Path) -> None:
         """If checking fails, the old findings are dropped all the same."""
         before = self._results.pop(path, _CLEAN)
-        if items := [_convert(self._session, found) for found in self._session.workspace.diagnostics(path)]:
+        if items := converted(self._session, path):
             self._results[path] = before if items == before.items else _Result(next(self._ids), items)
 
     def _push(self, path: Path, result: _Result) -> None:
@@ -142,20 +127,6 @@ class _Delivery:
             self._pushed[path] = new
 
     def _publish(self, pushed: _Pushed) -> None:
-        params = types.PublishDiagnosticsParams(pushed.uri, pushed.result.items, pushed.version)
-        self._session.server.text_document_publish_diagnostics(params)
-
-
-def _convert(session: Session, diagnostic: Diagnostic) -> types.Diagnostic:
-    fades = diagnostic.code in UNNECESSARY and types.DiagnosticTag.Unnecessary in session.client.diagnostic_tags
-    notes = diagnostic.related if session.client.related_information else ()
-    related = [types.DiagnosticRelatedInformation(session.location(note.location), note.message) for note in notes]
-    return types.Diagnostic(
-        range=session.range(diagnostic.location),
-        message=diagnostic.message,
-        severity=_SEVERITIES[diagnostic.severity],
-        code=diagnostic.code,
-        source=_SOURCE,
-        tags=[types.DiagnosticTag.Unnecessary] if fades else None,
-        related_information=related or None,
-    )
+        version = {} if pushed.version is None else {"version": pushed.version}
+        params = {"uri": pushed.uri, "diagnostics": pushed.result.items, **version}
+        self._session.server.protocol.notify_plainly(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
