@@ -12,8 +12,8 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pip
 
 LIST_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
 FAKE_SERVER = """
-import gc, carina_server.lsp.server as server
-server.serve = lambda options: print([path.name for path in options.schemas], options.catalog, gc.isenabled()) or 7
+import carina_server.lsp.server as server
+server.serve = lambda options: print([path.name for path in options.schemas], options.catalog) or 7
 """
 
 
@@ -45,15 +45,21 @@ def test_a_command_loads_only_what_it_needs(arguments, needed, spared):
 @pytest.mark.parametrize(
     ("arguments", "received"),
     [
-        (["--stdio"], "[] True True"),
-        (["--no-catalog"], "[] False True"),
-        (["serve", "--stdio", "--schemas", "a", "--schemas", "b"], "['a', 'b'] True True"),
+        (["--stdio"], "[] True"),
+        (["--no-catalog"], "[] False"),
+        (["serve", "--stdio", "--schemas", "a", "--schemas", "b"], "['a', 'b'] True"),
     ],
 )
 def test_the_server_gets_the_options_and_decides_the_status(project, arguments, received):
     write(project, "#- a/notes\n#- b/notes\n")
     done = process(*arguments, before=FAKE_SERVER)
     assert (done.returncode, done.stdout.strip()) == (7, received)
+
+
+@pytest.mark.parametrize("arguments", [[], ["serve", "--no-catalog"]])
+def test_the_server_collects_its_garbage(arguments):
+    done = process(*arguments, before="import atexit, gc; atexit.register(lambda: print(gc.isenabled()))")
+    assert "True" in done.stdout + done.stderr
 
 
 def test_version(run):
