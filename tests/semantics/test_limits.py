@@ -2,6 +2,7 @@
 
 import pytest
 
+from carina_analysis.semantics.model import limits
 from tests.projects import project
 
 
@@ -31,6 +32,8 @@ def test_a_long_chain_of_unknowns_stays_unknown(tmp_path):
     [
         ("let a0 = 'ab'", 'let a@ = "${a^}${a^}"', 60),
         ("let a0 = [1]", "let a@ = [a^, a^]", 60),
+        ("let a0 = [1]", "let a@ = concat(a^, a^)", 60),
+        ("let a0 = [1]", "let a@ = flatten([a^, a^])", 60),
         ("let a0 = [1]", "let a@ = [a^]", 300),
         ("let a0 = trim(replace('a', 'aa', 'a'))", "let a@ = replace('a', a^, a^)", 10),
         ("let a0 = replace('a', 'b')", "let a@ = a^ >> a^", 60),
@@ -49,6 +52,43 @@ def test_growth_is_refused_once(tmp_path, first, link, length):
 def test_choices_among_choices_do_not_multiply(tmp_path, link):
     text = "arguments { on: Bool  a0: String  table: map(String) }\nawscc.s3.Bucket { bucket_name = a200 }\n"
     assert errors(tmp_path, text + chain("", link, 200)) == []
+
+
+def test_an_unknown_list_may_be_joined_with_itself_again_and_again(tmp_path):
+    assert errors(tmp_path, chain("arguments { a0: list(Int) }", "let a@ = concat(a^, a^)", 60)) == []
+
+
+def test_a_long_list_is_still_checked_in_every_part(tmp_path):
+    lists = chain("let a0 = ['sg-0123abcd']", "let a@ = concat(a^, a^)", 11)
+    use = "awscc.ec2.VpcEndpoint { vpc_id = 'vpc-0123abcd'  service_name = 's'  security_group_ids = concat(@, a11) }"
+    assert "type-mismatch" not in errors(tmp_path / "fine", lists + use.replace("@", "[]"))
+    assert "type-mismatch" in errors(tmp_path / "wrong", lists + use.replace("@", "[true]"))
+
+
+def loops(count, rounds):
+    loop = 'for (i, _) in rounds { awscc.s3.Bucket { bucket_name = "loop-@-${i}" } }\n'
+    return f"let rounds = '{',' * (rounds - 1)}' |> split(',')\n" + "".join(
+        loop.replace("@", str(n)) for n in range(count)
+    )
+
+
+def test_loops_that_pass_the_limit_only_together_are_refused_once_and_not_unrolled(tmp_path):
+    refused = project(tmp_path, loops(120, 1_000))
+    assert [(d.code, d.location.start.line) for d in refused.report().diagnostics] == [("limit-exceeded", 101)]
+    analysis = refused.workspace.analysis(tmp_path)
+    assert not any(analysis.facts(unit).declared for unit in analysis.index.units())
+
+
+def test_loops_are_unrolled_once_an_edit_brings_them_within_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "INSTANCES", 250)
+    edited, path = project(tmp_path, loops(3, 100)), tmp_path / "main.crn"
+    assert [d.code for d in edited.report().diagnostics] == ["limit-exceeded"]
+    edited.workspace.open(path, loops(2, 100))
+    assert edited.report().diagnostics == []
+    analysis = edited.workspace.analysis(tmp_path)
+    assert sum(analysis.facts(unit).count for unit in analysis.index.units()) == 200
+    edited.workspace.open(path, loops(2, 130))
+    assert [d.code for d in edited.report().diagnostics] == ["limit-exceeded"]
 
 
 def test_unions_within_unions_are_not_tried_in_every_combination(tmp_path):

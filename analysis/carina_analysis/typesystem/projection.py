@@ -79,6 +79,11 @@ def take(whole: Raw, part: Raw, step: Step | None) -> Raw:
 def parts_of(whole: Raw) -> list[Raw]:
     """The parts of a known collection, or stand-ins for those of an unknown one."""
     match data := whole.data:
+        case v.Items() if len(data.parts) > v.MANY_PARTS:
+            taken = {
+                id(part): new if (new := take(whole, part, 0)) != part else part for part in v.distinct(data.parts)
+            }
+            return list(map(taken.__getitem__, map(id, data.parts)))
         case v.Items():
             return [take(whole, part, index) for index, part in enumerate(data.parts)]
         case v.Entries():

@@ -1,6 +1,7 @@
 """Values as evaluation leaves them: known, unknown, or collections of both, each with the types it is known to have."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 from typing import TypeAlias, assert_never
 
@@ -19,6 +20,8 @@ OUTER = ".."
 
 PART_BYTES = 32
 """What one part of a value counts towards its size, besides its text."""
+MANY_PARTS = 1_000
+"""Longer lists mostly come from repeating a short one, so their parts are not copied, and are visited only once."""
 
 
 class Frozen(Struct, frozen=True, gc=False):
@@ -233,7 +236,18 @@ def measure(values: Iterable[Raw]) -> tuple[int, int]:
 
 def items(parts: Iterable[Raw], keys: tuple[str, ...] = ()) -> Items:
     held = tuple(parts)
-    return Items(held, *measure(held), keys)
+    if len(held) <= MANY_PARTS:
+        return Items(held, *measure(held), keys)
+    times, alike = Counter(map(id, held)), defaultdict(list)
+    for part in distinct(held):
+        alike[times[id(part)]].append(part)
+    measures = [(count, *measure(group)) for count, group in alike.items()]
+    return Items(held, sum(count * size for count, size, _ in measures), max(depth for *_, depth in measures), keys)
+
+
+def distinct(parts: Collection[Raw]) -> Collection[Raw]:
+    """For a search, which need not see the same object twice."""
+    return parts if len(parts) <= MANY_PARTS else dict(zip(map(id, parts), parts, strict=True)).values()
 
 
 def entries(pairs: dict[str, Raw]) -> Entries:
@@ -241,7 +255,7 @@ def entries(pairs: dict[str, Raw]) -> Entries:
 
 
 def among(choices: Iterable[Raw], container: t.List | t.Map | None = None) -> Among:
-    held = tuple(undecided(choice) if _is_tangled(choice) else choice for choice in choices)
+    held = tuple(dict.fromkeys(undecided(choice) if _is_tangled(choice) else choice for choice in choices))
     return Among(held, container, *measure(held))
 
 
@@ -268,7 +282,7 @@ def undecided(value: Raw) -> Raw:
 def first_unknown(value: Raw) -> Unknown | None:
     """The first thing that keeps a value from being wholly known."""
     if isinstance(value.data, Items | Entries):
-        return next(filter(None, map(first_unknown, value.data.parts)), None)
+        return next(filter(None, map(first_unknown, distinct(value.data.parts))), None)
     return value.data if isinstance(value.data, Unknown) else None
 
 
@@ -276,7 +290,7 @@ def holds_secret(value: Raw) -> bool:
     data = value.data
     if isinstance(data, Unknown) and data.among:
         return value.secret or any(map(holds_secret, data.among.choices))
-    return value.secret or (isinstance(data, Items | Entries) and any(map(holds_secret, data.parts)))
+    return value.secret or (isinstance(data, Items | Entries) and any(map(holds_secret, distinct(data.parts))))
 
 
 def with_fact(value: Raw, fact: Fact) -> Raw:

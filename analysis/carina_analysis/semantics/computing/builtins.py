@@ -129,18 +129,27 @@ def _list_of(parts: list[Raw], *sources: Raw) -> Raw:
 
 
 def _placed(whole: Raw) -> list[Raw]:
-    """The parts of an argument. Those that are not written there are blamed on the argument."""
-    place = whole.written and v.Written(whole.written.span)
-    return [part if part.written else replace(part, written=place) for part in parts_of(whole)]
+    """The parts of an argument. Those that are not written there are blamed on it, or if many on the call."""
+    place, parts = whole.written and v.Written(whole.written.span), parts_of(whole)
+    if len(parts) > v.MANY_PARTS:
+        return parts
+    return [part if part.written else replace(part, written=place) for part in parts]
+
+
+def _concat(tail: Raw, base: Raw) -> Result:
+    if v.measure([tail, base])[0] > limits.VALUE_BYTES + 2 * v.PART_BYTES:
+        return TOO_LARGE
+    return _list_of(_placed(base) + _placed(tail), base, tail)
 
 
 def _flatten(lists: Raw) -> Result:
     flat, sources = [], [lists]
     for part in _placed(lists):
-        kinds = {kind_of(option) for option in t.members(v.type_of(part))}
         if not isinstance(part.data, v.Unknown):
             flat += _placed(part) if isinstance(part.data, v.Items) else [ruling_out("list", part)]
-        elif "any" in kinds or (part.data.among and len(kinds) > 1 and "list" in kinds):
+            continue
+        kinds = {kind_of(option) for option in t.members(v.type_of(part))}
+        if "any" in kinds or (part.data.among and len(kinds) > 1 and "list" in kinds):
             sources.append(part)
             flat.append(replace(v.unknown(part.data.reason), written=part.written))
         else:
@@ -246,7 +255,7 @@ _ALL = [
         "concat",
         {"tail": LIST, "base": LIST},
         LIST,
-        lambda tail, base: _list_of(_placed(base) + _placed(tail), base, tail),
+        _concat,
         "(tail: list(A), base: list(A)) -> list(A)",
         "`base` and then `tail`: the second argument comes first.",
         opaque=False,

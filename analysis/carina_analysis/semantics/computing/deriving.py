@@ -65,7 +65,7 @@ def mentioned(value: Raw) -> frozenset[Address]:
     """The bindings that a resource with this value depends on."""
     if value.mentions or not isinstance(value.data, (v.Items, v.Entries)):
         return value.mentions
-    return frozenset().union(*map(mentioned, value.data.parts))
+    return frozenset().union(*map(mentioned, v.distinct(value.data.parts)))
 
 
 def _is_error(data: v.Data) -> bool:
@@ -82,10 +82,10 @@ def _recipe(operation: str, operands: Sequence[Raw]) -> v.Computation | None:
 def _folded_further(value: Raw) -> bool:
     if value.symbol:
         return True
-    return isinstance(value.data, (v.Items, v.Entries)) and any(map(_folded_further, value.data.parts))
+    return isinstance(value.data, (v.Items, v.Entries)) and any(map(_folded_further, v.distinct(value.data.parts)))
 
 
 def _first_slot(value: Raw) -> int | None:
     if value.slot is None and isinstance(value.data, (v.Items, v.Entries)):
-        return next(filter(None, map(_first_slot, value.data.parts)), None)
+        return next(filter(None, map(_first_slot, v.distinct(value.data.parts))), None)
     return value.slot

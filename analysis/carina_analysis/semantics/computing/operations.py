@@ -70,7 +70,7 @@ def without_words(value: Raw) -> Raw:
 
 
 def _holds_failure(value: Raw) -> bool:
-    return v.failed(value) or (isinstance(value.data, v.Items) and any(map(v.failed, value.data.parts)))
+    return v.failed(value) or (isinstance(value.data, v.Items) and any(map(v.failed, v.distinct(value.data.parts))))
 
 
 def _bare(value: Raw) -> Raw:

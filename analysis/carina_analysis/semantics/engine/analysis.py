@@ -25,6 +25,7 @@ from carina_analysis.semantics.model.queries import (
     Declaring,
     Dialect,
     ExportsAt,
+    LoopTooMany,
     Meaning,
     ModuleAt,
     Names,
@@ -296,7 +297,7 @@ class Analysis:
             return links.module_at(self, query)
         if isinstance(query, ExportsAt):
             return links.exports_at(self, query)
-        assert isinstance(query, Dialect | RarerTagStyle | StateOf)
+        assert isinstance(query, Dialect | LoopTooMany | RarerTagStyle | StateOf)
         if query not in self._overviews:
             self._overviews[query] = links.overview(self, query)
         return self._overviews[query]

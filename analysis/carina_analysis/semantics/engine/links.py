@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING, cast
 
+from carina_analysis.semantics.engine.counting import loop_too_many
 from carina_analysis.semantics.engine.ordering import components
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.names import Key, Space
@@ -10,6 +11,7 @@ from carina_analysis.semantics.model.queries import (
     Dialect,
     Exports,
     ExportsAt,
+    LoopTooMany,
     ModuleAt,
     Query,
     RarerTagStyle,
@@ -106,7 +108,9 @@ def _sources(analysis: "Analysis", space: Space) -> list["Analysis"]:
     return [analysis.host.linked(analysis, source, space is Space.MODULE_SOURCE) for source in sources]
 
 
-def overview(origin: "Analysis", query: Dialect | RarerTagStyle | StateOf) -> object:
+def overview(origin: "Analysis", query: Dialect | LoopTooMany | RarerTagStyle | StateOf) -> object:
+    if isinstance(query, LoopTooMany):
+        return loop_too_many(origin)
     if isinstance(query, RarerTagStyle):
         return _rarer_tag_style(origin)
     if isinstance(query, StateOf):

@@ -4,6 +4,8 @@ VALUE_BYTES = 10_000_000
 NESTING = 200
 MODULE_DEPTH = 64
 INSTANCES = 100_000
+LONG_LOOP = 100
+"""From this many rounds, a loop is counted together with the others before it is unrolled."""
 CALL_DEPTH = 64
 CALLS = 1_000
 """Of user functions, within one outermost call."""

@@ -22,6 +22,8 @@ class Space(StrEnum):
     MODULE_SOURCE = "module source"
     UPSTREAM_SOURCE = "upstream source"
     AWAITED = "awaited"
+    LOOP = "loop"
+    """Statements that make a resource or call a module in each round."""
     REQUIRE = "require"
     DAMAGED = "damaged"
 

@@ -69,6 +69,10 @@ class RarerTagStyle(Query[str | None], frozen=True):
     pass
 
 
+class LoopTooMany(Query[Unit | None], frozen=True):
+    """The loop at which a directory passes the limit of resources."""
+
+
 class Refusal(Frozen, frozen=True):
     code: str
     message: str

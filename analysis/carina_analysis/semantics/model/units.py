@@ -39,9 +39,20 @@ class Unit:
     tag_keys: tuple[tuple[str, Span], ...] = ()
 
     @property
+    def subject(self) -> tree.Node:
+        return self.node.value if isinstance(self.node, tree.Let) else self.node
+
+    @property
+    def loop(self) -> tree.For | None:
+        """Set if each round makes a resource or calls a module."""
+        node = self.subject
+        makes = isinstance(node, tree.For) and isinstance(node.body.result, tree.Resource | tree.ModuleCall)
+        return node if isinstance(node, tree.For) and makes else None
+
+    @property
     def certain_instances(self) -> tuple[str, int]:
         """The module that it is sure to call, or "" for resources, and how many times."""
-        node: tree.Node = self.node.value if isinstance(self.node, tree.Let) else self.node
+        node = self.subject
         times = 1
         if isinstance(node, tree.For) and isinstance(node.iterable, tree.List):
             times = len(node.iterable.items)
@@ -77,7 +88,8 @@ def units_of(path: Path, chunk: Chunk) -> list[Unit]:
         units += [Unit(path, chunk, entry) for entry in statement.entries]
     for unit in units:
         survey = _Survey(unit)
-        unit.declares = tuple(dict.fromkeys(_declared(unit.node, statement) + survey.declares))
+        loops = [Key(Space.LOOP)] if unit.loop else []
+        unit.declares = tuple(dict.fromkeys(_declared(unit.node, statement) + survey.declares + loops))
     if chunk.damaged:
         head.declares += (Key(Space.DAMAGED),)
         head.uses += tuple(Key(Space.BINDING, word) for word in chunk.words())

@@ -18,7 +18,7 @@ from carina_analysis.semantics.expressions.walk import Pass, Walk, span
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.declared import Declared, DeferredLoop, Naming
 from carina_analysis.semantics.model.facts import Facts
-from carina_analysis.semantics.model.queries import Dialect
+from carina_analysis.semantics.model.queries import Dialect, LoopTooMany
 from carina_analysis.semantics.model.things import Absent
 from carina_analysis.semantics.statements.modules import module_call
 from carina_analysis.semantics.statements.resources import resource
@@ -112,9 +112,10 @@ def loop(walk: Walk, node: tree.For, binding: str) -> Raw:
         # A reference that the types deny may still find a value in the state.
         referred = isinstance(iterable.data, v.Unknown) and isinstance(iterable.data.recipe, v.Reference)
         value = _defer(walk, node, binding, v.FAILED if v.failed(iterable) and not referred else iterable)
+    walked = not (walk.expanding or walk.facts.refused)
     for name in node.variables:
         check_name(walk, name)
-        if name.text != "_" and not walk.expanding and walk.site(name) not in walk.facts.uses.values():
+        if name.text != "_" and walked and walk.site(name) not in walk.facts.uses.values():
             walk.lint("unused-variable", name, f"`{name.text}` is not used; call it `_` if that is intended", "_")
     return value
 
@@ -154,6 +155,9 @@ def _round(walk: Walk, node: tree.For, naming: Naming, key: Raw, element: Raw) -
 def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
     data, elements = iterable.data, parts_of(iterable)
     assert isinstance(data, v.Items | v.Entries)
+    is_long = len(elements) >= limits.LONG_LOOP and node is walk.unit.loop and not walk.expanding
+    if is_long and (culprit := walk.ask(LoopTooMany())):
+        return _give_up(walk, node, reporting=culprit is walk.unit)
     keys: Iterable[v.Step] = range(len(elements))
     names: tuple[str, ...] = ()
     if isinstance(data, v.Entries):
@@ -173,12 +177,16 @@ def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
         instances[key] = _round(walk, node, Naming(binding, key), variable, element)
         # The first round tells how much the whole loop is likely to make.
         if (walk.facts.count - before) * (len(elements) if len(instances) == 1 else 1) > limits.INSTANCES:
-            walk.facts.declared.clear()
-            walk.facts.count, walk.facts.undetermined, walk.facts.refused = 0, True, True
-            return walk.report("limit-exceeded", node.iterable, limits.TOO_MANY)
+            return _give_up(walk, node)
     if isinstance(data, v.Entries):
         return Raw(v.entries({str(key): instance for key, instance in instances.items()}), secret=iterable.secret)
     return Raw(v.items(instances.values(), names))
+
+
+def _give_up(walk: Walk, node: tree.For, reporting: bool = True) -> Raw:
+    walk.facts.declared.clear()
+    walk.facts.count, walk.facts.undetermined, walk.facts.refused = 0, True, True
+    return walk.report("limit-exceeded", node.iterable, limits.TOO_MANY) if reporting else v.FAILED
 
 
 def _element_names(walk: Walk, node: tree.For, iterable: Raw, elements: list[Raw], required: bool) -> tuple[str, ...]:
