@@ -3,6 +3,7 @@ import pytest
 from carina_analysis.ide.completion.contexts import complete
 from carina_analysis.ide.completion.items import MOST_ITEMS
 from carina_analysis.ide.suggestions.literals import members
+from carina_analysis.providers.catalog import Catalog
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
@@ -180,3 +181,11 @@ def test_a_large_directory_is_not_checked_to_answer(tmp_path, value, most_checks
     assert made.workspace.analysis(made.root).checks <= most_checks
     assert found.items[0][0].label.endswith("subnet_id") and len(found.items) <= MOST_ITEMS
     assert found.incomplete == (not value)
+
+
+def test_listing_resource_types_decodes_none_of_them(tmp_path, monkeypatch):
+    decoded = []
+    monkeypatch.setattr(Catalog, "resource", lambda _, name, data_source: decoded.append(name))
+    assert "function" in accepted(tmp_path, "awscc.lambda.Alias$0", "awscc.lambda.Alias")
+    assert len(labels(tmp_path / "all", "$0")) > MOST_ITEMS
+    assert set(decoded) <= {"lambda.Alias"}

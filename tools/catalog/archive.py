@@ -8,7 +8,7 @@ import msgspec
 
 from carina_analysis.providers import wire
 from carina_analysis.providers.archive import IDENTITY_NAMES, TYPE_INDEX, identity_member, type_member
-from carina_analysis.providers.decode import decode_type
+from carina_analysis.providers.decode import decode_resource, decode_type
 from carina_analysis.typesystem import types as t
 
 _UNIX = 3
@@ -17,9 +17,10 @@ _UNIX = 3
 def members(resources: Sequence[wire.Resource], list_enums: bool = True) -> dict[str, bytes]:
     """An enum that is not listed can still be looked up, but is never suggested."""
     contents: dict[str, object] = {type_member(one.resource_type, one.kind): one for one in resources}
-    kinds: dict[str, list[str]] = {}
+    kinds: dict[str, dict[str, list[str]]] = {}
     for resource in resources:
-        kinds.setdefault(resource.resource_type, []).append(resource.kind)
+        decoded = decode_resource(msgspec.json.decode(msgspec.json.encode(resource)), "", "").resource
+        kinds.setdefault(resource.resource_type, {})[resource.kind] = decoded.body.essentials if decoded else []
     names: set[str] = set()
     identities: dict[str, dict[str, list[msgspec.Raw]]] = {}
     for text in dict.fromkeys(map(msgspec.json.encode, _leaves(resources))):

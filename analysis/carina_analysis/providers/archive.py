@@ -9,7 +9,7 @@ import msgspec
 
 DIRECTORY = Path(__file__).with_name("data")
 TYPE_INDEX = "types.json"
-"""From each type's name to its kinds."""
+"""From each type's name to its kinds, and from those to the attributes that must be written."""
 IDENTITY_NAMES = "identities.json"
 
 
@@ -29,8 +29,8 @@ class Archive:
         self._services: dict[str, dict[str, msgspec.Raw]] = {}
 
     @cached_property
-    def kinds(self) -> Mapping[str, Sequence[str]]:
-        return msgspec.json.decode(self.read(TYPE_INDEX), type=dict[str, list[str]])
+    def kinds(self) -> Mapping[str, Mapping[str, Sequence[str]]]:
+        return msgspec.json.decode(self.read(TYPE_INDEX), type=dict[str, dict[str, tuple[str, ...]]])
 
     @cached_property
     def identity_names(self) -> Sequence[str]:

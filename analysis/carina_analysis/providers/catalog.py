@@ -36,9 +36,12 @@ class Catalog:
         """Without the enums of unreleased types, which are too many to suggest."""
         return dict.fromkeys(name for archive in self._archives for name in archive.identity_names).keys()
 
+    def essentials(self, name: str, data_source: bool) -> Sequence[str] | None:
+        archive = self._archive_of(name)
+        return archive.kinds[name].get(_kind(data_source)) if archive else None
+
     def resource(self, name: str, data_source: bool) -> t.ResourceType | None:
-        kind = "data_source" if data_source else "managed"
-        archive = next((archive for archive in self._archives if name in archive.kinds), None)
+        kind, archive = _kind(data_source), self._archive_of(name)
         if archive is None or kind not in archive.kinds[name]:
             return None
         member = type_member(name, kind)
@@ -54,6 +57,13 @@ class Catalog:
         """Where a released type has the identity, our own readings of it do not count."""
         nodes = next(filter(None, (archive.occurrences(identity) for archive in self._archives)), ())
         return [decode_type(node) for node in nodes]
+
+    def _archive_of(self, name: str) -> Archive | None:
+        return next((archive for archive in self._archives if name in archive.kinds), None)
+
+
+def _kind(data_source: bool) -> str:
+    return "data_source" if data_source else "managed"
 
 
 @cache

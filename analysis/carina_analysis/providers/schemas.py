@@ -37,6 +37,13 @@ class ProviderSchemas:
         """Decoded when first asked for, and the same object from then on."""
         return self._store.resource(name, data_source)
 
+    def essentials(self, name: str, data_source: bool) -> Sequence[str] | None:
+        """The attributes that must be written; None if there is no such type. The catalogue decodes nothing for it."""
+        if isinstance(self._store, Catalog):
+            return self._store.essentials(name, data_source)
+        resource = self.resource(name, data_source)
+        return resource.body.essentials if resource else None
+
     @property
     def identity_names(self) -> Collection[str]:
         return [*self._setting_identities, *self._store.identity_names]

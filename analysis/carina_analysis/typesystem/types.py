@@ -210,6 +210,14 @@ class Struct(_Frozen, frozen=True, dict=True):
         """The fields that must be written."""
         return tuple(field.name for field in self.fields if field.mode is Mode.REQUIRED and field.default is None)
 
+    @property
+    def essentials(self) -> list[str]:
+        """The required fields, and the first of each group that needs one."""
+        names = list(self.required)
+        for group in self.groups:
+            names += group.fields[:1] if group.count.low and not set(group.fields) & set(names) else ()
+        return names
+
 
 class Union(_Frozen, frozen=True):
     members: "tuple[Type, ...]"

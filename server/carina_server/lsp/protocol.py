@@ -3,7 +3,7 @@
 import json
 import logging
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from lsprotocol import types
 from pygls.exceptions import (
@@ -68,6 +68,10 @@ class Protocol(LanguageServerProtocol):
             elif not self._shutdown:
                 log.warning("Ignored %s: %s", data.get("method", "a response"), refusal)
         return None
+
+    def plain(self, structure: object) -> Json:
+        """One of lsprotocol's objects as JSON data."""
+        return cast(Json, self._converter.unstructure(structure))
 
     def notify_plainly(self, method: str, params: Json) -> None:
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})

@@ -1,6 +1,6 @@
 """Statements, and what a `let`, a `for` or an `if` can declare."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from carina_analysis.ide.completion.draft import Draft
@@ -9,10 +9,10 @@ from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.completion.sinks import arguments_of
 from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
+from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import ProviderSchemas
 from carina_analysis.semantics.model.names import Key, Space
 from carina_analysis.semantics.model.things import Import
-from carina_analysis.typesystem import types as t
 
 _KEYWORDS = {
     "provider": ("configures a provider", "provider «awscc» {\n  region = «»\n}"),
@@ -58,27 +58,26 @@ def modules(draft: Draft) -> Iterator[Item]:
     for name in list(draft.analysis.index.names(Space.IMPORT)):
         value = draft.visible.value(name) if draft.word.distance(name) is not None else None
         if value and isinstance(imported := value.data, Import):
-            snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(imported.module))
+            arguments = arguments_of(imported.module)
+            snippet = None if draft.is_followed_by("{") else filled(name, arguments.essentials if arguments else ())
             yield Item(name, Kind.MODULE, Rank.FITS, imported.source, snippet, partial(descriptions.module, imported))
 
 
 def resource_types(draft: Draft, read: bool = False) -> Iterator[Item]:
     """Each as a block, unless it has one already."""
     alone = not draft.is_followed_by("{")
-    for resource in _resources(draft, read):
-        snippet = filled(resource.name, resource.body) if alone else None
-        documentation = partial(descriptions.resource_type, resource)
-        detail = "data source" if read else "resource"
-        yield Item(
-            resource.name, Kind.RESOURCE_TYPE, Rank.SAMPLE, detail, snippet, documentation, alone, qualified=True
-        )
+    detail = "data source" if read else "resource"
+    for name, provider, essentials in _listed_types(draft, read):
+        snippet = filled(name, essentials) if alone else None
+        documentation = partial(_documentation, name, provider, read)
+        yield Item(name, Kind.RESOURCE_TYPE, Rank.SAMPLE, detail, snippet, documentation, alone, qualified=True)
 
 
 def addresses(draft: Draft) -> Iterator[Item]:
     """What `from` and `to` take."""
-    for resource in _resources(draft, read=False):
-        snippet = None if draft.is_followed_by("'", '"') else (resource.name, *template(" '«name»'"))
-        yield Item(resource.name, Kind.RESOURCE_TYPE, Rank.FITS, snippet=snippet, qualified=True)
+    for name, _, _ in _listed_types(draft, read=False):
+        snippet = None if draft.is_followed_by("'", '"') else (name, *template(" '«name»'"))
+        yield Item(name, Kind.RESOURCE_TYPE, Rank.FITS, snippet=snippet, qualified=True)
 
 
 def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
@@ -92,12 +91,20 @@ def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
     return {f"{provider.name}.{name}": provider for provider in providers for name in provider.type_names}
 
 
-def _resources(draft: Draft, read: bool) -> Iterator[t.ResourceType]:
-    """Only the schemas of the types that get listed are decoded."""
+def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, ProviderSchemas, Sequence[str]]]:
+    """Each with the attributes that must be written."""
     providers = type_names(draft)
 
-    def resource(name: str) -> t.ResourceType | None:
-        return providers[name].resource(name.partition(".")[2], read)
+    def essentials(name: str) -> Sequence[str] | None:
+        return providers[name].essentials(name.partition(".")[2], read)
 
     # Data sources are few, and would be lost if the other types filled the list first.
-    return filter(None, map(resource, draft.offers.nearest(filter(resource, providers) if read else providers)))
+    names = [name for name in providers if essentials(name) is not None] if read else providers
+    for name in draft.offers.nearest(names):
+        if (needed := essentials(name)) is not None:
+            yield name, providers[name], needed
+
+
+def _documentation(name: str, provider: ProviderSchemas, read: bool) -> Markup:
+    resource = provider.resource(name.partition(".")[2], read)
+    return descriptions.resource_type(resource) if resource else Markup()

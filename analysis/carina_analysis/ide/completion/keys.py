@@ -1,6 +1,6 @@
 """Attributes, fields, arguments and nested blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from carina_analysis.ide.completion.draft import Draft
@@ -8,7 +8,7 @@ from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, temp
 from carina_analysis.ide.completion.sinks import sink_of
 from carina_analysis.ide.suggestions import literals
 from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.ide.suggestions.shapes import element_type, essentials, options, structs, takes_blocks
+from carina_analysis.ide.suggestions.shapes import element_type, options, structs, takes_blocks
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.syntax import tree
@@ -38,9 +38,9 @@ def keys(draft: Draft) -> Iterator[Item]:
         yield Item("let", Kind.KEYWORD, Rank.KEYWORD, "a name for this block", template("let «name» = «»"))
 
 
-def filled(head: str, struct: t.Struct | None) -> Snippet:
+def filled(head: str, essentials: Iterable[str]) -> Snippet:
     """Braces with a stop for each field that must be written."""
-    keys = [literals.key_text(name) for name in essentials(struct)] if struct else []
+    keys = [literals.key_text(name) for name in essentials]
     width = max(map(len, keys), default=0)
     lines: list[str | Stop] = [part for key in keys for part in (f"\n  {key:{width}} = ", Stop())]
     return (f"{head} {{".lstrip(), *(lines or ["\n  ", Stop()]), "\n}")
@@ -80,6 +80,6 @@ def _attribute(draft: Draft, key: str, rank: Rank, field: t.Field | None = None)
 
 def _block(draft: Draft, field: t.Field, rank: Rank) -> Item:
     name, struct = field.block_name or field.name, structs(element_type(field.type))[0]
-    snippet = None if draft.is_followed_by("{") else filled(name, struct)
+    snippet = None if draft.is_followed_by("{") else filled(name, struct.essentials)
     detail = "block (required)" if rank is Rank.CHOICE else "block"
     return Item(name, Kind.BLOCK, rank, detail, snippet, partial(field_documentation, field), continues=bool(snippet))

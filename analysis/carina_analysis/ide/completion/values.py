@@ -111,7 +111,7 @@ def brackets(sink: t.Type) -> Iterator[Item]:
         if isinstance(option, t.List):
             yield Item("[ ]", Kind.VALUE, Rank.SAMPLE, show_type(option), ("[", Stop(), "]"), continues=True)
         elif isinstance(option, t.Struct | t.Map):
-            snippet = filled("", option if isinstance(option, t.Struct) else None)
+            snippet = filled("", option.essentials if isinstance(option, t.Struct) else ())
             yield Item("{ }", Kind.VALUE, Rank.CHOICE, show_type(option), snippet, continues=True)
 
 

@@ -7,7 +7,7 @@ from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions.candidates import Search
 from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.suggestions.literals import key_text, literals, takes
-from carina_analysis.ide.suggestions.shapes import essentials, options
+from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import Visible
 from carina_analysis.semantics.model.things import Import
 from carina_analysis.syntax import tree
@@ -95,7 +95,7 @@ def _stand_in(trouble: Trouble, name: str, type_: t.Type, depth: int) -> str | N
         element = _value(trouble, name, type_.element, depth - 1) if depth and count <= _LONGEST else None
         return element and f"[{', '.join([element] * count)}]"
     if isinstance(type_, t.Struct) and depth:
-        parts = {key: _value(trouble, key, type_.by_name[key].type, depth - 1) for key in essentials(type_)}
+        parts = {key: _value(trouble, key, type_.by_name[key].type, depth - 1) for key in type_.essentials}
         entries = ", ".join(f"{key_text(key)} = {part}" for key, part in parts.items())
         return None if None in parts.values() else f"{{ {entries} }}" if parts else "{}"
     if isinstance(type_, t.Str | t.Enum | t.Top | t.Dynamic):

@@ -37,13 +37,5 @@ def block_type(sink: t.Type) -> t.Type:
     return t.union_of(option.element if isinstance(option, t.List) else option for option in options(sink))
 
 
-def essentials(struct: t.Struct) -> list[str]:
-    """The required fields, and the first of each group that needs one."""
-    names = list(struct.required)
-    for group in struct.groups:
-        names += group.fields[:1] if group.count.low and not set(group.fields) & set(names) else ()
-    return names
-
-
 def takes_blocks(field: t.Field) -> bool:
     return bool(field.block_name and structs(element_type(field.type)))

@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from carina_analysis.ide.completion.contexts import complete
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop
+from carina_server.lsp.protocol import Plain
 from carina_server.lsp.session import Session
 
 _TRIGGERS = (".", "=", " ", "/", "{")
@@ -25,7 +26,7 @@ _KINDS = {
     Kind.DIRECTORY: types.CompletionItemKind.File,
 }
 """Only kinds of the first protocol version, which every client knows."""
-_SUGGEST_AGAIN = types.Command("Suggest", "editor.action.triggerSuggest")
+_SUGGEST_AGAIN = {"title": "Suggest", "command": "editor.action.triggerSuggest"}
 
 
 def register(session: Session) -> None:
@@ -35,33 +36,32 @@ def register(session: Session) -> None:
     options = types.CompletionOptions(trigger_characters=_TRIGGERS, resolve_provider=True)
 
     @session.server.feature(types.TEXT_DOCUMENT_COMPLETION, options)
-    def on_completion(params: types.CompletionParams) -> types.CompletionList:
+    def on_completion(params: types.CompletionParams) -> Plain:
         latest.clear()
         if (cursor := session.cursor(params.text_document, params.position)) is None:
-            return types.CompletionList(is_incomplete=False, items=[])
+            return Plain({"isIncomplete": False, "items": []})
         found = complete(session.workspace, cursor.path, cursor.offset)
         line = cursor.document.line_text(params.position.line)
         indentation = line[: len(line) - len(line.lstrip(" \t"))]
-        range_of = cache(lambda start, end: session.span(cursor.document, start, end))
+        range_of = cache(lambda start, end: session.server.protocol.plain(session.span(cursor.document, start, end)))
         items = []
         for position, (item, replaced) in enumerate(found.items):
             latest[number := next(numbers)] = item
             snippet = item.snippet if client.snippets and item.has_stops else None
             text = _snippet_text(snippet) if snippet else item.plain(indentation)
-            items.append(
-                types.CompletionItem(
-                    label=item.label,
-                    kind=_KINDS[item.kind],
-                    detail=item.detail or None,
-                    sort_text=f"{position:04}",
-                    filter_text=item.filter,
-                    insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
-                    text_edit=types.TextEdit(range_of(*replaced), text),
-                    command=_SUGGEST_AGAIN if item.continues and client.suggests_again else None,
-                    data=number,
-                )
-            )
-        return types.CompletionList(is_incomplete=found.incomplete, items=items)
+            fields = {
+                "label": item.label,
+                "kind": _KINDS[item.kind].value,
+                "detail": item.detail or None,
+                "sortText": f"{position:04}",
+                "filterText": item.filter,
+                "insertTextFormat": types.InsertTextFormat.Snippet.value if snippet else None,
+                "textEdit": {"range": range_of(*replaced), "newText": text},
+                "command": _SUGGEST_AGAIN if item.continues and client.suggests_again else None,
+                "data": number,
+            }
+            items.append({name: value for name, value in fields.items() if value is not None})
+        return Plain({"isIncomplete": found.incomplete, "items": items})
 
     @session.server.feature(types.COMPLETION_ITEM_RESOLVE)
     def on_resolve(shown: types.CompletionItem) -> types.CompletionItem:
