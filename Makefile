@@ -22,6 +22,7 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.installed
+	$(BIN)/python -m compileall -q analysis server
 	$(BIN)/python -m tools.bench
 
 vsix: $(VSCODE)/node_modules/.installed | $(BIN)/pip

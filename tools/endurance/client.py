@@ -2,17 +2,20 @@
 
 import json
 import subprocess
+import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import IO, Any
 
+COMMAND = str(Path(sys.executable).with_name("carina-ls"))
 PATIENCE = 60
 _INTERNAL_ERROR = -32603
 
 
 class Client:
-    def __init__(self, command: str, log: IO[bytes]) -> None:
-        self.process = subprocess.Popen([command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+    def __init__(self, log: IO[bytes]) -> None:
+        self.process = subprocess.Popen([COMMAND], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
         self.requests = 0
         self.unanswered: dict[int, str] = {}
         self.published: dict[str, list[Any]] = {}
@@ -44,8 +47,10 @@ class Client:
         if not self.wait(lambda: not self.unanswered):
             raise TimeoutError(f"no answer to {sorted(set(self.unanswered.values()))}")
 
-    def resident_megabytes(self) -> float:
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1024
+    def megabytes(self, peak: bool = False) -> float:
+        """Resident, as Linux counts them."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:" if peak else "VmRSS:")[2].split()[0]) / 1024
 
     def close(self) -> None:
         self.process.kill()

@@ -3,17 +3,15 @@
 import json
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from tools.endurance.client import PATIENCE, Client
+from tools.endurance.client import COMMAND, PATIENCE, Client
 from tools.endurance.user import User
 
-_COMMAND = str(Path(sys.executable).with_name("carina-ls"))
 _EXAMPLES = Path(__file__).parents[2] / "examples"
 _CAPABILITIES = {"general": {"positionEncodings": ["utf-32"]}}
 _STATE = {
@@ -43,7 +41,7 @@ def endure(directory: Path, edits: int, checkpoints: int, seed: int) -> Iterator
     (root / "network/carina.state.json").write_text(json.dumps(_STATE))
     (root / "carina-ls.toml").write_text("extensions = true\n")
     log = root.with_name("server.log")
-    with log.open("wb") as output, closing(Client(_COMMAND, output)) as client:
+    with log.open("wb") as output, closing(Client(output)) as client:
         client.request("initialize", {"capabilities": _CAPABILITIES, "rootUri": root.as_uri()})
         client.notify("initialized", {})
         user, told = User(client, root, Random(seed)), set[str]()
@@ -56,11 +54,11 @@ def endure(directory: Path, edits: int, checkpoints: int, seed: int) -> Iterator
             faults = [*_differences(client, expected), *client.faults, *_logged_errors(log)]
             new = [fault for fault in dict.fromkeys(faults) if fault not in told]
             told.update(new)
-            yield Checkpoint(user.edits, client.requests, len(expected), client.resident_megabytes(), new)
+            yield Checkpoint(user.edits, client.requests, len(expected), client.megabytes(), new)
 
 
 def _checked(root: Path) -> set[_Finding]:
-    command = [_COMMAND, "check", "-r", "--format", "json"]
+    command = [COMMAND, "check", "-r", "--format", "json"]
     report = json.loads(subprocess.run(command, cwd=root, stdout=subprocess.PIPE, timeout=PATIENCE).stdout)
     return {
         (
