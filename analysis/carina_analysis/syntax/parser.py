@@ -12,8 +12,8 @@ from typing import Any, cast
 import lark
 from lark.lexer import Lexer
 from lark.parsers.lalr_interactive_parser import InteractiveParser
-from platformdirs import user_cache_path
 
+from carina_analysis import caching
 from carina_analysis.syntax import builder, tree
 from carina_analysis.syntax.lexemes import END, Lexeme
 
@@ -73,7 +73,7 @@ def load(directory: Path) -> lark.Lark:
 
 @cache
 def _shared() -> lark.Lark:
-    return load(user_cache_path("carina-ls", appauthor=False))
+    return load(caching.directory())
 
 
 def begin() -> InteractiveParser:
