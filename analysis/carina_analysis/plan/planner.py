@@ -38,6 +38,7 @@ def _plan(configuration: Configuration, states: States, notices: Notices) -> Ste
 
     blocks = StateBlocks(inventory, rows)
     reconciler = Reconciler(inventory.resources, rows, blocks.claims(), namer)
+    yield
     yield from reconciler.match_anonymous(notices)
     blocks.move_rows(notices)
     blocks.add_renames((yield from reconciler.match_named()))
@@ -45,6 +46,7 @@ def _plan(configuration: Configuration, states: States, notices: Notices) -> Ste
     yield from _expand(inventory, rows, states, namer, notices)
 
     dependencies, tables = Dependencies(inventory), Tables(inventory, rows, states)
+    yield
     resources = yield from dependencies.in_order()
     yield from desire(resources, inventory, rows, tables)
     yield from name_untyped(resources, rows)
@@ -56,11 +58,12 @@ def _plan(configuration: Configuration, states: States, notices: Notices) -> Ste
     selection = Selection(inventory, rows, dependencies, notices)
     yield from selection.choose(resources, blocks.move_targets())
     effects = defer_loops(blocks.apply(selection.effects, tables.value), inventory, dependencies)
+    yield
     exports = export_changes(inventory, states.own.exports, tables, notices)
     owed = yield from run_obligations(inventory, Tables(inventory, rows, states, selection.replaced), notices)
     _warn(inventory, rows, notices)
     errors, warnings = tuple(notices.errors.values()), tuple(notices.warnings.values())
-    roster = roster_of(inventory, rows, deferred)
+    roster = yield from roster_of(inventory, rows, deferred)
     return Plan(states.description, tuple(effects), exports, errors, warnings, owed, roster)
 
 
@@ -69,7 +72,7 @@ def _named_inventory(configuration: Configuration, rows: Rows, notices: Notices)
     yield from inventory.collect()
     namer = Namer(inventory)
     yield from name_typed(inventory.resources, namer)
-    refuse_collisions(inventory.resources)
+    yield from refuse_collisions(inventory.resources)
     restore_prefixed_names(inventory.resources, rows)
     if renames := instance_renames(inventory, rows, StateBlocks(inventory, rows).claims(), notices):
         before, inventory = inventory, Inventory(configuration, renames)
@@ -92,7 +95,7 @@ def _expand(inventory: Inventory, rows: Rows, states: States, namer: Namer, noti
     yield from expand_loops(inventory, rows, states, notices)
     if added := inventory.resources[known:]:
         yield from name_typed(added, namer)
-        refuse_collisions(inventory.resources)
+        yield from refuse_collisions(inventory.resources)
         restore_prefixed_names(added, rows)
 
 

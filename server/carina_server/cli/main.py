@@ -31,6 +31,7 @@ def main() -> int:
         if os.environ.get(_TRACEBACK_VARIABLE):
             raise
         return _fail(f"internal error: {error!r}. Set {_TRACEBACK_VARIABLE}=1 to see where, and please report it.")
+    gc.freeze()  # Or Python would walk every tree and value once more as it exits.
     return status
 
 

@@ -70,10 +70,11 @@ def name_typed(resources: list[Resource], namer: Namer) -> Steps[None]:
             yield
 
 
-def refuse_collisions(resources: list[Resource]) -> None:
+def refuse_collisions(resources: list[Resource]) -> Steps[None]:
     first: dict[tuple[str, str], Resource] = {}
     problems = []
     for position, resource in enumerate(resources):
+        yield
         # A `let` name is taken whatever the type, except for `_`.
         bound = _has_let(resource) and resource.declared.naming.binding != "_"
         other = first.setdefault(("" if bound else resource.declared.type_name, resource.identity), resource)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Loop, Resource
 from carina_analysis.plan.inventory.rows import Rows
@@ -10,10 +11,13 @@ from carina_analysis.semantics.model.declared import DeclaredCall
 from carina_analysis.typesystem.values import holds_secret
 
 
-def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Roster:
+def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Steps[Roster]:
     """`deferred` has the loops as they were before the state expanded any."""
-    managed = [each for each in inventory.resources if not each.declared.read]
-    residents = [Resident(each.subject, rows.stored_name(each), _tied(each)) for each in managed]
+    residents = []
+    for each in inventory.resources:
+        if not each.declared.read:
+            residents.append(Resident(each.subject, rows.stored_name(each), _tied(each)))
+        yield
     waiting = {loop.name for loop in inventory.loops} | inventory.uncertain.keys()
     families = {
         loop.name: Family(

@@ -32,6 +32,7 @@ def run_obligations(inventory: Inventory, tables: Tables, notices: Notices) -> S
                         value, location = expression(still.value), configuration.locate(debt.site)
                         owed[OwedCheck(value, show_type(still.sink), still.reason.value, location)] = None
                 yield
+        yield
     return tuple(owed)
 
 
