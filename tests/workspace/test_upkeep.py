@@ -1,0 +1,96 @@
+"""Large folders and long sessions: what is done in steps, what is skipped, and what is let go."""
+
+import gc
+from itertools import pairwise
+
+from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.workspace import discovery, workspace
+from carina_analysis.workspace.workspace import Options, Workspace
+from tests.projects import project
+
+BAD_VPC = "awscc.ec2.Vpc { cidr_block = 'x' }\n"
+MODULE = "#- /a-module/main.crn\narguments { name: String }\nawscc.s3.Bucket { bucket_name = name }\n"
+CALLER = "#- /stack-@/main.crn\nlet m = use { source = '../a-module' }\nm { name = 'bucket-@' }\n"
+
+
+def explored(tmp_path, text):
+    root, opened = project(tmp_path, text).root, Workspace(Options())
+    opened.add_folder(root)
+    return root, opened
+
+
+def callers(count):
+    return "".join(CALLER.replace("@", str(number)) for number in range(count))
+
+
+def test_an_open_file_does_not_wait_for_other_configurations(tmp_path):
+    root, opened = explored(tmp_path, MODULE + callers(20))
+    path = root / "stack-7/main.crn"
+    opened.open(path, path.read_text() + BAD_VPC)
+    assert [found.code for found in opened.diagnostics(path)] == ["constraint-violation"]
+    assert [each.name for each in sorted(root.iterdir()) if opened.sources.loaded(each)] == ["a-module", "stack-7"]
+
+
+def test_tool_directories_are_never_listed(tmp_path, monkeypatch):
+    hidden = "".join(f"#- /{name}/deep/main.crn\n{BAD_VPC}" for name in (".git", ".carina", "node_modules"))
+    root, opened = explored(tmp_path, f"#- /stack/main.crn\n{BAD_VPC}{hidden}")
+    listed, usual = [], discovery.list_directory
+    monkeypatch.setattr(discovery, "list_directory", lambda path: listed.append(path) or usual(path))
+    opened.disk_changed(root / "node_modules/deep/main.crn")
+    opened.finish()
+    assert listed == [root, root / "stack"]
+
+
+def test_a_module_is_never_reported_as_a_root_while_its_callers_are_being_found(tmp_path):
+    root, opened = explored(tmp_path, MODULE + callers(3))
+    path, said = root / "a-module/main.crn", []
+    while opened.work():
+        said += opened.diagnostics(path) + opened.unchecked(path) if opened.is_ready(path) else []
+    assert opened.views(path.parent) and not said
+
+
+def test_roles_are_not_worked_out_again_for_each_configuration(tmp_path, monkeypatch):
+    _, opened = explored(tmp_path, MODULE + callers(30))
+    made, usual = [], workspace.Roles
+    monkeypatch.setattr(workspace, "Roles", lambda *arguments: made.append(1) or usual(*arguments))
+    opened.finish()
+    assert len(opened.roles.reported) == 31 and len(made) <= 3
+
+
+def test_a_large_file_is_read_in_steps_and_may_be_opened_between_them(tmp_path):
+    text = "".join(f"awscc.s3.Bucket {{ bucket_name = 'bucket-{number}' }}\n" for number in range(200))
+    root, opened = explored(tmp_path, text)
+    for _ in range(100):
+        opened.work()
+    assert not opened.sources.loaded(root)
+    opened.open(root / "main.crn", text + BAD_VPC)
+    opened.finish()
+    assert [found.code for found in opened.diagnostics(root / "main.crn")] == ["constraint-violation"]
+
+
+def test_places_that_were_typed_on_the_way_are_forgotten(tmp_path, monkeypatch):
+    monkeypatch.setattr(workspace, "_SWEEP_AFTER", 10)
+    made = project(tmp_path, "let m = use { source = './a-module' }\nm { name = 1 }\n" + MODULE)
+    watched, names = set(made.workspace.sources.watch), ["a-module", *(f"typo-{n}" for n in range(10)), "a-module"]
+    for old, new in pairwise(names):
+        made.type("main.crn", old, new)
+        made.workspace.finish()
+    assert made.root / "typo-3" in made.workspace.sources.watch
+
+    list(made.workspace.poll())
+    gc.collect()
+    alive = {each.directory for each in gc.get_objects() if isinstance(each, Analysis)}
+    assert {place for place in alive if place.is_relative_to(made.root)} == {made.root, made.root / "a-module"}
+    assert set(made.workspace.sources.watch) <= watched
+    assert made.codes() == ["type-mismatch"]
+    made.type("a-module/main.crn", "String", "Int")
+    assert made.codes() == []
+
+
+def test_a_state_file_that_is_no_longer_named_loses_its_finding(tmp_path):
+    made = project(tmp_path, "backend local { path = 'old.json' }\n#- /old.json\n{\n")
+    assert made.codes("old.json")
+    made.workspace.take_stale()
+    made.type("main.crn", "old", "new")
+    assert made.codes("old.json") == []
+    assert made.root / "old.json" in made.workspace.take_stale()
