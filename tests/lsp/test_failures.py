@@ -111,11 +111,13 @@ def test_every_request_is_answered(tmp_path):
         wire.send("$/cancelRequest", {"id": 99})
         for params in (at(0), at(0, extra={"jsonrpc": "2.0"}), at(0, "file:///a%00b"), at(0, "git://[x")):
             assert wire.ask("textDocument/hover", params)["result"] is None
+        assert wire.refusal("workspace/executeCommand", {"command": "carina.plan"}) == -32602
         assert wire.ask("shutdown")["result"] is None
         assert wire.refusal("textDocument/hover", at(0)) == -32600
         wire.send("exit")
         assert wire.process.wait() == 0
         assert wire.skipped == []
+        assert b"Traceback" not in wire.process.stderr.read()
 
 
 def test_a_fault_fails_alone_and_the_end_of_input_ends_the_server(tmp_path):

@@ -8,6 +8,8 @@ import sys
 import time
 from collections.abc import Callable
 
+from pygls.exceptions import JsonRpcInvalidParams
+
 _QUIET = 20.0
 """Seconds without a message after which a pause for garbage is unlikely to be felt."""
 
@@ -16,12 +18,19 @@ def prepare_interpreter() -> None:
     logging.basicConfig(stream=sys.stderr, format="%(asctime)s %(levelname)s %(message)s")
     # pygls warns of every cancellation that comes after its answer.
     logging.getLogger("pygls").setLevel(logging.ERROR)
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_our_fault)
     # The reading thread gets its turn within a slice of background work.
     sys.setswitchinterval(0.0001)
     # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.
     gc.freeze()
     gc.set_threshold(5_000, 1, 1_000)
     gc.enable()
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """pygls logs a traceback for each malformed message, whose sender is told the cause anyway."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, JsonRpcInvalidParams) or str(record.msg).startswith("Unable to deserialize"))
 
 
 async def collect_when_quiet(last_message: Callable[[], float]) -> None:
