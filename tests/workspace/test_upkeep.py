@@ -3,6 +3,7 @@
 import gc
 from itertools import pairwise
 
+from carina_analysis.ide.renaming.rename import rename
 from carina_analysis.semantics.engine.analysis import Analysis
 from carina_analysis.workspace import discovery, workspace
 from carina_analysis.workspace.workspace import Options, Workspace
@@ -21,6 +22,14 @@ def explored(tmp_path, text):
 
 def callers(count):
     return "".join(CALLER.replace("@", str(number)) for number in range(count))
+
+
+def living(root):
+    """The directory of each analysis. A module is freed by the collection after that of its caller."""
+    for _ in range(3):
+        gc.collect()
+    alive = [each.directory for each in gc.get_objects() if isinstance(each, Analysis)]
+    return sorted(place for place in alive if place.is_relative_to(root))
 
 
 def test_an_open_file_does_not_wait_for_other_configurations(tmp_path):
@@ -78,13 +87,17 @@ def test_places_that_were_typed_on_the_way_are_forgotten(tmp_path, monkeypatch):
     assert made.root / "typo-3" in made.workspace.sources.watch
 
     list(made.workspace.poll())
-    gc.collect()
-    alive = {each.directory for each in gc.get_objects() if isinstance(each, Analysis)}
-    assert {place for place in alive if place.is_relative_to(made.root)} == {made.root, made.root / "a-module"}
+    assert living(made.root) == [made.root, made.root / "a-module"]
     assert set(made.workspace.sources.watch) <= watched
     assert made.codes() == ["type-mismatch"]
     made.type("a-module/main.crn", "String", "Int")
     assert made.codes() == []
+
+
+def test_a_rename_leaves_no_trial_behind(tmp_path):
+    made = project(tmp_path, "let m = use { source = './a-module' }\nlet $0call = m { name = 'abc' }\n" + MODULE)
+    assert rename(made.workspace, *made.cursor, "other")
+    assert living(made.root) == [made.root, made.root / "a-module"]
 
 
 def test_a_state_file_that_is_no_longer_named_loses_its_finding(tmp_path):

@@ -1,6 +1,7 @@
 """Changes to several files, and a workspace in which to try them out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,13 +44,17 @@ def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
     return "".join(pieces) + text[position:]
 
 
-def trial(workspace: Workspace, rewrites: Iterable[Rewrite]) -> Workspace:
+@contextmanager
+def trial(workspace: Workspace, rewrites: Iterable[Rewrite]) -> Iterator[Workspace]:
     """The workspace as it would be. It shares the schemas and states, and checks only what it is asked about."""
     copy, files = Workspace(workspace.options, lender=workspace), by_file(rewrites)
     for path in workspace.sources.open_files | files.keys():
         if document := workspace.document(path):
             copy.sources.open(path, rewritten(document.text, files.get(path, ())))
-    return copy
+    try:
+        yield copy
+    finally:
+        copy.discard()
 
 
 def try_out(workspace: Workspace, copy: Workspace, rewrites: Iterable[Rewrite], directory: Path) -> None:

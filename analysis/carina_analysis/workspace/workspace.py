@@ -110,6 +110,13 @@ class Workspace:
         self.plugin_files.unread.clear()
         self._start_over()
 
+    def discard(self) -> None:
+        """Let go of every analysis. The garbage collector cannot, since their cycles lead through hidden values."""
+        self._analyses.keep(())
+        self.roles = Roles([], {})
+        for held in (self._roots, self._imports, self._unsurveyed, self._unchecked, self._noted):
+            held.clear()
+
     def poll(self) -> Iterator[None]:
         """Look for changes on disk, in small steps."""
         if self._edits_since_sweep >= _SWEEP_AFTER:

@@ -100,7 +100,7 @@ class _Service:
                 task.cancel()
 
         background += map(self._start, (session.scheduler.check_forever(), session.scheduler.poll_forever()))
-        self._start(upkeep.collect_when_quiet(lambda: self._last_message))
+        self._start(upkeep.collect_unnoticed(lambda: self._last_message))
         self._start(upkeep.outlive(params.process_id, self._stdio.close))
 
     def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:

@@ -12,6 +12,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 _QUIET = 20.0
 """Seconds without a message after which a pause for garbage is unlikely to be felt."""
+_SMALL_HEAP = 500_000
+"""Allocated blocks. Collecting so few is not felt at any time."""
 
 
 def prepare_interpreter() -> None:
@@ -21,7 +23,7 @@ def prepare_interpreter() -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_our_fault)
     # The reading thread gets its turn within a slice of background work.
     sys.setswitchinterval(0.0001)
-    # Young objects are collected in short pauses. Walking the whole heap is left to `collect_when_quiet`.
+    # Young objects are collected in short pauses. Walking the whole heap is left to `collect_unnoticed`.
     gc.freeze()
     gc.set_threshold(5_000, 1, 1_000)
     gc.enable()
@@ -33,10 +35,11 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not (isinstance(error, JsonRpcInvalidParams) or str(record.msg).startswith("Unable to deserialize"))
 
 
-async def collect_when_quiet(last_message: Callable[[], float]) -> None:
+async def collect_unnoticed(last_message: Callable[[], float]) -> None:
     while True:
         await asyncio.sleep(_QUIET)
-        if time.monotonic() - last_message() >= _QUIET and gc.get_count()[2] > 1:
+        unfelt = time.monotonic() - last_message() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
+        if unfelt and gc.get_count()[2] > 1:
             gc.collect()
 
 

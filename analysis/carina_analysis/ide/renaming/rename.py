@@ -36,10 +36,10 @@ def rename(workspace: Workspace, path: Path, offset: int, new: str) -> dict[Path
     _check_name(workspace, directories[0], target, new)
     sites = _sites(workspace, units_spelling(workspace, cursor.analysis, target, old), target, old)
     rewrites = [rewrite(workspace, site, new) for site in sites]
-    after = trial(workspace, rewrites)
-    check_meanings(workspace, after, directories, Renaming(target, old, new, sites))
-    if isinstance(target, Definition) and any(map(_may_name_resources, sites)):
-        rewrites += state_rewrites(workspace, after, rewrites, target, new)
+    with trial(workspace, rewrites) as after:
+        check_meanings(workspace, after, directories, Renaming(target, old, new, sites))
+        if isinstance(target, Definition) and any(map(_may_name_resources, sites)):
+            rewrites += state_rewrites(workspace, after, rewrites, target, new)
     return by_file(rewrites)
 
 
