@@ -44,7 +44,8 @@ from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 
-_STEP = 4
+_STEP = 8
+"""Units of a file that someone is waiting for. In the background each is a step, since a request may come."""
 
 
 class Host(Protocol):
@@ -208,9 +209,9 @@ class Analysis:
         self._settle([unit for suspects in files for unit in suspects])
 
     def step(self, path: Path | None = None) -> None:
-        """Check a few suspects, of one file or of any, and what they need."""
+        """Check a few suspects of one file, or one of any, and what they need."""
         suspects = next(iter(self._suspects.values())) if path is None else self._suspects[path]
-        self._settle(list(islice(suspects, _STEP)))
+        self._settle(list(islice(suspects, 1 if path is None else _STEP)))
 
     def facts(self, unit: Unit) -> Facts:
         if self.is_suspect(unit):
