@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from carina_analysis.semantics.engine.ordering import reachable
 from carina_analysis.workspace.files import is_source
 from carina_analysis.workspace.reports import Diagnostic, Location, Report, Unchecked
 from carina_analysis.workspace.roles import imports_of
@@ -26,15 +27,12 @@ class Survey:
 
 
 def survey(workspace: Workspace, directory: Path) -> Survey:
-    reached = [workspace.analysis(directory)]
-    found, seen = Survey(directory, id(reached[0].context)), set(reached)
-    for analysis in reached:
+    root = workspace.analysis(directory)
+    found = Survey(directory, id(root.context))
+    for analysis in reachable([root], imports_of):
         analysis.settle()
         for module, is_called in imports_of(analysis).items():
             (found.called if is_called else found.uncalled).add(module.directory)
-            if module not in seen:
-                seen.add(module)
-                reached.append(module)
     return found
 
 

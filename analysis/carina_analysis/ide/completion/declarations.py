@@ -58,8 +58,7 @@ def modules(draft: Draft) -> Iterator[Item]:
     for name in list(draft.analysis.index.names(Space.IMPORT)):
         value = draft.visible.value(name) if draft.word.distance(name) is not None else None
         if value and isinstance(imported := value.data, Import):
-            arguments = arguments_of(imported.module)
-            snippet = None if draft.is_followed_by("{") else filled(name, arguments.essentials if arguments else ())
+            snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(imported.module).essentials)
             yield Item(name, Kind.MODULE, Rank.FITS, imported.source, snippet, partial(descriptions.module, imported))
 
 

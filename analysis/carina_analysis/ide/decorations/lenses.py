@@ -9,6 +9,7 @@ from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
 from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.engine.ordering import reachable
 from carina_analysis.semantics.model.declared import DeclaredCall, DeclaredResource, DeferredLoop
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
@@ -105,10 +106,7 @@ def captions(workspace: Workspace, path: Path, directory: Path, plan: m.Plan) ->
 
 
 def _uses(root: Analysis, directory: Path) -> bool:
-    reached = [root]
-    for analysis in reached:
-        reached += [module for module in imports_of(analysis) if module not in reached]
-    return any(analysis.directory == directory for analysis in reached)
+    return any(analysis.directory == directory for analysis in reachable([root], imports_of))
 
 
 def _declares_resources(analysis: Analysis, chunk: Chunk) -> bool:

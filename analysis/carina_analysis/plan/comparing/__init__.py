@@ -1,1 +1,1 @@
-"""How that differs from the state."""
+"""How each resource and export differs from the state."""

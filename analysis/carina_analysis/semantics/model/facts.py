@@ -120,6 +120,10 @@ class Facts:
     undetermined: bool = False
     """What it declares hangs on a condition or an iterable that is not known."""
 
+    def refuse(self) -> None:
+        """Drop what it declares, which is past the limit."""
+        self.declared, self.count, self.undetermined, self.refused = [], 0, True, True
+
     def outcome(self, span: Span) -> Outcome | None:
         arrival = self.arrivals.get(span)
         if arrival is None:

@@ -46,8 +46,9 @@ class Unit:
     def loop(self) -> tree.For | None:
         """Set if each round makes a resource or calls a module."""
         node = self.subject
-        makes = isinstance(node, tree.For) and isinstance(node.body.result, tree.Resource | tree.ModuleCall)
-        return node if isinstance(node, tree.For) and makes else None
+        if isinstance(node, tree.For) and isinstance(node.body.result, tree.Resource | tree.ModuleCall):
+            return node
+        return None
 
     @property
     def certain_instances(self) -> tuple[str, int]:

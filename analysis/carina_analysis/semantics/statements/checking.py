@@ -61,7 +61,7 @@ def _evaluate(walk: Walk, given: Raw | None, default_slot: int | None) -> Facts:
     )
     if facts.count > limits.INSTANCES:
         walk.report("limit-exceeded", walk.unit.name_span, limits.TOO_MANY)
-        facts.declared, facts.count, facts.undetermined, facts.refused = [], 0, True, True
+        facts.refuse()
     if isinstance(meaning, Raw):
         guessed = walk.unit.chunk.damaged and not isinstance(meaning.data, ResourceHandle)
         meaning = v.excused(detach(meaning)) if guessed and not isinstance(node, tree.Parameter) else detach(meaning)

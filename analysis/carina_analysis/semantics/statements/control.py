@@ -184,8 +184,7 @@ def _unroll(walk: Walk, node: tree.For, binding: str, iterable: Raw) -> Raw:
 
 
 def _give_up(walk: Walk, node: tree.For, reporting: bool = True) -> Raw:
-    walk.facts.declared.clear()
-    walk.facts.count, walk.facts.undetermined, walk.facts.refused = 0, True, True
+    walk.facts.refuse()
     return walk.report("limit-exceeded", node.iterable, limits.TOO_MANY) if reporting else v.FAILED
 
 
