@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.reports import Diagnostic, Location, Note, Position, Report
 from carina_server.cli.formats.github import print_github
 from carina_server.cli.formats.sarif import print_sarif

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
 from carina_server.cli.pages import pages, reference
 
 HEADINGS = {

@@ -12,7 +12,7 @@ from subprocess import PIPE
 
 import pytest
 
-from carina_analysis.workspace import batch, sharing
+from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.cli.checking import run as checking
 from tests.cli.support import BAD_CIDR, ENTRY, ROOT, process, write
@@ -69,8 +69,8 @@ awscc.ec2.Vpc {{ cidr_block = secret(range) }}
 
 def in_parts(parts):
     workspaces = [Workspace(Options()) for _ in parts]
-    surveys = [[sharing.survey(own, place) for place in part] for own, part in zip(workspaces, parts, strict=True)]
-    return sharing.merge(list(map(batch.check, workspaces, sharing.shares(surveys))))
+    surveys = [[sharding.survey(own, place) for place in part] for own, part in zip(workspaces, parts, strict=True)]
+    return sharding.merge(list(map(batch.check, workspaces, sharding.shares(surveys))))
 
 
 def test_every_division_of_a_repository_gives_the_same_report(project):
@@ -161,14 +161,14 @@ def hang(workspace, directory):
 
 
 def test_a_worker_that_dies(two, run, monkeypatch):
-    monkeypatch.setattr(sharing, "survey", crash)
+    monkeypatch.setattr(sharding, "survey", crash)
     status, out, err = run("check", "-j", "2")
     assert (status, out) == (2, "")
     assert err.startswith("carina-ls: a worker process ended with status 3 before the check was done.")
 
 
 def test_a_bug_in_a_worker_says_where_it_is(two, run, monkeypatch):
-    monkeypatch.setattr(sharing, "survey", fail)
+    monkeypatch.setattr(sharding, "survey", fail)
     with pytest.raises(ZeroDivisionError) as caught:
         run("check", "-j", "2")
     assert "in fail" in caught.value.__notes__[0]

@@ -12,7 +12,7 @@ from carina_analysis.ide.tooltips import glossary
 from carina_analysis.ide.tooltips.hover import hover
 from carina_analysis.ide.tooltips.signatures import signature_at
 from carina_analysis.providers.aws_settings import AWS_SETTINGS
-from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax.document import Document
 from tests.ide.marks import opened
 

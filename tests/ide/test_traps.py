@@ -11,8 +11,8 @@ from carina_analysis.ide.navigation.outline import document_symbols
 from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, references
 from carina_analysis.ide.tooltips.hover import hover
-from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.codes import SEVERITIES
 from carina_server.cli.pages import pages
 from tests import acme
 from tests.ide.applying import apply, outcome, plan

@@ -6,7 +6,7 @@ from itertools import count
 from carina_analysis.plan import model as m
 from carina_analysis.plan.effects.order import predecessors
 from carina_analysis.plan.formats.json import as_json
-from carina_analysis.semantics.engine.ordering import components
+from carina_analysis.semantics.model.graphs import components
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.acme import OUTPUT, STRING, enum, resource

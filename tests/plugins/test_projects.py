@@ -95,7 +95,7 @@ def test_roots_have_their_own_versions_and_a_module_has_its_callers(tmp_path, ru
     workspace = Workspace(Options())
     assert found(workspace, tmp_path / "c") == [("c", "unknown-attribute")]
     assert found(workspace, *roots) == [("c", "unknown-attribute"), ("part", "unknown-attribute")]
-    a, b, c = map(workspace.profiles.context, roots)
+    a, b, c = map(workspace.profiles.profile, roots)
     assert a is b and a is not c
     assert len(runs) == 2
 

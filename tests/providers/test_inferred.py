@@ -10,7 +10,7 @@ from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.provenance import doubt
-from carina_analysis.typesystem.values import Fact, Source
+from carina_analysis.typesystem.values import Evidence, Source
 from carina_analysis.typesystem.verdicts import Refuted, holds
 from carina_analysis.workspace import batch
 from carina_analysis.workspace.workspace import Options, Workspace
@@ -78,7 +78,7 @@ def attribute(path):
 def test_flows(source, sink, expected):
     verdict = judge(attribute(source), attribute(sink))
     assert ("refused" if isinstance(verdict, Refuted) else "proven" if holds(verdict) else "open") == expected
-    assert expected == "refused" or doubt((Fact(attribute(source), Source.SCHEMA),), attribute(sink), False) is None
+    assert expected == "refused" or doubt((Evidence(attribute(source), Source.SCHEMA),), attribute(sink), False) is None
 
 
 def test_a_bare_arn_is_left_open_only_where_the_narrower_one_is_our_inference():

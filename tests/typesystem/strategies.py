@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.identity import Identity
-from carina_analysis.typesystem.normal import secret_of
+from carina_analysis.typesystem.normal_types import secret_of
 
 URN, ROLE_URN, OTHER_URN, MODE = map(Identity.parse, ["a.Urn", "a.iam.Role.Urn", "b.Urn", "a.Mode"])
 LAN, HOST = (t.Handle(t.ResourceType(name, t.Struct(()))) for name in ("a.net.Lan", "a.net.Host"))
@@ -89,11 +89,11 @@ def value_like(type_, choose, depth=3):
     options = t.members(type_.inner if isinstance(type_, t.Secret) else type_) or [t.ANY]
     match choose(st.sampled_from(options)) if depth else t.ANY:
         case t.List(element):
-            return v.Raw(v.items(value_like(element, choose, depth - 1) for _ in range(choose(st.integers(0, 3)))))
+            return v.Value(v.items(value_like(element, choose, depth - 1) for _ in range(choose(st.integers(0, 3)))))
         case t.Map(_, inner):
             names = choose(st.sets(st.sampled_from(["a", "ab", "x"])))
-            return v.Raw(v.entries({name: value_like(inner, choose, depth - 1) for name in sorted(names)}))
+            return v.Value(v.entries({name: value_like(inner, choose, depth - 1) for name in sorted(names)}))
         case t.Struct(fields):
             given = [field for field in fields if field.mode is t.Mode.REQUIRED or choose(st.booleans())]
-            return v.Raw(v.entries({field.name: value_like(field.type, choose, depth - 1) for field in given}))
-    return v.Raw(choose(st.sampled_from(SCALARS)))
+            return v.Value(v.entries({field.name: value_like(field.type, choose, depth - 1) for field in given}))
+    return v.Value(choose(st.sampled_from(SCALARS)))

@@ -10,7 +10,7 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.flow import flow
 from carina_analysis.typesystem.judge import judge
-from carina_analysis.typesystem.normal import secret_of
+from carina_analysis.typesystem.normal_types import secret_of
 from carina_analysis.typesystem.verdicts import PROVEN, Deferred, Gap, Refuted
 from tests.typesystem.strategies import LEAVES, ROLE_URN, TYPES, URN, near, recursive, value_like
 
@@ -23,7 +23,7 @@ def below(source, sink):
 
 def belongs(value, type_):
     checked = flow(value, type_, (0, 0))
-    return not checked.issues and not checked.obligations
+    return not checked.findings and not checked.obligations
 
 
 def normal(type_, erased=False, depth=4):
@@ -172,4 +172,4 @@ def test_a_refutation_has_the_path_into_the_type():
 
 def test_an_unknown_passes_every_check():
     checked = flow(v.unknown(t.Reason.NO_SCHEMA), t.Int(None, t.Bounds(1, 5)), (0, 0))
-    assert not checked.issues and [debt.reason for debt in checked.obligations] == [t.Reason.NO_SCHEMA]
+    assert not checked.findings and [placed.reason for placed in checked.obligations] == [t.Reason.NO_SCHEMA]

@@ -88,10 +88,10 @@ def test_pattern_dialect(pattern, good, bad):
 
 def raw(plain):
     if isinstance(plain, list):
-        return v.Raw(v.items(map(raw, plain)))
+        return v.Value(v.items(map(raw, plain)))
     if isinstance(plain, dict):
-        return v.Raw(v.entries({name: raw(part) for name, part in plain.items()}))
-    return v.Raw({str: v.Text, int: v.Integer, float: v.Real, bool: v.Boolean}[type(plain)](plain))
+        return v.Value(v.entries({name: raw(part) for name, part in plain.items()}))
+    return v.Value({str: v.Text, int: v.Integer, float: v.Real, bool: v.Boolean}[type(plain)](plain))
 
 
 @pytest.mark.parametrize(
@@ -128,11 +128,11 @@ class Supplying:
 
 
 def test_resolving_runs_the_obligations():
-    pending = v.Raw(v.Unknown(t.Reason.AFTER_APPLY, v.Reference(("lan",), ("cidr",))))
-    checked = flow(v.Raw(v.items([pending])), t.List(FORMAT_TYPES["Ipv4Cidr"]), (3, 9))
+    pending = v.Value(v.Unknown(t.Reason.AFTER_APPLY, v.Reference(("lan",), ("cidr",))))
+    checked = flow(v.Value(v.items([pending])), t.List(FORMAT_TYPES["Ipv4Cidr"]), (3, 9))
     good, bad, absent = (resolve(checked, Supplying(value)) for value in (raw("10.0.0.0/8"), raw("x"), None))
-    assert isinstance(good.value, Resolved) and not good.issues and not good.owed
-    assert [(issue.code, issue.place.span) for issue in bad.issues] == [("constraint-violation", (3, 9))]
+    assert isinstance(good.value, Resolved) and not good.findings and not good.owed
+    assert [(finding.code, finding.place.span) for finding in bad.findings] == [("constraint-violation", (3, 9))]
     assert isinstance(absent.value, Checked) and absent.owed == checked.obligations
 
 

@@ -4,7 +4,7 @@ import gc
 from itertools import pairwise
 
 from carina_analysis.ide.renaming.rename import rename
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.workspace import discovery, workspace
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.projects import project
@@ -28,7 +28,7 @@ def living(root):
     """The directory of each analysis. A module is freed by the collection after that of its caller."""
     for _ in range(3):
         gc.collect()
-    alive = [each.directory for each in gc.get_objects() if isinstance(each, Analysis)]
+    alive = [each.directory for each in gc.get_objects() if isinstance(each, DirectoryAnalysis)]
     return sorted(place for place in alive if place.is_relative_to(root))
 
 
@@ -60,10 +60,10 @@ def test_a_module_is_never_reported_as_a_root_while_its_callers_are_being_found(
 
 def test_roles_are_not_worked_out_again_for_each_configuration(tmp_path, monkeypatch):
     _, opened = explored(tmp_path, MODULE + callers(30))
-    made, usual = [], workspace.Roles
+    made, usual = [], workspace.ModuleGraph
     monkeypatch.setattr(workspace, "Roles", lambda *arguments: made.append(1) or usual(*arguments))
     opened.finish()
-    assert len(opened.roles.reported) == 31 and len(made) <= 3
+    assert len(opened.module_graph.reported) == 31 and len(made) <= 3
 
 
 def test_a_large_file_is_read_in_steps_and_may_be_opened_between_them(tmp_path):

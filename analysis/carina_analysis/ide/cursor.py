@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
@@ -12,7 +12,7 @@ from carina_analysis.workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Cursor:
-    analysis: Analysis
+    analysis: DirectoryAnalysis
     unit: Unit
     facts: Facts
     base: int
@@ -25,7 +25,7 @@ class Cursor:
         return self.unit.chunk.text[start:end]
 
 
-def analysis_of(workspace: Workspace, directory: Path) -> Analysis:
+def analysis_of(workspace: Workspace, directory: Path) -> DirectoryAnalysis:
     """A module is seen as its first caller sees it."""
     return next(iter(workspace.views(directory)), None) or workspace.analysis(directory)
 

@@ -27,7 +27,7 @@ def block_names(schemas: Schemas) -> BlockNames:
 
 
 def blocks_in(workspace: Workspace, directory: Path) -> BlockNames:
-    return block_names(workspace.profiles.context(directory).schemas)
+    return block_names(workspace.profiles.profile(directory).schemas)
 
 
 def format_file(workspace: Workspace, path: Path) -> list[Replacement]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.semantics.model.facts import Site
-from carina_analysis.workspace.placing import locate
+from carina_analysis.workspace.diagnostics import locate
 from carina_analysis.workspace.workspace import Workspace
 
 

@@ -4,7 +4,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-Value: TypeAlias = Any
+PlanValue: TypeAlias = Any
 """JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
 Strategy: TypeAlias = Literal["delete_before_create", "create_before_destroy"]
 
@@ -36,8 +36,8 @@ class Subject(Struct, frozen=True):
 class Change(Struct, frozen=True):
     """None is an absent side."""
 
-    old: Value
-    new: Value
+    old: PlanValue
+    new: PlanValue
 
 
 class TemporaryName(Struct, frozen=True):
@@ -71,12 +71,12 @@ class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class Read(_Effect, frozen=True, kw_only=True, tag="read"):
-    attributes: dict[str, Value]
+    attributes: dict[str, PlanValue]
 
 
 class Create(_Effect, frozen=True, kw_only=True, tag="create"):
-    attributes: dict[str, Value]
-    defaults: dict[str, Value] = {}
+    attributes: dict[str, PlanValue]
+    defaults: dict[str, PlanValue] = {}
     """What the schema gives to attributes that are not written."""
     computed: tuple[str, ...] = ()
     """The attributes that the provider will set."""
@@ -92,7 +92,7 @@ class Update(_Effect, frozen=True, kw_only=True, tag="update"):
 
 
 class Delete(_Effect, frozen=True, kw_only=True, tag="delete"):
-    attributes: dict[str, Value]
+    attributes: dict[str, PlanValue]
     binding: str | None = None
     replacement: Replacement | None = None
     deposed: str | None = None
@@ -106,7 +106,7 @@ class Wait(_Effect, frozen=True, kw_only=True, tag="wait"):
 
 
 class Import(_Effect, frozen=True, kw_only=True, tag="import"):
-    import_id: Value
+    import_id: PlanValue
 
 
 class Remove(_Effect, frozen=True, kw_only=True, tag="remove"):
@@ -120,7 +120,7 @@ class Move(_Effect, frozen=True, kw_only=True, tag="move"):
 class _Deferred(_Effect, frozen=True, kw_only=True):
     source: str
     header: str
-    attributes: dict[str, Value]
+    attributes: dict[str, PlanValue]
 
 
 class DeferredCreate(_Deferred, frozen=True, kw_only=True, tag="deferred_create"):

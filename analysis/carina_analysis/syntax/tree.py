@@ -345,6 +345,11 @@ Statement: TypeAlias = (
 )  # fmt: skip
 
 
+def span(node: Node) -> tuple[int, int]:
+    """The offsets at which a node starts and ends."""
+    return node.start, node.end
+
+
 def children(node: Node) -> list[Node]:
     """The nodes directly inside `node`, in source order."""
     found: list[Node] = []

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked, Issue, Place
+from carina_analysis.typesystem.checked import Checked, FlowFinding, Place
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.kinds import kind_of
 
@@ -13,24 +13,26 @@ PREFIX = "prefix"
 _KNOWN_TO_CARINA = (t.Reason.PARAMETER, t.Reason.EXTERNAL_INPUT, t.Reason.ERROR)
 
 
-def flow_body(body: v.Raw, resource: t.ResourceType, rules: Rules) -> Checked:
+def flow_body(body: v.Value, resource: t.ResourceType, rules: Rules) -> Checked:
     assert isinstance(body.data, v.Entries) and body.written
-    issues: list[Issue] = []
+    findings: list[FlowFinding] = []
     if not resource.data_source and any(name.endswith("_prefix") for name in body.data.names):
-        body = _with_prefixes(body, body.data, body.written, resource.body, issues)
+        body = _with_prefixes(body, body.data, body.written, resource.body, findings)
     assert isinstance(body.data, v.Entries) and body.written
     checked = flow(body, resource.body, body.written.span, rules)
     tags = body.data.get("tags") if resource.checks_tags else None
     if tags and isinstance(tags.data, v.Entries) and {"key", "value"} <= {name.lower() for name in tags.data.names}:
         message = "tags are written `Name = 'value'`, not as a `key` and a `value` entry"
         place = Place((tags.written or body.written).span, tags.slot)
-        issues.append(Issue("tags-shape", message, place, resource.body))
-    return replace(checked, issues=(*issues, *checked.issues)) if issues else checked
+        findings.append(FlowFinding("tags-shape", message, place, resource.body))
+    return replace(checked, findings=(*findings, *checked.findings)) if findings else checked
 
 
-def _with_prefixes(body: v.Raw, data: v.Entries, written: v.Written, struct: t.Struct, issues: list[Issue]) -> v.Raw:
+def _with_prefixes(
+    body: v.Value, data: v.Entries, written: v.Written, struct: t.Struct, findings: list[FlowFinding]
+) -> v.Value:
     """`x_prefix = 'a'` stands for an `x` that only an apply will know, and that meets the constraints of `x`."""
-    parts: dict[str, v.Raw] = {}
+    parts: dict[str, v.Value] = {}
     keys = dict(zip(data.names, written.keys, strict=True))
     for name, part in data.pairs():
         base = name.removesuffix("_prefix")
@@ -40,19 +42,23 @@ def _with_prefixes(body: v.Raw, data: v.Entries, written: v.Written, struct: t.S
             parts[name] = part
         elif field.name in keys:
             message = f"`{name}` and `{field.name}` set the same attribute; use one of them"
-            issues.append(Issue("conflicting-attributes", message, Place(max(keys[name], keys[field.name])), struct))
+            findings.append(
+                FlowFinding("conflicting-attributes", message, Place(max(keys[name], keys[field.name])), struct)
+            )
         else:
             if part.data == v.Text(""):
                 place = Place((part.written or written).span, part.slot)
-                issues.append(Issue("empty-prefix", f"`{name}` must not be empty", place, struct))
+                findings.append(FlowFinding("empty-prefix", f"`{name}` must not be empty", place, struct))
             recipe = v.Computation(PREFIX, (replace(part, written=None),), *v.measure([part]))
-            facts = (v.Fact(field.type, v.Source.SCHEMA),)
-            parts[field.name] = replace(part, data=v.Unknown(t.Reason.AFTER_APPLY, recipe), facts=facts, symbol=None)
+            evidence = (v.Evidence(field.type, v.Source.SCHEMA),)
+            parts[field.name] = replace(
+                part, data=v.Unknown(t.Reason.AFTER_APPLY, recipe), evidence=evidence, symbol=None
+            )
             keys[field.name] = keys[name]
     return replace(body, data=v.entries(parts), written=replace(written, keys=tuple(keys[name] for name in parts)))
 
 
-def _is_prefix(part: v.Raw) -> bool:
+def _is_prefix(part: v.Value) -> bool:
     if isinstance(part.data, v.Unknown):
         return part.data.reason in _KNOWN_TO_CARINA and not flow(part, t.STRING, (0, 0)).rejected
     return isinstance(part.data, v.Text)

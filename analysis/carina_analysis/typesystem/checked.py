@@ -1,7 +1,7 @@
 """What a flow leaves behind."""
 
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.values import Frozen, Raw, Span
+from carina_analysis.typesystem.values import Frozen, Span, Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 
@@ -13,7 +13,7 @@ class Place(Frozen, frozen=True):
     path: str = ""
 
 
-class Issue(Frozen, frozen=True):
+class FlowFinding(Frozen, frozen=True):
     code: str
     message: str
     place: Place
@@ -25,7 +25,7 @@ class Issue(Frozen, frozen=True):
 class Obligation(Frozen, frozen=True):
     """A check that is put off until `value` is known."""
 
-    value: Raw
+    value: Value
     sink: t.Type
     place: Place
     gap: Gap
@@ -36,29 +36,29 @@ class Obligation(Frozen, frozen=True):
     """Whether it is a `?` point while it is open."""
 
 
-class Arrival(Frozen, frozen=True):
+class FlowRecord(Frozen, frozen=True):
     """One written value at its sink, with all that was found in it."""
 
     span: Span
     sink: t.Type
     proven: bool
     is_leaf: bool
-    issues: tuple[Issue, ...] = ()
+    findings: tuple[FlowFinding, ...] = ()
     obligations: tuple[Obligation, ...] = ()
 
 
 class Checked(Frozen, frozen=True):
     """A value that has met its sink. It may hold unknowns, each with its obligations."""
 
-    value: Raw
+    value: Value
     """With enums in normal form and blocks under their attribute's name."""
     sink: t.Type
-    issues: tuple[Issue, ...] = ()
+    findings: tuple[FlowFinding, ...] = ()
     obligations: tuple[Obligation, ...] = ()
-    arrivals: tuple[Arrival, ...] = ()
+    flows: tuple[FlowRecord, ...] = ()
     keys: tuple[tuple[Span, t.Field], ...] = ()
     """The field that each written key sets."""
 
     @property
     def rejected(self) -> bool:
-        return any(not issue.warning for issue in self.issues)
+        return any(not finding.warning for finding in self.findings)

@@ -60,8 +60,8 @@ def show_type(type_: t.Type, depth: int = _DEEPEST) -> str:
             assert_never(type_)
 
 
-def show_value(value: v.Raw, depth: int = _DEEPEST) -> str:
-    def inner(part: v.Raw) -> str:
+def show_value(value: v.Value, depth: int = _DEEPEST) -> str:
+    def inner(part: v.Value) -> str:
         return show_value(part, depth - 1) if depth else "…"
 
     if value.secret:
@@ -83,7 +83,7 @@ def show_value(value: v.Raw, depth: int = _DEEPEST) -> str:
             return f"{{ {_some(shown)} }}" if shown else "{}"
         case v.Unknown():
             return "?"
-        case v.Structural():
+        case v.Entity():
             return f"({data.noun})"
         case v.Callable():
             return "(function)"

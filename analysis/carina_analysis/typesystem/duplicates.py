@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from carina_analysis.typesystem import values as v
 
 
-def first_repeat(items: Sequence[v.Raw]) -> int | None:
+def first_repeat(items: Sequence[v.Value]) -> int | None:
     """The index of the first known item that is the same as an earlier one."""
     seen = set()
     for index, item in enumerate(items):

@@ -7,11 +7,11 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.enums import read_text
 from carina_analysis.typesystem.kinds import candidates
-from carina_analysis.typesystem.normalising import STRING_LIST, is_string_or_list, part_type
+from carina_analysis.typesystem.normal_values import STRING_LIST, is_string_or_list, part_type
 from carina_analysis.typesystem.scalars import kind_of_data
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
-Arbiter: TypeAlias = Callable[[Raw, Raw], bool | None]
+Arbiter: TypeAlias = Callable[[Value, Value], bool | None]
 """Is asked first about every pair of parts, and answers None to leave them to the rules."""
 
 _ZEROS: dict[type, tuple[v.Data, ...]] = {
@@ -23,7 +23,7 @@ _ZEROS: dict[type, tuple[v.Data, ...]] = {
 }
 
 
-def equal(first: Raw, second: Raw, type_: t.Type, arbiter: Arbiter | None = None) -> bool:
+def equal(first: Value, second: Value, type_: t.Type, arbiter: Arbiter | None = None) -> bool:
     """An unknown equals nothing, not even itself. Values that do not fit the type are compared as if it had none."""
     if arbiter and (verdict := arbiter(first, second)) is not None:
         return verdict
@@ -40,7 +40,7 @@ def equal(first: Raw, second: Raw, type_: t.Type, arbiter: Arbiter | None = None
     return isinstance(a, v.Scalar) and isinstance(b, v.Scalar) and _normal(a, type_) == _normal(b, type_)
 
 
-def still_holds(desired: Raw, stored: Raw, type_: t.Type) -> bool:
+def still_holds(desired: Value, stored: Value, type_: t.Type) -> bool:
     """Whether a stored value is the desired one, apart from what the server has added to it."""
     if isinstance(desired.data, v.Entries) and isinstance(stored.data, v.Entries):
         parts = [(name, part, stored.data.get(name)) for name, part in desired.data.pairs()]
@@ -50,13 +50,13 @@ def still_holds(desired: Raw, stored: Raw, type_: t.Type) -> bool:
 
 def _suited(union: t.Union, data: v.Data) -> list[t.Type]:
     """Under a member of another kind, two lists would compare as untyped ones do: in any order."""
-    return candidates(t.members(union), kind_of_data(Raw(data))[0]) or [t.ANY]
+    return candidates(t.members(union), kind_of_data(Value(data))[0]) or [t.ANY]
 
 
-def _as_member(value: Raw, option: t.Type) -> Raw:
+def _as_member(value: Value, option: t.Type) -> Value:
     """Where a string or a list of strings is taken, one string is the list of it."""
     listed = isinstance(option, t.List) and isinstance(option.element, t.Str) and isinstance(value.data, v.Text)
-    return Raw(v.items([value])) if listed else value
+    return Value(v.items([value])) if listed else value
 
 
 def _normal(data: v.Scalar, type_: t.Type) -> object:

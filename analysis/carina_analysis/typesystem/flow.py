@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Arrival, Checked, Issue, Obligation, Place
+from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation, Place
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
@@ -14,11 +14,11 @@ from carina_analysis.typesystem.judge import RULED, choose, judge
 from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
 from carina_analysis.typesystem.member import member, violation
-from carina_analysis.typesystem.messages import at_path, found_fact, found_value, misfit
-from carina_analysis.typesystem.projection import project_facts
+from carina_analysis.typesystem.messages import at_path, found_evidence, found_value, misfit
+from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
-from carina_analysis.typesystem.values import Fact, Raw, Span
+from carina_analysis.typesystem.values import Evidence, Span, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Deferred, Gap, Refuted, Verdict, holds
 
 _ID_READING = (
@@ -45,7 +45,7 @@ class Rules(v.Frozen, frozen=True):
 PLAIN = Rules()
 
 
-def flow(value: Raw, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
+def flow(value: Value, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
     """`span` is blamed for whatever has no written place of its own."""
     run = _Flow(rules)
     return run.summary(run.visit(value, sink, Place(span, None, path)), sink)
@@ -54,84 +54,84 @@ def flow(value: Raw, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str =
 class _Flow:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.issues: list[Issue] = []
+        self.findings: list[FlowFinding] = []
         self.obligations: list[Obligation] = []
-        self.arrivals: list[Arrival] = []
+        self.flows: list[FlowRecord] = []
         self.keys: list[tuple[Span, t.Field]] = []
-        self._tried: dict[object, tuple[Checked, Raw]] = {}
+        self._tried: dict[object, tuple[Checked, Value]] = {}
 
-    def summary(self, value: Raw, sink: t.Type) -> Checked:
-        return Checked(value, sink, tuple(self.issues), tuple(self.obligations), tuple(self.arrivals), tuple(self.keys))
+    def summary(self, value: Value, sink: t.Type) -> Checked:
+        return Checked(value, sink, tuple(self.findings), tuple(self.obligations), tuple(self.flows), tuple(self.keys))
 
-    def visit(self, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...] = ()) -> Raw:
+    def visit(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...] = ()) -> Value:
         """`inherited` is what the facts of the enclosing value say of this one; those have been judged."""
         written = value.written
         if written is None:
             return self._check(value, sink, Place(place.span, value.slot, place.path), inherited)
         place = Place(written.span, value.slot, place.path)
-        issues, obligations, arrivals = len(self.issues), len(self.obligations), len(self.arrivals)
+        findings, obligations, flows = len(self.findings), len(self.obligations), len(self.flows)
         result = self._check(value, sink, place, inherited)
-        if len(self.issues) > issues or not v.failed(value):
-            proven = any(holds(judge(fact.type, sink)) for fact in value.facts)
-            found = tuple(self.issues[issues:]), tuple(self.obligations[obligations:])
-            self.arrivals.append(Arrival(written.span, sink, proven, len(self.arrivals) == arrivals, *found))
+        if len(self.findings) > findings or not v.failed(value):
+            proven = any(holds(judge(piece.type, sink)) for piece in value.evidence)
+            found = tuple(self.findings[findings:]), tuple(self.obligations[obligations:])
+            self.flows.append(FlowRecord(written.span, sink, proven, len(self.flows) == flows, *found))
         for untaken in written.untaken:
             dead = flow(untaken, sink, place.span, self.rules, place.path)
-            self.issues += [replace(issue, warning=True) for issue in dead.issues]
+            self.findings += [replace(finding, warning=True) for finding in dead.findings]
         return result
 
-    def _check(self, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...]) -> Raw:
+    def _check(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]) -> Value:
         sink, data = t.unfold(sink), value.data
         if isinstance(sink, t.Secret):
             return self._under(replace(self.rules, public=False), value, sink.inner, place, inherited)
         # A word means whatever its sink makes of it, so its catalog entry is not held against it.
-        for fact in () if isinstance(data, v.Word) else value.facts:
-            if isinstance(verdict := judge(fact.type, sink), Refuted):
-                return self._refuted_fact(value, fact, sink, place, verdict)
+        for piece in () if isinstance(data, v.Word) else value.evidence:
+            if isinstance(verdict := judge(piece.type, sink), Refuted):
+                return self._refuted_evidence(value, piece, sink, place, verdict)
         if v.failed(value) or sink == t.ERROR:
             return value
-        facts = inherited + value.facts
+        evidence = inherited + value.evidence
         if self.rules.public and self._exposes(value, sink):
             self._warn("secret-exposed", "this publishes a secret, which the newest Carina refuses", place, sink)
             return self._under(replace(self.rules, public=False), value, sink, place, inherited)
-        inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.among is not None)
-        if facts and self.rules.provenance and not inspected and not self._trusted(value, facts, sink, place):
-            return v.excused(value)
+        inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)
+        if evidence and self.rules.provenance and not inspected and not self._trusted(value, evidence, sink, place):
+            return v.mark_failed(value)
         if isinstance(data, v.Unknown):
-            self._unknown(value, data, facts, sink, place)
+            self._unknown(value, data, evidence, sink, place)
             return value
-        return self._known(value, facts, sink, place)
+        return self._known(value, evidence, sink, place)
 
-    def _known(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+    def _known(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> Value:
         if isinstance(sink, t.Union):
-            return self._union(value, facts, sink, place)
+            return self._union(value, evidence, sink, place)
         data = value.data
         if isinstance(sink, t.Dynamic) and not isinstance(data, v.Callable):
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC, reason=sink.reason))
             return value
         match data:
             case v.Items():
-                return self._items(value, data, facts, sink, place)
+                return self._items(value, data, evidence, sink, place)
             case v.Entries():
-                return self._entries(value, data, facts, sink, place)
-            case v.Structural():
-                if isinstance(sink, t.Handle) and facts:
-                    self._by_facts(value, facts, sink, place)
+                return self._entries(value, data, evidence, sink, place)
+            case v.Entity():
+                if isinstance(sink, t.Handle) and evidence:
+                    self._by_evidence(value, evidence, sink, place)
                 elif not (isinstance(sink, t.Top) and self.rules.handles):
                     return self._fail(value, sink, place, Refuted("handle-as-value"))
             case v.Callable():
                 if not isinstance(sink, t.Function):
                     return self._fail(value, sink, place, Refuted("function-as-value"))
-                self._by_facts(value, facts, sink, place)
+                self._by_evidence(value, evidence, sink, place)
             case v.Unknown():
-                self._unknown(value, data, facts, sink, place)
+                self._unknown(value, data, evidence, sink, place)
             case v.Text() | v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Word() | v.Member():
                 return self._scalar(value, data, sink, place)
             case _:
                 assert_never(data)
         return value
 
-    def _scalar(self, value: Raw, data: v.Scalar, sink: t.Type, place: Place) -> Raw:
+    def _scalar(self, value: Value, data: v.Scalar, sink: t.Type, place: Place) -> Value:
         if isinstance(sink, t.Top):
             return value
         if isinstance(sink, t.Handle) and isinstance(data, v.Text):
@@ -148,12 +148,12 @@ class _Flow:
             if meant is data or (self.rules.keeps_text and isinstance(data, v.Text))
             else replace(value, data=meant)
         )
-        quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.relayed
+        quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.via_call
         if quoted and isinstance(sink, t.Enum) and sink.values is not None:
             return self._fail(result, sink, place, Refuted("quoted-enum"), found_value(value))
         return result
 
-    def _items(self, value: Raw, data: v.Items, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+    def _items(self, value: Value, data: v.Items, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> Value:
         if not isinstance(sink, (t.List, t.Top)):
             return self._fail(value, sink, place, MISMATCH)
         if isinstance(sink, t.List) and not sink.length.holds(len(data.parts)):
@@ -161,46 +161,50 @@ class _Flow:
         element = sink.element if isinstance(sink, t.List) else sink
         if self._takes_all(element):
             return value
-        parts = [self._part(value, part, facts, index, element, place) for index, part in enumerate(data.parts)]
+        parts = [self._part(value, part, evidence, index, element, place) for index, part in enumerate(data.parts)]
         result = replace(value, data=replace(data, parts=tuple(parts)))
         if isinstance(sink, t.List) and sink.unique:
             self._distinct(result, parts, sink, place)
         return result
 
-    def _distinct(self, value: Raw, parts: list[Raw], sink: t.List, place: Place) -> None:
+    def _distinct(self, value: Value, parts: list[Value], sink: t.List, place: Place) -> None:
         if (index := first_repeat(parts)) is not None:
             message = at_path(place.path, f"item {index + 1} repeats an earlier one, and the items must all differ")
-            self.issues.append(Issue("constraint-violation", message, _at(parts[index], place), sink))
+            self.findings.append(FlowFinding("constraint-violation", message, _at(parts[index], place), sink))
         elif len(parts) > 1 and v.first_unknown(value) and not any(map(v.failed, parts)):
             self._defer(value, t.List(t.ANY, unique=True), place, Deferred(Gap.REFINEMENT))
 
-    def _entries(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> Raw:
+    def _entries(
+        self, value: Value, data: v.Entries, evidence: tuple[Evidence, ...], sink: t.Type, place: Place
+    ) -> Value:
         if isinstance(sink, t.Struct):
-            return self._struct(value, data, facts, sink, place)
+            return self._struct(value, data, evidence, sink, place)
         if not isinstance(sink, (t.Map, t.Top)):
             return self._fail(value, sink, place, MISMATCH)
         if isinstance(sink, t.Map) and not sink.length.holds(len(data.parts)):
             self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
         if isinstance(sink, t.Map) and sink.key != t.STRING:
             for entry, name in enumerate(data.names):
-                key = Raw(v.Text(name), secret=value.secret)
+                key = Value(v.Text(name), secret=value.secret)
                 self._known(key, (), t.unfold(sink.key), _key(value, entry, place))
         inner = sink.value if isinstance(sink, t.Map) else sink
         if self._takes_all(inner):
             return value
-        parts = [self._part(value, part, facts, name, inner, place) for name, part in data.pairs()]
+        parts = [self._part(value, part, evidence, name, inner, place) for name, part in data.pairs()]
         return replace(value, data=replace(data, parts=tuple(parts)))
 
     def _takes_all(self, sink: t.Type) -> bool:
         return isinstance(sink, t.Top) and self.rules.handles and not self.rules.public
 
-    def _struct(self, value: Raw, data: v.Entries, facts: tuple[Fact, ...], sink: t.Struct, place: Place) -> Raw:
+    def _struct(
+        self, value: Value, data: v.Entries, evidence: tuple[Evidence, ...], sink: t.Struct, place: Place
+    ) -> Value:
         fields, faults = match_keys(value, data, sink)
         for fault in faults:
             blamed = _opening(value, place) if fault.entry is None else _key(value, fault.entry, place)
             hidden = value.secret and fault.code == "unknown-attribute"
             message = at_path(place.path, "a key of this secret does not fit" if hidden else fault.message)
-            self.issues.append(Issue(fault.code, message, blamed, sink, suggestion=fault.suggestion))
+            self.findings.append(FlowFinding(fault.code, message, blamed, sink, suggestion=fault.suggestion))
         spans = value.written.keys if value.written else ()
         self.keys += [
             (span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key
@@ -208,11 +212,11 @@ class _Flow:
         result = {}
         for (name, part), field in zip(data.pairs(), fields, strict=True):
             if field is None:
-                result[name] = v.excused(part)
+                result[name] = v.mark_failed(part)
                 continue
             omissible = field.mode is t.Mode.OPTIONAL and may_be_null(part)
             wanted = t.union_of((field.type, t.NULL)) if omissible else field.type
-            part = self._part(value, part, facts, name, wanted, place)
+            part = self._part(value, part, evidence, name, wanted, place)
             if not isinstance(part.data, v.Nothing):
                 result[field.name] = part
         whole = replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
@@ -220,7 +224,7 @@ class _Flow:
             self._ruled(whole, sink, place)
         return whole
 
-    def _ruled(self, value: Raw, sink: t.Struct, place: Place) -> None:
+    def _ruled(self, value: Value, sink: t.Struct, place: Place) -> None:
         """One `?` for each value that a rule is about, or that lacks what a rule may ask for."""
         targets = {}
         for rule in sink.rules:
@@ -237,13 +241,15 @@ class _Flow:
         for at, target in targets.items():
             self._defer(target, t.Dynamic(t.Reason.PROVIDER_RULE), at, RULED)
 
-    def _part(self, whole: Raw, part: Raw, facts: tuple[Fact, ...], step: v.Step, sink: t.Type, place: Place) -> Raw:
+    def _part(
+        self, whole: Value, part: Value, evidence: tuple[Evidence, ...], step: v.Step, sink: t.Type, place: Place
+    ) -> Value:
         taken = v.inherit(part, whole)
         inner = Place(place.span, place.slot, place.path + ("[*]" if whole.secret else show_step(step)))
-        result = self.visit(taken, sink, inner, project_facts(facts, step) if facts else ())
+        result = self.visit(taken, sink, inner, project_evidence(evidence, step) if evidence else ())
         return part if result is taken else result
 
-    def _union(self, value: Raw, facts: tuple[Fact, ...], sink: t.Union, place: Place) -> Raw:
+    def _union(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Union, place: Place) -> Value:
         """The value belongs to the first member that takes it."""
         kind, own_code = kind_of_data(value)
         keys = value.data.names if isinstance(value.data, v.Entries) else ()
@@ -254,114 +260,116 @@ class _Flow:
             kind = "string" if spelt else kind
         tries = []
         for option in candidates(options, kind, keys):
-            run, result = self._try(value, facts, option, place)
+            run, result = self._try(value, evidence, option, place)
             tries.append((run, result))
-            if not run.issues and not run.obligations:
+            if not run.findings and not run.obligations:
                 break
-        accepted = [attempt for attempt in tries if all(issue.warning for issue in attempt[0].issues)]
+        accepted = [attempt for attempt in tries if all(finding.warning for finding in attempt[0].findings)]
         if not accepted and len(tries) != 1:
-            failures = [Refuted(next(i.code for i in run.issues if not i.warning)) for run, _ in tries]
+            failures = [Refuted(next(i.code for i in run.findings if not i.warning)) for run, _ in tries]
             return self._fail(value, sink, place, choose(failures, own_code))
-        run, result = min(accepted or tries, key=lambda attempt: bool(attempt[0].issues or attempt[0].obligations))
-        self.issues += run.issues
+        run, result = min(accepted or tries, key=lambda attempt: bool(attempt[0].findings or attempt[0].obligations))
+        self.findings += run.findings
         self.obligations += run.obligations
-        self.arrivals += run.arrivals
+        self.flows += run.flows
         self.keys += run.keys
         return result
 
-    def _try(self, value: Raw, facts: tuple[Fact, ...], option: t.Type, place: Place) -> tuple[Checked, Raw]:
+    def _try(self, value: Value, evidence: tuple[Evidence, ...], option: t.Type, place: Place) -> tuple[Checked, Value]:
         """Remembered, or unions within unions would be tried in every combination."""
-        key = (id(value.data), facts, option, place, self.rules)
+        key = (id(value.data), evidence, option, place, self.rules)
         if key not in self._tried:
             run = _Flow(replace(self.rules, public=False) if isinstance(option, t.Secret) else self.rules)
             run._tried = self._tried
             opened = t.unfold(option.inner) if isinstance(option, t.Secret) else option
-            result = run._known(value, facts, opened, place)
+            result = run._known(value, evidence, opened, place)
             self._tried[key] = run.summary(value, option), result
         return self._tried[key]
 
-    def _unknown(self, value: Raw, data: v.Unknown, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+    def _unknown(
+        self, value: Value, data: v.Unknown, evidence: tuple[Evidence, ...], sink: t.Type, place: Place
+    ) -> None:
         if isinstance(sink, t.Top) and not self.rules.handles and isinstance(v.type_of(value), t.Handle):
-            self._refuted_fact(value, value.facts[0], sink, place, Refuted("handle-as-value"))
+            self._refuted_evidence(value, value.evidence[0], sink, place, Refuted("handle-as-value"))
         elif isinstance(sink, t.Top) and isinstance(v.type_of(value), t.Function):
             self._fail(value, sink, place, Refuted("function-as-value"))
-        elif data.among and not isinstance(sink, t.Dynamic):
-            self._among(value, data.among, facts, sink, place)
+        elif data.one_of and not isinstance(sink, t.Dynamic):
+            self._among(value, data.one_of, evidence, sink, place)
         else:
-            self._by_facts(value, facts, sink, place)
-            if any(reads_as_id(fact.type, sink) for fact in facts):
+            self._by_evidence(value, evidence, sink, place)
+            if any(reads_as_id(piece.type, sink) for piece in evidence):
                 self._warn("resource-type-as-id", _ID_READING, place, sink)
 
-    def _among(self, value: Raw, among: v.Among, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+    def _among(self, value: Value, one_of: v.OneOf, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
         """Every choice must fit. A choice that stays open and has no recipe of its own waits for the whole value."""
-        first, wanted, inner, known = len(self.obligations), sink, place, facts
-        if among.container:
-            if isinstance(verdict := judge(among.container, sink), Refuted):
+        first, wanted, inner, known = len(self.obligations), sink, place, evidence
+        if one_of.container:
+            if isinstance(verdict := judge(one_of.container, sink), Refuted):
                 self._fail(value, sink, place, verdict)
                 return
             options = candidates(t.members(sink), kind_of_data(value)[0])
             wanted = t.union_of(_element(option) for option in options)
-            inner, known = replace(place, path=place.path + "[*]"), project_facts(facts, None)
-        for choice in among.choices:
+            inner, known = replace(place, path=place.path + "[*]"), project_evidence(evidence, None)
+        for choice in one_of.choices:
             self.visit(v.inherit(choice, value), wanted, inner, known)
-        if among.container and isinstance(verdict, Deferred) and not verdict.settled:
+        if one_of.container and isinstance(verdict, Deferred) and not verdict.settled:
             self._defer(value, sink, place, verdict)
         opened, self.obligations[first:] = self.obligations[first:], []
-        if opened and not any(holds(judge(fact.type, sink)) for fact in facts):
+        if opened and not any(holds(judge(piece.type, sink)) for piece in evidence):
             whole = replace(opened[0], value=value, sink=sink, place=replace(opened[0].place, path=place.path))
             self.obligations.append(whole)
 
-    def _by_facts(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> None:
+    def _by_evidence(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
         """With no value to look at, one fact must prove the flow, or it is put off."""
-        verdicts = [judge(fact.type, sink) for fact in facts] or [judge(t.ANY, sink)]
+        verdicts = [judge(piece.type, sink) for piece in evidence] or [judge(t.ANY, sink)]
         if not any(map(holds, verdicts)):
             deferrals = [verdict for verdict in verdicts if isinstance(verdict, Deferred)]
             self._defer(value, sink, place, deferrals[0] if deferrals else Deferred(Gap.DYNAMIC))
 
-    def _trusted(self, value: Raw, facts: tuple[Fact, ...], sink: t.Type, place: Place) -> bool:
-        found = doubt(facts, sink, value.relayed or self.rules.into_call)
+    def _trusted(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> bool:
+        found = doubt(evidence, sink, value.via_call or self.rules.into_call)
         if found is None:
             return True
         advice = replace(found, detail=DOUBTS[found.code])
-        message = misfit(place.path, sink, show_type(facts[0].type), advice)
-        self.issues.append(Issue(found.code, message, place, sink, warning=found.code != "missing-identity"))
-        return self.issues[-1].warning
+        message = misfit(place.path, sink, show_type(evidence[0].type), advice)
+        self.findings.append(FlowFinding(found.code, message, place, sink, warning=found.code != "missing-identity"))
+        return self.findings[-1].warning
 
-    def _exposes(self, value: Raw, sink: t.Type) -> bool:
-        if not (value.secret or any(t.mentions(fact.type, t.Secret) for fact in value.facts)):
+    def _exposes(self, value: Value, sink: t.Type) -> bool:
+        if not (value.secret or any(t.mentions(piece.type, t.Secret) for piece in value.evidence)):
             return False
         return not t.mentions(sink, t.Secret)
 
-    def _under(self, rules: Rules, value: Raw, sink: t.Type, place: Place, inherited: tuple[Fact, ...]) -> Raw:
+    def _under(self, rules: Rules, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]) -> Value:
         outer, self.rules = self.rules, rules
         result = self._check(value, sink, place, inherited)
         self.rules = outer
         return result
 
-    def _defer(self, value: Raw, sink: t.Type, place: Place, verdict: Deferred) -> None:
+    def _defer(self, value: Value, sink: t.Type, place: Place, verdict: Deferred) -> None:
         waiting = v.first_unknown(value)
         reason = verdict.reason or (waiting.reason if waiting else t.Reason.PARAMETER)
         self.obligations.append(Obligation(value, sink, place, verdict.gap, reason))
 
-    def _refuted_fact(self, value: Raw, fact: Fact, sink: t.Type, place: Place, verdict: Refuted) -> Raw:
+    def _refuted_evidence(self, value: Value, piece: Evidence, sink: t.Type, place: Place, verdict: Refuted) -> Value:
         data = value.data
-        parameter = isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER and not data.among
-        if verdict.code == "handle-as-value" and parameter and fact.source is v.Source.ANNOTATION:
+        parameter = isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER and not data.one_of
+        if verdict.code == "handle-as-value" and parameter and piece.source is v.Source.ANNOTATION:
             self._warn("resource-type-as-id", _ID_READING, place, sink)
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC))
             return value
-        return self._fail(value, sink, place, verdict, found_fact(value, fact))
+        return self._fail(value, sink, place, verdict, found_evidence(value, piece))
 
-    def _fail(self, value: Raw, sink: t.Type, place: Place, failure: Refuted, found: str = "") -> Raw:
+    def _fail(self, value: Value, sink: t.Type, place: Place, failure: Refuted, found: str = "") -> Value:
         name = value.written.name if value.written and not isinstance(value.data, v.Word | v.Nothing) else ""
         hidden = [e for e in t.members(sink) if name and isinstance(e, t.Enum) and e.values and read_word(e, name)]
         failure, suggestion = explain(value, sink, failure, hidden[0] if hidden else None)
         message = misfit(place.path, sink, found or found_value(value), failure)
-        self.issues.append(Issue(failure.code, message, place, sink, suggestion=suggestion))
-        return v.excused(value)
+        self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion))
+        return v.mark_failed(value)
 
     def _warn(self, code: str, message: str, place: Place, sink: t.Type) -> None:
-        self.issues.append(Issue(code, at_path(place.path, message), place, sink, warning=True))
+        self.findings.append(FlowFinding(code, at_path(place.path, message), place, sink, warning=True))
 
 
 def reads_as_id(source: t.Type, sink: t.Type) -> bool:
@@ -385,16 +393,16 @@ def _element(container: t.Type) -> t.Type:
     )
 
 
-def _opening(value: Raw, place: Place) -> Place:
+def _opening(value: Value, place: Place) -> Place:
     bracketed = value.written and value.written.form is v.Form.BRACKETS
     return replace(place, span=(place.span[0], place.span[0] + 1)) if bracketed else place
 
 
-def _at(part: Raw, place: Place) -> Place:
+def _at(part: Value, place: Place) -> Place:
     return Place(part.written.span, part.slot, place.path) if part.written else place
 
 
-def _key(value: Raw, entry: int, place: Place) -> Place:
+def _key(value: Value, entry: int, place: Place) -> Place:
     assert isinstance(value.data, v.Entries)
     slot = value.data.parts[entry].slot
     span = value.written.keys[entry] if value.written and value.written.keys else place.span

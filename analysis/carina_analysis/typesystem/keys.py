@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import show_bounds
-from carina_analysis.typesystem.near import nearest, suggesting
 
 
 class KeyFault(NamedTuple):
@@ -17,10 +17,10 @@ class KeyFault(NamedTuple):
     suggestion: str | None = None
 
 
-def match_keys(value: v.Raw, data: v.Entries, struct: t.Struct) -> tuple[list[t.Field | None], list[KeyFault]]:
+def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[t.Field | None], list[KeyFault]]:
     """For each entry the field that it sets, or None where the key is at fault."""
     owner = f" of {struct.name}" if struct.name else ""
-    from_provider = any(fact.source is v.Source.SCHEMA for fact in value.facts)
+    from_provider = any(piece.source is v.Source.SCHEMA for piece in value.evidence)
     fields: list[t.Field | None] = []
     faults: list[KeyFault] = []
     given: dict[str, int] = {}
@@ -50,7 +50,7 @@ def match_keys(value: v.Raw, data: v.Entries, struct: t.Struct) -> tuple[list[t.
 
 
 def _group_faults(
-    value: v.Raw, data: v.Entries, struct: t.Struct, given: dict[str, int], meant: set[str]
+    value: v.Value, data: v.Entries, struct: t.Struct, given: dict[str, int], meant: set[str]
 ) -> Iterator[KeyFault]:
     for group in struct.groups:
         present = [given[name] for name in group.fields if name in given]
@@ -62,14 +62,14 @@ def _group_faults(
             yield KeyFault("exclusive-attributes", message)
 
 
-def may_be_null(value: v.Raw) -> bool:
+def may_be_null(value: v.Value) -> bool:
     data = value.data
-    if isinstance(data, v.Unknown) and data.among and not data.among.container:
-        return any(map(may_be_null, data.among.choices))
-    return isinstance(data, v.Nothing) or any(t.NULL in t.members(fact.type) for fact in value.facts)
+    if isinstance(data, v.Unknown) and data.one_of and not data.one_of.container:
+        return any(map(may_be_null, data.one_of.choices))
+    return isinstance(data, v.Nothing) or any(t.NULL in t.members(piece.type) for piece in value.evidence)
 
 
-def _latest(value: v.Raw, entries: list[int]) -> int:
+def _latest(value: v.Value, entries: list[int]) -> int:
     keys = value.written.keys if value.written else ()
     return max(entries, key=lambda entry: keys[entry] if keys else (entry, entry))
 

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, assert_never
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 Kind: TypeAlias = Literal["string", "number", "bool", "duration", "null", "list", "map", "handle", "function", "any"]
 
@@ -50,7 +50,7 @@ def candidates(options: Iterable[t.Type], kind: Kind, keys: Collection[str] = ()
     return [option for option in alike if not isinstance(option, t.Struct) or all(k in option.by_key for k in keys)]
 
 
-def ruling_out(kind: Kind, value: Raw) -> Raw:
+def ruling_out(kind: Kind, value: Value) -> Value:
     """The value with what its facts say of it, given that it is not of this kind."""
-    rest = ((fact, [one for one in t.members(fact.type) if kind_of(one) != kind]) for fact in value.facts)
-    return replace(value, facts=tuple(replace(fact, type=t.union_of(others)) for fact, others in rest))
+    rest = ((piece, [one for one in t.members(piece.type) if kind_of(one) != kind]) for piece in value.evidence)
+    return replace(value, evidence=tuple(replace(piece, type=t.union_of(others)) for piece, others in rest))

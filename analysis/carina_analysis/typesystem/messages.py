@@ -18,9 +18,9 @@ def misfit(path: str, sink: t.Type, found: str, failure: Refuted) -> str:
     return f"{message}; {detail}" if detail else message
 
 
-def found_value(value: v.Raw) -> str:
+def found_value(value: v.Value) -> str:
     data = value.data
-    if isinstance(data, v.Structural):
+    if isinstance(data, v.Entity):
         return f"{data.one}, which is not a value"
     if isinstance(data, v.Items | v.Entries):
         return "a list" if isinstance(data, v.Items) else "a map"
@@ -29,13 +29,13 @@ def found_value(value: v.Raw) -> str:
     if isinstance(data, v.Nothing):
         return "null"
     dynamic = isinstance(data, v.Scalar) and isinstance(v.type_of(value), t.Dynamic)
-    type_name = show_type(v.type_of(v.Raw(data) if dynamic else value))
+    type_name = show_type(v.type_of(v.Value(data) if dynamic else value))
     return type_name if isinstance(data, v.Unknown | v.Callable) else f"{type_name} {show_value(value)}"
 
 
-def found_fact(value: v.Raw, fact: v.Fact) -> str:
+def found_evidence(value: v.Value, piece: v.Evidence) -> str:
     """The fact that decided, and the declaration that stood in front of it."""
-    if isinstance(value.data, v.Structural) and isinstance(fact.type, t.Handle):
-        return f"the {fact.type.resource.name} resource itself"
-    first = value.facts[0] if value.facts else fact
-    return show_type(fact.type) + ("" if first.type == fact.type else f" (declared {show_type(first.type)})")
+    if isinstance(value.data, v.Entity) and isinstance(piece.type, t.Handle):
+        return f"the {piece.type.resource.name} resource itself"
+    first = value.evidence[0] if value.evidence else piece
+    return show_type(piece.type) + ("" if first.type == piece.type else f" (declared {show_type(first.type)})")

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Fact, Raw, Source, Step
+from carina_analysis.typesystem.values import Evidence, Source, Step, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
 
 
@@ -58,25 +58,27 @@ def field_names(type_: t.Type) -> list[str]:
     return names
 
 
-def project_facts(facts: tuple[Fact, ...], step: Step | None) -> tuple[Fact, ...]:
+def project_evidence(evidence: tuple[Evidence, ...], step: Step | None) -> tuple[Evidence, ...]:
     """What the facts of a whole say about one of its parts."""
     projected = []
-    for fact in facts:
-        if isinstance(found := project(fact.type, step), Projection):
-            projected.append(Fact(found.type, Source.SCHEMA if isinstance(fact.type, t.Handle) else fact.source))
+    for piece in evidence:
+        if isinstance(found := project(piece.type, step), Projection):
+            projected.append(Evidence(found.type, Source.SCHEMA if isinstance(piece.type, t.Handle) else piece.source))
     return tuple(projected)
 
 
-def take(whole: Raw, part: Raw, step: Step | None) -> Raw:
+def take(whole: Value, part: Value, step: Step | None) -> Value:
     """A part with all that its whole says about it."""
     part = v.inherit(part, whole)
-    if not whole.facts:
+    if not whole.evidence:
         return part
-    facts = tuple(dict.fromkeys(project_facts(whole.facts, step) + part.facts))
-    return replace(part, facts=facts, secret=part.secret or any(isinstance(fact.type, t.Secret) for fact in facts))
+    evidence = tuple(dict.fromkeys(project_evidence(whole.evidence, step) + part.evidence))
+    return replace(
+        part, evidence=evidence, secret=part.secret or any(isinstance(piece.type, t.Secret) for piece in evidence)
+    )
 
 
-def parts_of(whole: Raw) -> list[Raw]:
+def parts_of(whole: Value) -> list[Value]:
     """The parts of a known collection, or stand-ins for those of an unknown one."""
     match data := whole.data:
         case v.Items() if len(data.parts) > v.MANY_PARTS:
@@ -88,11 +90,11 @@ def parts_of(whole: Raw) -> list[Raw]:
             return [take(whole, part, index) for index, part in enumerate(data.parts)]
         case v.Entries():
             return [take(whole, part, name) for name, part in data.pairs()]
-        case v.Unknown(among=v.Among(choices, container)):
+        case v.Unknown(one_of=v.OneOf(choices, container)):
             if container:
                 return [take(whole, choice, None) for choice in choices]
             return [take(whole, part, None) for choice in choices for part in parts_of(choice)]
         case v.Unknown():
-            return [take(whole, Raw(v.Unknown(data.reason), written=whole.written), None)]
+            return [take(whole, Value(v.Unknown(data.reason), written=whole.written), None)]
         case _:
             return []

@@ -4,8 +4,8 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import show_step
 from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.kinds import candidates, kind_of
-from carina_analysis.typesystem.projection import project_facts
-from carina_analysis.typesystem.values import Fact, Source, Step
+from carina_analysis.typesystem.projection import project_evidence
+from carina_analysis.typesystem.values import Evidence, Source, Step
 from carina_analysis.typesystem.verdicts import Refuted, holds
 
 DOUBTS = {
@@ -15,23 +15,25 @@ DOUBTS = {
 }
 
 
-def doubt(facts: tuple[Fact, ...], sink: t.Type, relayed: bool) -> Refuted | None:
+def doubt(evidence: tuple[Evidence, ...], sink: t.Type, via_call: bool) -> Refuted | None:
     """The first doubt about a sender with these facts, at any depth of the sink."""
     seen = set()
-    pending = [(facts, sink, "")]
+    pending = [(evidence, sink, "")]
     while pending:
         known, wanted, path = pending.pop()
-        if not known or (known, wanted) in seen or any(holds(judge(fact.type, wanted)) for fact in known):
+        if not known or (known, wanted) in seen or any(holds(judge(piece.type, wanted)) for piece in known):
             continue
         seen.add((known, wanted))
         options = _options(wanted)
-        kinds = {kind_of(option) for fact in known for option in _options(fact.type)} - {"any"}
+        kinds = {kind_of(option) for piece in known for option in _options(piece.type)} - {"any"}
         alike = [option for kind in sorted(kinds) for option in candidates(options, kind)]
-        if code := _scalar_doubt(known, alike, relayed):
+        if code := _scalar_doubt(known, alike, via_call):
             return Refuted(code, path)
         if len(alike) == 1:
             for step, inner in reversed(_inner_sinks(alike[0])):
-                pending.append((project_facts(known, step), inner, path + ("[*]" if step is None else show_step(step))))
+                pending.append(
+                    (project_evidence(known, step), inner, path + ("[*]" if step is None else show_step(step)))
+                )
     return None
 
 
@@ -48,8 +50,8 @@ def _inner_sinks(sink: t.Type) -> list[tuple[Step | None, t.Type]]:
     )
 
 
-def _scalar_doubt(facts: tuple[Fact, ...], sinks: list[t.Type], relayed: bool) -> str | None:
-    sent = [(option, fact.source) for fact in facts for option in _options(fact.type)]
+def _scalar_doubt(evidence: tuple[Evidence, ...], sinks: list[t.Type], via_call: bool) -> str | None:
+    sent = [(option, piece.source) for piece in evidence for option in _options(piece.type)]
     declared = [(option, source) for option, source in sent if source is not Source.COMPUTED and _is_scalar(option)]
     if not sinks or not declared or any(isinstance(option, t.Dynamic) for option, _ in sent):
         return None
@@ -57,7 +59,7 @@ def _scalar_doubt(facts: tuple[Fact, ...], sinks: list[t.Type], relayed: bool) -
         return None
     identities = [t.identity_of(sink) for sink in sinks]
     if all(identities) and not any(t.identity_of(option) for option, _ in sent):
-        if not relayed and any(source is Source.SCHEMA for _, source in declared):
+        if not via_call and any(source is Source.SCHEMA for _, source in declared):
             return "missing-identity"
         of_provider = all(identity and identity.provider for identity in identities)
         if of_provider and not any(isinstance(type_, t.Enum | t.Lit) for type_ in (*sinks, *dict(sent))):

@@ -4,19 +4,19 @@ from typing import assert_never
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.enums import read_text, read_word, spelling, spellings
 from carina_analysis.typesystem.judge import misfit_code
 from carina_analysis.typesystem.kinds import Kind, kind_of
 from carina_analysis.typesystem.member import member
-from carina_analysis.typesystem.near import nearest, suggesting
 from carina_analysis.typesystem.verdicts import Deferred, Gap, Refuted, Verdict
 
 
-def normal_form(value: v.Raw, data: v.Scalar, sink: t.Type) -> v.Scalar:
+def normal_form(value: v.Value, data: v.Scalar, sink: t.Type) -> v.Scalar:
     """An enum value as its identity and API text. Anything else stays as it is."""
     enum, api = sink, None
     if isinstance(data, v.Word):
-        enum = sink if isinstance(sink, t.Enum) or not value.facts else value.facts[-1].type
+        enum = sink if isinstance(sink, t.Enum) or not value.evidence else value.evidence[-1].type
         api = read_word(enum, data.text) if isinstance(enum, t.Enum) else None
     elif isinstance(enum, t.Enum) and isinstance(data, v.Text):
         api = read_text(enum, data.text)
@@ -25,26 +25,28 @@ def normal_form(value: v.Raw, data: v.Scalar, sink: t.Type) -> v.Scalar:
     return v.Member(enum.identity, api) if isinstance(enum, t.Enum) and api is not None else data
 
 
-def stray_word(value: v.Raw, data: v.Scalar, sink: t.Type) -> Verdict | None:
+def stray_word(value: v.Value, data: v.Scalar, sink: t.Type) -> Verdict | None:
     """The verdict on a qualified word, outside an enum sink, that its own enum could not read."""
-    if not isinstance(data, v.Word) or not value.facts or not isinstance(sink, t.Str | t.Lit):
+    if not isinstance(data, v.Word) or not value.evidence or not isinstance(sink, t.Str | t.Lit):
         return None
-    own = value.facts[-1].type
+    own = value.evidence[-1].type
     return Deferred(Gap.DYNAMIC, reason=own.reason) if isinstance(own, t.Dynamic) else member(data, own)
 
 
-def kind_of_data(value: v.Raw) -> tuple[Kind, str]:
+def kind_of_data(value: v.Value) -> tuple[Kind, str]:
     """Its class among a union's members, and the code for having none."""
     match data := value.data:
         case v.Text() | v.Word() | v.Member():
             return "string", "type-mismatch"
-        case v.Structural():
+        case v.Entity():
             return "handle", "handle-as-value"
         case v.Items() | v.Entries():
             return "list" if isinstance(data, v.Items) else "map", "type-mismatch"
         case v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Unknown() | v.Callable():
-            among = data.among if isinstance(data, v.Unknown) else None
-            type_ = (among and among.container) or v.type_of(v.Raw(data, value.facts[-1:] if _opaque(data) else ()))
+            one_of = data.one_of if isinstance(data, v.Unknown) else None
+            type_ = (one_of and one_of.container) or v.type_of(
+                v.Value(data, value.evidence[-1:] if _opaque(data) else ())
+            )
             return kind_of(type_), misfit_code(type_)
         case _:
             assert_never(data)
@@ -54,7 +56,7 @@ def _opaque(data: v.Data) -> bool:
     return isinstance(data, v.Unknown | v.Callable)
 
 
-def explain(value: v.Raw, sink: t.Type, failure: Refuted, hidden: t.Enum | None) -> tuple[Refuted, str | None]:
+def explain(value: v.Value, sink: t.Type, failure: Refuted, hidden: t.Enum | None) -> tuple[Refuted, str | None]:
     """The failure in terms of how the value was written, and what to write instead.
 
     `hidden` is an enum of the sink that has a word spelt like the binding which the value came from.

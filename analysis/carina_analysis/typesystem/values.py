@@ -34,7 +34,7 @@ class Source(StrEnum):
     COMPUTED = "computed"
 
 
-class Fact(Frozen, frozen=True):
+class Evidence(Frozen, frozen=True):
     type: Type
     source: Source
 
@@ -55,7 +55,7 @@ class Written(Frozen, frozen=True):
     """Set if it is a bare name."""
     keys: tuple[Span, ...] = ()
     """One for each entry of a map."""
-    untaken: "tuple[Raw, ...]" = ()
+    untaken: "tuple[Value, ...]" = ()
     """What constant conditions ruled out here."""
 
 
@@ -97,7 +97,7 @@ class Member(Frozen, frozen=True):
 
 
 class Items(Frozen, frozen=True):
-    parts: "tuple[Raw, ...]"
+    parts: "tuple[Value, ...]"
     size: int
     depth: int
     keys: tuple[str, ...] = ()
@@ -106,14 +106,14 @@ class Items(Frozen, frozen=True):
 
 class Entries(Frozen, frozen=True):
     names: tuple[str, ...]
-    parts: "tuple[Raw, ...]"
+    parts: "tuple[Value, ...]"
     size: int
     depth: int
 
-    def get(self, name: str) -> "Raw | None":
+    def get(self, name: str) -> "Value | None":
         return self.parts[self.names.index(name)] if name in self.names else None
 
-    def pairs(self) -> "Iterable[tuple[str, Raw]]":
+    def pairs(self) -> "Iterable[tuple[str, Value]]":
         return zip(self.names, self.parts, strict=True)
 
 
@@ -121,7 +121,7 @@ class StoredRow(Frozen, frozen=True):
     """A resource's row in the state, which holds only while none of these create-only values has changed."""
 
     type_name: str
-    create_only: "tuple[tuple[t.Field, Raw], ...]"
+    create_only: "tuple[tuple[t.Field, Value], ...]"
 
 
 class StoredExports(Frozen, frozen=True):
@@ -138,18 +138,18 @@ class Computation(Frozen, frozen=True):
     """A built-in, an operator or an interpolation that waits for its operands."""
 
     operation: str
-    operands: "tuple[Raw, ...]"
+    operands: "tuple[Value, ...]"
     size: int
     depth: int
 
 
-Symbol: TypeAlias = Reference | Computation
+Symbolic: TypeAlias = Reference | Computation
 
 
-class Among(Frozen, frozen=True):
+class OneOf(Frozen, frozen=True):
     """What an unknown value is one of; or, inside a `container`, what each of its elements is one of."""
 
-    choices: "tuple[Raw, ...]"
+    choices: "tuple[Value, ...]"
     container: t.List | t.Map | None
     size: int
     depth: int
@@ -157,12 +157,12 @@ class Among(Frozen, frozen=True):
 
 class Unknown(Frozen, frozen=True):
     reason: Reason
-    recipe: Symbol | None = None
+    recipe: Symbolic | None = None
     """How a later stage can get the value."""
-    among: Among | None = None
+    one_of: OneOf | None = None
 
 
-class Structural(Frozen, frozen=True):
+class Entity(Frozen, frozen=True):
     """A resource, module or the like. It can be named and handed on, but it is no data."""
 
     @property
@@ -179,46 +179,46 @@ class Callable(Frozen, frozen=True):
 
 
 Scalar: TypeAlias = Text | Integer | Real | Boolean | Seconds | Nothing | Word | Member
-Data: TypeAlias = Scalar | Items | Entries | Unknown | Structural | Callable
+Data: TypeAlias = Scalar | Items | Entries | Unknown | Entity | Callable
 
 
-class Raw(Frozen, frozen=True):
-    """A value that no sink has checked yet. Its parts also have its `secret`, `relayed`, `mentions` and `slot`."""
+class Value(Frozen, frozen=True):
+    """A value that no sink has checked yet. Its parts also have its `secret`, `via_call`, `mentions` and `slot`."""
 
     data: Data
-    facts: tuple[Fact, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     written: Written | None = None
     secret: bool = False
-    relayed: bool = False
+    via_call: bool = False
     """It has passed through a function call."""
     slot: int | None = None
     """Inside a module or function being expanded: which part of the call's arguments it came from."""
     mentions: frozenset[Address] = frozenset()
     """The bindings that it makes a resource depend on."""
-    symbol: Symbol | None = None
+    symbol: Symbolic | None = None
     """The form that Carina keeps until it plans, where we have folded further."""
 
 
-_REPORTED = Fact(t.ERROR, Source.COMPUTED)
-FAILED = Raw(Unknown(Reason.ERROR), (_REPORTED,))
+_REPORTED = Evidence(t.ERROR, Source.COMPUTED)
+FAILED = Value(Unknown(Reason.ERROR), (_REPORTED,))
 """The result of an evaluation whose failure has been reported."""
 
 
-def failed(value: Raw) -> bool:
+def failed(value: Value) -> bool:
     """Whether a fault in it has been reported, so that no sink complains of it again."""
-    return _REPORTED in value.facts
+    return _REPORTED in value.evidence
 
 
-def excused(value: Raw) -> Raw:
+def mark_failed(value: Value) -> Value:
     """The value marked as failed. It keeps its data, since type errors do not stop a plan."""
-    return replace(value, facts=(_REPORTED,))
+    return replace(value, evidence=(_REPORTED,))
 
 
-def unknown(reason: Reason, type_: Type | None = None, source: Source = Source.COMPUTED) -> Raw:
-    return Raw(Unknown(reason), (Fact(type_ or t.Dynamic(reason), source),))
+def unknown(reason: Reason, type_: Type | None = None, source: Source = Source.COMPUTED) -> Value:
+    return Value(Unknown(reason), (Evidence(type_ or t.Dynamic(reason), source),))
 
 
-def measure(values: Iterable[Raw]) -> tuple[int, int]:
+def measure(values: Iterable[Value]) -> tuple[int, int]:
     """The size in bytes and the depth of something that holds these values."""
     size = depth = 0
     for value in values:
@@ -226,15 +226,15 @@ def measure(values: Iterable[Raw]) -> tuple[int, int]:
         size += PART_BYTES
         if isinstance(data, Text):
             size += len(data.text)
-        inner = (data.recipe, data.among, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)
+        inner = (data.recipe, data.one_of, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)
         for holder in inner:
-            if isinstance(holder, (Items, Entries, Computation, Among)):
+            if isinstance(holder, (Items, Entries, Computation, OneOf)):
                 size += holder.size
                 depth = max(depth, holder.depth)
     return size, depth + 1
 
 
-def items(parts: Iterable[Raw], keys: tuple[str, ...] = ()) -> Items:
+def items(parts: Iterable[Value], keys: tuple[str, ...] = ()) -> Items:
     held = tuple(parts)
     if len(held) <= MANY_PARTS:
         return Items(held, *measure(held), keys)
@@ -245,22 +245,22 @@ def items(parts: Iterable[Raw], keys: tuple[str, ...] = ()) -> Items:
     return Items(held, sum(count * size for count, size, _ in measures), max(depth for *_, depth in measures), keys)
 
 
-def distinct(parts: Collection[Raw]) -> Collection[Raw]:
+def distinct(parts: Collection[Value]) -> Collection[Value]:
     """For a search, which need not see the same object twice."""
     return parts if len(parts) <= MANY_PARTS else dict(zip(map(id, parts), parts, strict=True)).values()
 
 
-def entries(pairs: dict[str, Raw]) -> Entries:
+def entries(pairs: dict[str, Value]) -> Entries:
     return Entries(tuple(pairs), tuple(pairs.values()), *measure(pairs.values()))
 
 
-def among(choices: Iterable[Raw], container: t.List | t.Map | None = None) -> Among:
+def one_of(choices: Iterable[Value], container: t.List | t.Map | None = None) -> OneOf:
     held = tuple(dict.fromkeys(undecided(choice) if _is_tangled(choice) else choice for choice in choices))
-    return Among(held, container, *measure(held))
+    return OneOf(held, container, *measure(held))
 
 
-def _is_tangled(value: Raw) -> bool:
-    inner = value.data.among if isinstance(value.data, Unknown) else None
+def _is_tangled(value: Value) -> bool:
+    inner = value.data.one_of if isinstance(value.data, Unknown) else None
     return inner is not None and too_tangled(inner.size, inner.depth)
 
 
@@ -269,52 +269,52 @@ def too_tangled(size: int, depth: int) -> bool:
     return depth > 100 or (depth > 8 and size > 20_000)
 
 
-def undecided(value: Raw) -> Raw:
+def undecided(value: Value) -> Value:
     """An unknown without the choices that it is among."""
     data = value.data
     return (
-        replace(value, data=replace(data, among=None), secret=holds_secret(value))
+        replace(value, data=replace(data, one_of=None), secret=holds_secret(value))
         if isinstance(data, Unknown)
         else value
     )
 
 
-def first_unknown(value: Raw) -> Unknown | None:
+def first_unknown(value: Value) -> Unknown | None:
     """The first thing that keeps a value from being wholly known."""
     if isinstance(value.data, Items | Entries):
         return next(filter(None, map(first_unknown, distinct(value.data.parts))), None)
     return value.data if isinstance(value.data, Unknown) else None
 
 
-def holds_secret(value: Raw) -> bool:
+def holds_secret(value: Value) -> bool:
     data = value.data
-    if isinstance(data, Unknown) and data.among:
-        return value.secret or any(map(holds_secret, data.among.choices))
+    if isinstance(data, Unknown) and data.one_of:
+        return value.secret or any(map(holds_secret, data.one_of.choices))
     return value.secret or (isinstance(data, Items | Entries) and any(map(holds_secret, distinct(data.parts))))
 
 
-def with_fact(value: Raw, fact: Fact) -> Raw:
-    """The value with `fact` in front of the evidence that it has."""
-    return replace(value, facts=(fact, *[known for known in value.facts if known != fact]))
+def with_evidence(value: Value, piece: Evidence) -> Value:
+    """The value with `piece` in front of the evidence that it has."""
+    return replace(value, evidence=(piece, *[known for known in value.evidence if known != piece]))
 
 
-def inherit(part: Raw, whole: Raw) -> Raw:
+def inherit(part: Value, whole: Value) -> Value:
     """A part as it is once taken out of its whole."""
-    if not (whole.secret or whole.relayed or whole.mentions or whole.slot is not None):
+    if not (whole.secret or whole.via_call or whole.mentions or whole.slot is not None):
         return part
     return replace(
         part,
         secret=part.secret or whole.secret,
-        relayed=part.relayed or whole.relayed,
+        via_call=part.via_call or whole.via_call,
         slot=whole.slot if part.slot is None else part.slot,
         mentions=whole.mentions or part.mentions,
     )
 
 
-def type_of(value: Raw) -> Type:
+def type_of(value: Value) -> Type:
     """Its first fact, else the type that its data shows."""
-    if value.facts:
-        return value.facts[0].type
+    if value.evidence:
+        return value.evidence[0].type
     match data := value.data:
         case Text():
             return t.STRING
@@ -334,14 +334,14 @@ def type_of(value: Raw) -> Type:
             return t.List(t.union_of(map(type_of, data.parts)))
         case Entries():
             return t.Struct(tuple(t.Field(name, type_of(part)) for name, part in data.pairs()))
-        case Unknown(among=Among() as known):
+        case Unknown(one_of=OneOf() as known):
             inner = t.union_of(map(type_of, known.choices))
             if isinstance(known.container, t.Map):
                 return t.Map(t.STRING, inner)
             return t.List(inner) if known.container else inner
         case Unknown():
             return t.Dynamic(data.reason)
-        case Word() | Structural() | Callable():
+        case Word() | Entity() | Callable():
             return t.ANY
         case _:
             assert_never(data)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.workspace.discovery import walk
 from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, signature
 from carina_analysis.workspace.reports import Report
@@ -40,9 +40,9 @@ def check(workspace: Workspace, directories: Sequence[Path]) -> Report:
     return Report(
         [diagnostic for path in files for diagnostic in workspace.diagnostics(path)],
         [point for path in files for point in workspace.unchecked(path)],
-        {directory: max(map(_flows, views)) for directory, views in workspace.roles.by_directory.items()},
+        {directory: max(map(_flows, views)) for directory, views in workspace.module_graph.by_directory.items()},
     )
 
 
-def _flows(analysis: Analysis) -> int:
+def _flows(analysis: DirectoryAnalysis) -> int:
     return sum(analysis.facts(unit).checked_flows() for unit in analysis.index.units())

@@ -11,18 +11,18 @@ from carina_analysis.plan.inputs import Configuration, States, Steps, relative_t
 from carina_analysis.plan.model import Location, Plan
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.planner import make_plan, no_plan
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.engine.links import written_backend
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.incremental.links import written_backend
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.codes import Severity
 from carina_analysis.semantics.model.declared import DeclaredUpstream
 from carina_analysis.semantics.model.facts import Facts
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.queries import Context, Dialect, DialectName
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import Dialect, DialectName, Profile
 from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
 from carina_analysis.state.reading import read_state
-from carina_analysis.workspace.roles import imports_of
+from carina_analysis.typesystem.codes import Severity
+from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace
 
 Remote: TypeAlias = Callable[[S3], State | Unreadable]
@@ -35,7 +35,7 @@ def plan_directory(
     workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
 ) -> Plan:
     """`state_file` stands in for the directory's own state. Without `remote`, state in S3 is an error."""
-    workspace.analysis(directory).settle()
+    workspace.analysis(directory).ensure_checked()
     steps = planning_steps(workspace, directory, state_file=state_file, remote=remote)
     while True:
         try:
@@ -65,7 +65,7 @@ def planning_steps(
 def remote_backends(workspace: Workspace, directory: Path) -> list[S3]:
     """Those that a plan of this directory will ask `remote` for: its own and its upstreams'."""
     analysis = workspace.analysis(directory)
-    sources = sorted(filter(None, analysis.index.names(Space.UPSTREAM_SOURCE)))
+    sources = sorted(filter(None, analysis.index.names(Namespace.UPSTREAM_SOURCE)))
     owners = [analysis, *[workspace.linked(analysis, source, as_module=False) for source in sources]]
     backends = (workspace.states.backend(owner.directory, written_backend(owner)) for owner in owners)
     return list(dict.fromkeys(backend for backend in backends if isinstance(backend, S3)))
@@ -82,7 +82,7 @@ class _Gathering:
         analysis = self._workspace.analysis(self._directory)
         try:
             self._refuse_damage(analysis)
-            if analysis.index.has(Space.ARGUMENT):
+            if analysis.index.has(Namespace.ARGUMENT):
                 message = "this directory has `arguments`, so it is a module: plan a configuration that calls it"
                 raise NoPlanError(problem("config_invalid", message))
             state, description = self._own_state(analysis, state_file)
@@ -97,12 +97,12 @@ class _Gathering:
             return no_plan(stop, _NOT_COMPARED, self._notices)
         return (yield from make_plan(configuration, States(state, description, upstreams), self._notices))
 
-    def _configuration(self, root: Analysis) -> Steps[Configuration]:
+    def _configuration(self, root: DirectoryAnalysis) -> Steps[Configuration]:
         analyses, errors = [root], []
-        everything: dict[Analysis, list[Facts]] = {}
+        everything: dict[DirectoryAnalysis, list[Facts]] = {}
         for analysis in analyses:
             self._refuse_damage(analysis)
-            while not analysis.is_settled():
+            while not analysis.is_checked():
                 analysis.step()
                 yield
             everything[analysis] = []
@@ -118,34 +118,34 @@ class _Gathering:
         if sum(facts.count for facts in everything[root]) > limits.INSTANCES:
             raise NoPlanError(problem("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
-        configuration = Configuration(self._directory, root.context.schemas, everything[root], documents, errors)
+        configuration = Configuration(self._directory, root.profile.schemas, everything[root], documents, errors)
         if errors:
             count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
             message = f"the sources have {count}, which `carina-ls check` lists, so Carina may refuse to plan"
             self._notices.warn("config_errors", message, configuration.locate(errors[0].site))
         return configuration
 
-    def _refuse_damage(self, analysis: Analysis) -> None:
+    def _refuse_damage(self, analysis: DirectoryAnalysis) -> None:
         name = relative_to(analysis.directory, self._directory)
         if analysis.problem:
             raise NoPlanError(problem("config_invalid", f"the directory `{name}` {analysis.problem}"))
         for path, fault in sorted(self._workspace.sources.folder(analysis.directory).problems.items()):
             location = Location(relative_to(path, self._directory), 1, 1)
             raise NoPlanError(problem("config_invalid", fault.message, location))
-        for unit in sorted(analysis.index.declaring(Key(Space.DAMAGED)), key=analysis.index.position):
+        for unit in sorted(analysis.index.declaring(NameKey(Namespace.DAMAGED)), key=analysis.index.position):
             document, first = analysis.index.documents[unit.path], next(iter(unit.chunk.problems), None)
             line, column = document.position(document.start_of(unit.chunk) + (first.start if first else 0))
             location = Location(relative_to(unit.path, self._directory), line + 1, column + 1)
             raise NoPlanError(problem("config_invalid", first.message if first else "this does not parse", location))
 
-    def _in_dialect_of(self, state: State, analysis: Analysis) -> Analysis:
+    def _in_dialect_of(self, state: State, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
         """The instances of loops must be named as in this state, which need not be the one that checking saw."""
         wanted: DialectName = "latest" if (state.version or 0) > EXACT_VERSION else "2026-08"
-        if analysis.context.dialect != "auto" or (wanted == "latest") == (analysis.answer(Dialect()) == "latest"):
+        if analysis.profile.dialect != "auto" or (wanted == "latest") == (analysis.answer(Dialect()) == "latest"):
             return analysis
-        return self._workspace.analysis(self._directory, _with_dialect(analysis.context, wanted))
+        return self._workspace.analysis(self._directory, _with_dialect(analysis.profile, wanted))
 
-    def _own_state(self, analysis: Analysis, state_file: Path | None) -> tuple[State, str]:
+    def _own_state(self, analysis: DirectoryAnalysis, state_file: Path | None) -> tuple[State, str]:
         backend = Local(state_file) if state_file else self._backend(analysis)
         state = read_state(state_file) if state_file else self._read(self._directory, backend)
         if state_file and state is EMPTY:
@@ -167,7 +167,7 @@ class _Gathering:
             self._notices.warn("state_absent", f"the exports of {name} are not known, since {why}", location)
         return state
 
-    def _backend(self, analysis: Analysis) -> Backend | Unreadable:
+    def _backend(self, analysis: DirectoryAnalysis) -> Backend | Unreadable:
         written = written_backend(analysis)
         backend = self._workspace.states.backend(analysis.directory, written)
         if not (isinstance(backend, Unreadable) or isinstance(written, Unreadable)) and str(backend) != str(written):
@@ -193,6 +193,6 @@ class _Gathering:
 
 
 @lru_cache(maxsize=64)
-def _with_dialect(context: Context, dialect: DialectName) -> Context:
+def _with_dialect(profile: Profile, dialect: DialectName) -> Profile:
     """The same object each time, so that the workspace keeps one analysis for it."""
-    return dataclasses.replace(context, dialect=dialect)
+    return dataclasses.replace(profile, dialect=dialect)

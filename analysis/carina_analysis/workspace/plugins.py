@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from carina_analysis.providers.plugins.answers import Failure
 from carina_analysis.providers.plugins.locating import Block, Missing, locate
 from carina_analysis.providers.plugins.plugin import Plugin
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
 from carina_analysis.semantics.model.units import constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
 from carina_analysis.workspace.files import Signature, signature
 from carina_analysis.workspace.sources import Folder
 from carina_analysis.workspace.watching import Watch

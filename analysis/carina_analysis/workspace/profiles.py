@@ -7,8 +7,8 @@ from pathlib import Path
 from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.model.codes import SEVERITIES
-from carina_analysis.semantics.model.queries import Context
+from carina_analysis.semantics.model.queries import Profile
+from carina_analysis.typesystem.codes import SEVERITIES
 from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
@@ -36,12 +36,12 @@ class Profiles:
         self._blocks: dict[Path, tuple[Block, ...]] = {}
         """Of each directory that has a lock."""
         self._installed: dict[Path, Installed] = {}
-        self._by_directory: dict[Path, Context] = {}
-        self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Context] = {}
-        self._settings: dict[Context, Settings] = {}
+        self._by_directory: dict[Path, Profile] = {}
+        self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Profile] = {}
+        self._settings: dict[Profile, Settings] = {}
         self._schemas: dict[tuple[tuple[Path, ...], frozenset[Plugin]], Schemas] = {}
 
-    def context(self, directory: Path) -> Context:
+    def profile(self, directory: Path) -> Profile:
         if directory not in self._by_directory:
             candidates = (place / FILE_NAME for place in (directory, *directory.parents))
             file = next(filter(self.watch.add, candidates), None)
@@ -61,7 +61,7 @@ class Profiles:
             return False
         before = self._installed.pop(directory)
         del self._by_directory[directory], self._blocks[directory]
-        self.context(directory)
+        self.profile(directory)
         return self.installed(directory) != before
 
     def keep(self, directories: Set[Path]) -> None:
@@ -73,24 +73,24 @@ class Profiles:
         places |= {file.parent for file, _ in self._by_file if file}
         self.watch.keep(lambda path: path.name not in (FILE_NAME, LOCK_NAME) or path.parent in places)
 
-    def settings(self, context: Context) -> Settings:
-        return self._settings[context]
+    def settings(self, profile: Profile) -> Settings:
+        return self._settings[profile]
 
-    def problems(self, context: Context) -> list[Diagnostic]:
+    def problems(self, profile: Profile) -> list[Diagnostic]:
         """In the settings file and the schema files."""
-        found = list(self._settings[context].problems)
-        for problem in context.schemas.problems:
+        found = list(self._settings[profile].problems)
+        for problem in profile.schemas.problems:
             start = Position(problem.line - 1, problem.column - 1)
             location = Location(problem.path, start, Position(start.line, start.column + 1))
             found.append(Diagnostic(location, SEVERITIES["schema-decode"], "schema-decode", problem.message))
         return found
 
-    def _context(self, file: Path | None, plugins: frozenset[Plugin]) -> Context:
+    def _context(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:
         if (file, plugins) not in self._by_file:
             settings = read_settings(file) if file else Settings()
             schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins)
-            context = Context(schemas, settings.extensions, settings.dialect)
-            self._by_file[file, plugins], self._settings[context] = context, settings
+            profile = Profile(schemas, settings.extensions, settings.dialect)
+            self._by_file[file, plugins], self._settings[profile] = profile, settings
         return self._by_file[file, plugins]
 
     def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin]) -> Schemas:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.typesystem.types import Reason
 
 

@@ -9,10 +9,10 @@ from typing import Any, Literal
 
 import msgspec
 
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
 from carina_analysis.semantics.model.queries import DialectName
 from carina_analysis.syntax.saving import lookalike_in
-from carina_analysis.typesystem.near import nearest, suggesting
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import is_directory, read_text, real
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 

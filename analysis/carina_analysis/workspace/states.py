@@ -3,10 +3,10 @@
 from collections.abc import Container
 from pathlib import Path
 
-from carina_analysis.semantics.model.codes import SEVERITIES
 from carina_analysis.state.backend import LOCK_FILE, Backend, Local, read_lock
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.state.reading import read_state
+from carina_analysis.typesystem.codes import SEVERITIES
 from carina_analysis.workspace.files import canonical
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 from carina_analysis.workspace.watching import Watch

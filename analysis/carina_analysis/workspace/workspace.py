@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.facts import Finding
-from carina_analysis.semantics.model.queries import Context, StateOf
+from carina_analysis.semantics.model.queries import Profile, StateOf
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
-from carina_analysis.workspace.analyses import Analyses
+from carina_analysis.workspace.analysis_store import AnalysisStore
+from carina_analysis.workspace.diagnostics import Placing
 from carina_analysis.workspace.discovery import Explorer
 from carina_analysis.workspace.files import read_text
-from carina_analysis.workspace.placing import Placing
+from carina_analysis.workspace.module_graph import ModuleGraph, imports_of
 from carina_analysis.workspace.plugins import PluginFiles, has_provider_block
 from carina_analysis.workspace.profiles import Options, Profiles
 from carina_analysis.workspace.reports import Diagnostic, Unchecked
-from carina_analysis.workspace.roles import Roles, imports_of
 from carina_analysis.workspace.sources import Sources
 from carina_analysis.workspace.states import States
 
@@ -38,23 +38,23 @@ class Workspace:
         self.sources = Sources(self._source_changed)
         self.plugin_files = PluginFiles()
         self.states: States = lender.states if lender else States()
-        self.roles = Roles([], {})
+        self.module_graph = ModuleGraph([], {})
         profiles = lender.profiles if lender else self._new_profiles()
-        self._analyses: Analyses = Analyses(self.sources, self.states, profiles, self._disturbed)
+        self._analyses: AnalysisStore = AnalysisStore(self.sources, self.states, profiles, self._on_invalidated)
         self._explorer = Explorer(self._analyses.prepare, self._doubt_roles)
         self._given: set[Path] = set()
-        self._roots: dict[Path, Analysis] = {}
-        self._imports: dict[Analysis, dict[Analysis, bool]] = {}
+        self._roots: dict[Path, DirectoryAnalysis] = {}
+        self._imports: dict[DirectoryAnalysis, dict[DirectoryAnalysis, bool]] = {}
         # What is left to do. Dictionaries serve as ordered sets.
-        self._unsurveyed: dict[Analysis, None] = {}
+        self._unsurveyed: dict[DirectoryAnalysis, None] = {}
         """Those whose imports may have changed."""
-        self._unchecked: dict[Analysis, None] = {}
+        self._unchecked: dict[DirectoryAnalysis, None] = {}
         self._roles_in_doubt = self._links_in_doubt = False
         self._edits_since_sweep = 0
         self._stale: set[Path] = set()
         self._pointing: dict[Path, set[Path]] = {}
         """For a file, those whose diagnostics have related locations in it."""
-        self._noted: dict[Analysis, list[Diagnostic]] = {}
+        self._noted: dict[DirectoryAnalysis, list[Diagnostic]] = {}
         """What was wrong with each one's settings, schema and state files when it was last checked."""
 
     @property
@@ -113,7 +113,7 @@ class Workspace:
     def discard(self) -> None:
         """Let go of every analysis. The garbage collector cannot, since their cycles lead through hidden values."""
         self._analyses.keep(())
-        self.roles = Roles([], {})
+        self.module_graph = ModuleGraph([], {})
         for held in (self._roots, self._imports, self._unsurveyed, self._unchecked, self._noted):
             held.clear()
 
@@ -150,9 +150,9 @@ class Workspace:
     def advance(self, path: Path) -> bool:
         """Do one small step of what a file's findings need. False if no more is needed."""
         for analysis in self.views(path.parent):
-            if not analysis.is_settled(path):
+            if not analysis.is_checked(path):
                 analysis.step(path)
-                return not self._is_settled(path)
+                return not self._is_checked(path)
         return False
 
     def finish(self) -> None:
@@ -160,8 +160,8 @@ class Workspace:
         while self.work():
             if not (self._unsurveyed or self._roles_in_doubt):
                 for analysis in list(self._unchecked):
-                    if analysis in self.roles.reported:
-                        analysis.settle()
+                    if analysis in self.module_graph.reported:
+                        analysis.ensure_checked()
                     self._check_more(analysis)
 
     def take_stale(self) -> set[Path]:
@@ -169,17 +169,17 @@ class Workspace:
         return stale
 
     def is_ready(self, path: Path) -> bool:
-        return not (self._unsurveyed or self._roles_in_doubt) and self._is_settled(path)
+        return not (self._unsurveyed or self._roles_in_doubt) and self._is_checked(path)
 
-    def analysis(self, directory: Path, context: Context | None = None) -> Analysis:
-        return self._analyses.analysis(directory, context)
+    def analysis(self, directory: Path, profile: Profile | None = None) -> DirectoryAnalysis:
+        return self._analyses.analysis(directory, profile)
 
-    def linked(self, origin: Analysis, source: str, as_module: bool) -> Analysis:
+    def linked(self, origin: DirectoryAnalysis, source: str, as_module: bool) -> DirectoryAnalysis:
         return self._analyses.linked(origin, source, as_module)
 
-    def views(self, directory: Path) -> list[Analysis]:
+    def views(self, directory: Path) -> list[DirectoryAnalysis]:
         """The analyses whose findings are shown for a directory."""
-        return self.roles.by_directory.get(directory, [])
+        return self.module_graph.by_directory.get(directory, [])
 
     def diagnostics(self, path: Path) -> list[Diagnostic]:
         if self.document(path) is None:
@@ -199,7 +199,7 @@ class Workspace:
 
     def files(self) -> list[Path]:
         """All that can have diagnostics."""
-        sources = {path for analysis in self.roles.reported for path in analysis.index.documents}
+        sources = {path for analysis in self.module_graph.reported for path in analysis.index.documents}
         return sorted(sources | self._other_problems().keys())
 
     def document(self, path: Path) -> Document | None:
@@ -212,29 +212,31 @@ class Workspace:
         lines = [] if path in list(self.states.watch) else read_text(path)[0].replace("\r\n", "\n").split("\n")
         return lines[line] if line < len(lines) else ""
 
-    def _is_settled(self, path: Path) -> bool:
-        return all(analysis.is_settled(path) for analysis in self.views(path.parent))
+    def _is_checked(self, path: Path) -> bool:
+        return all(analysis.is_checked(path) for analysis in self.views(path.parent))
 
     def _placing(self, path: Path) -> Placing:
         for analysis in self.views(path.parent):
-            analysis.settle(path)
-        return Placing(path, self.sources, self.roles, self.profiles)
+            analysis.ensure_checked(path)
+        return Placing(path, self.sources, self.module_graph, self.profiles)
 
     def _other_problems(self) -> dict[Path, list[Diagnostic]]:
         by_file: dict[Path, list[Diagnostic]] = {}
-        for diagnostic in sorted({each for analysis in self.roles.reported for each in self._problems_of(analysis)}):
+        for diagnostic in sorted(
+            {each for analysis in self.module_graph.reported for each in self._problems_of(analysis)}
+        ):
             by_file.setdefault(diagnostic.location.path, []).append(diagnostic)
         return by_file
 
-    def _problems_of(self, analysis: Analysis) -> list[Diagnostic]:
+    def _problems_of(self, analysis: DirectoryAnalysis) -> list[Diagnostic]:
         analysis.answer(StateOf(analysis.directory))
-        return self.profiles.problems(analysis.context) + self.states.problems(analysis.directory)
+        return self.profiles.problems(analysis.profile) + self.states.problems(analysis.directory)
 
     # Keeping up
 
-    def _disturbed(self, analysis: Analysis, paths: Iterable[Path]) -> None:
+    def _on_invalidated(self, analysis: DirectoryAnalysis, paths: Iterable[Path]) -> None:
         self._unsurveyed[analysis] = self._unchecked[analysis] = None
-        if analysis in self.roles.reported:
+        if analysis in self.module_graph.reported:
             self._stale.update(paths)
 
     def _doubt_roles(self) -> None:
@@ -260,19 +262,19 @@ class Workspace:
         self._stale.add(path)
         for directory in self.states.forget(path):
             for analysis in self._analyses.of(directory):
-                self._disturbed(analysis, ())
+                self._on_invalidated(analysis, ())
                 analysis.changed()
 
-    def _survey(self, analysis: Analysis) -> None:
-        if analysis in self.roles.reported or analysis is self._roots.get(analysis.directory):
+    def _survey(self, analysis: DirectoryAnalysis) -> None:
+        if analysis in self.module_graph.reported or analysis is self._roots.get(analysis.directory):
             imports = imports_of(analysis)
             if imports != self._imports.get(analysis, {}):
                 self._imports[analysis] = imports
                 self._doubt_roles()
 
-    def _check_more(self, analysis: Analysis) -> None:
-        is_reported = analysis in self.roles.reported
-        if is_reported and not analysis.is_settled():
+    def _check_more(self, analysis: DirectoryAnalysis) -> None:
+        is_reported = analysis in self.module_graph.reported
+        if is_reported and not analysis.is_checked():
             analysis.step()
             return
         del self._unchecked[analysis]
@@ -287,11 +289,11 @@ class Workspace:
         directories = self._given | self._explorer.found | {path.parent for path in self.sources.open_files}
         former, self._roots = self._roots, {path: self.analysis(path) for path in sorted(directories, key=str)}
         self._unsurveyed |= {root: None for path, root in self._roots.items() if former.get(path) is not root}
-        before, self.roles = self.roles, Roles(list(self._roots.values()), self._imports)
-        for analysis in {**before.reported, **self.roles.reported}:
-            if before.of(analysis) != self.roles.of(analysis):
-                self._stale.update(analysis.index.documents, analysis.spoken_of())
-                self._disturbed(analysis, ())
+        before, self.module_graph = self.module_graph, ModuleGraph(list(self._roots.values()), self._imports)
+        for analysis in {**before.reported, **self.module_graph.reported}:
+            if before.of(analysis) != self.module_graph.of(analysis):
+                self._stale.update(analysis.index.documents, analysis.files_with_findings())
+                self._on_invalidated(analysis, ())
 
     def _new_profiles(self) -> Profiles:
         return Profiles(self.options, self.sources, self.plugin_files)
@@ -305,7 +307,7 @@ class Workspace:
 
     def _sweep(self) -> None:
         self._edits_since_sweep = 0
-        needed = {*self._roots.values(), *self.roles.reported}
+        needed = {*self._roots.values(), *self.module_graph.reported}
         self._imports = {analysis: imports for analysis, imports in self._imports.items() if analysis in needed}
         directories = self._analyses.keep(needed.union(*self._imports.values()))
         for known in (self.sources, self.profiles, self.states):

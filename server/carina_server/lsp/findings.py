@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from carina_analysis.semantics.model.codes import UNNECESSARY, Severity
+from carina_analysis.typesystem.codes import UNNECESSARY, Severity
 from carina_analysis.workspace.reports import Diagnostic, Location, Note
 from carina_server.lsp.protocol import Json
 from carina_server.lsp.session import Session

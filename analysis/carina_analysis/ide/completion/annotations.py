@@ -10,8 +10,8 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
-from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.evaluate.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
+from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.formats import FORMAT_TYPES
@@ -21,7 +21,7 @@ _CONSTRUCTORS = {"list": "list(«»)", "map": "map(«»)", "struct": "struct { �
 
 
 def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
-    schemas = draft.analysis.context.schemas
+    schemas = draft.analysis.profile.schemas
     if not identities_only:
         yield from _built_in(draft)
     for name, type_ in FORMAT_TYPES.items():
@@ -41,8 +41,8 @@ def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
 
 
 def _built_in(draft: Draft) -> Iterator[Item]:
-    extended, statement = draft.analysis.context.extensions, draft.nodes[0]
-    names = [*PRIMITIVES, *(EXTENSIONS if extended else ()), *draft.analysis.index.names(Space.ALIAS)]
+    extended, statement = draft.analysis.profile.extensions, draft.nodes[0]
+    names = [*PRIMITIVES, *(EXTENSIONS if extended else ()), *draft.analysis.index.names(Namespace.ALIAS)]
     names += [name.text for name in statement.parameters] if isinstance(statement, tree.Alias) else []
     yield from (Item(name, Kind.TYPE, Rank.CHOICE, qualified=True) for name in names)
     for name, text in (_CONSTRUCTORS | ({"Secret": "Secret(«»)"} if extended else {})).items():

@@ -9,16 +9,16 @@ from carina_analysis.ide.completion.items import MOST_ITEMS, Item, Kind
 from carina_analysis.ide.completion.values import reference
 from carina_analysis.ide.suggestions.candidates import Candidate, members
 from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.semantics.model.names import Space
-from carina_analysis.semantics.model.things import ResourceHandle
-from carina_analysis.semantics.statements.directives import names_resources
+from carina_analysis.semantics.evaluate.statements.directives import names_resources
+from carina_analysis.semantics.model.entities import ResourceHandle
+from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 
 
 def dependencies(draft: Draft, listed: tree.List, of_wait: bool) -> Iterator[Item]:
-    def is_wanted(value: v.Raw) -> bool:
+    def is_wanted(value: v.Value) -> bool:
         is_empty = isinstance(value.data, v.Items | v.Entries) and not value.data.parts
         return not (is_empty or v.failed(value)) and names_resources(value, of_wait)
 
@@ -39,7 +39,7 @@ def awaited_attributes(draft: Draft, wait: tree.Wait) -> Iterator[Item]:
 
 
 def provider_instances(draft: Draft, resource: tree.Resource) -> Iterator[Item]:
-    for instance in draft.analysis.index.names(Space.INSTANCE):
+    for instance in draft.analysis.index.names(Namespace.INSTANCE):
         kind, _, name = instance.partition(".")
         if kind == resource.type.segments[0].text:
             yield Item(name, Kind.VARIABLE, Rank.CHOICE, f"provider {kind}")
@@ -55,7 +55,7 @@ def _names_in(listed: tree.List) -> set[str]:
     return {item.text for item in listed.items if isinstance(item, tree.Name)}
 
 
-def _bindings(draft: Draft, is_wanted: Callable[[v.Raw], bool]) -> Iterator[Item]:
+def _bindings(draft: Draft, is_wanted: Callable[[v.Value], bool]) -> Iterator[Item]:
     visible = draft.visible
     matching = ((name, unit) for name, unit in visible.bindings() if draft.word.distance(name) is not None)
     glanced = ((name, visible.glance(name, unit)) for name, unit in matching)

@@ -12,11 +12,11 @@ from carina_analysis.ide.completion.keys import keys
 from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
 from carina_analysis.ide.suggestions.fitting import Rank, may_fit
-from carina_analysis.semantics.computing.selection import select
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.operations.selection import select
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 from carina_analysis.workspace.workspace import Workspace
 
 
@@ -56,7 +56,7 @@ def _items(draft: Draft) -> Iterable[Item]:
         case tree.NamedType():
             return annotations(draft, identities_only=isinstance(draft.nodes[depth - 2], tree.Cast))
         case tree.Provider() | tree.Backend():
-            kinds = draft.analysis.context.schemas.providers if isinstance(parent, tree.Provider) else BACKENDS
+            kinds = draft.analysis.profile.schemas.providers if isinstance(parent, tree.Provider) else BACKENDS
             return (Item(kind, Kind.MODULE, Rank.CHOICE) for kind in kinds)
         case tree.Wait():
             return bindings.wait_targets(draft)
@@ -140,14 +140,14 @@ def _dotted(draft: Draft, depth: int, node: tree.Dotted) -> Iterator[Item]:
     sink = sink_of(draft, depth)
     if (owner := draft.visible.value(head)) is not None:
         for step in steps:
-            if not isinstance(part := select(owner, step), Raw):
+            if not isinstance(part := select(owner, step), Value):
                 return
             owner = part
         yield from values.after_dot(owner, sink if node.segments[-1] is draft.nodes[-1] else t.ANY)
         return
     if _may_declare(draft.nodes[: depth + 1]):
         yield from declarations.resource_types(draft)
-    named = draft.analysis.context.schemas.identity(".".join([head, *steps]))
+    named = draft.analysis.profile.schemas.identity(".".join([head, *steps]))
     has_own = any(isinstance(option, t.Enum) for option in t.members(sink))
     is_usable = isinstance(named, t.Enum) and not has_own and may_fit(named, sink)
     yield from values.constants(draft, named if named and is_usable else sink)

@@ -11,8 +11,8 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.things import Import
+from carina_analysis.semantics.model.entities import Import
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 
 _KEYWORDS = {
     "provider": ("configures a provider", "provider «awscc» {\n  region = «»\n}"),
@@ -40,7 +40,7 @@ IN_BRANCH = ("let", "read", "if")
 
 
 def statements(draft: Draft) -> Iterator[Item]:
-    words = [word for word in _KEYWORDS if word != "type" or draft.analysis.context.extensions]
+    words = [word for word in _KEYWORDS if word != "type" or draft.analysis.profile.extensions]
     for word in words:
         detail, text = _KEYWORDS[word]
         yield Item(word, Kind.KEYWORD, Rank.CHOICE, detail, template("let «name» = " * (word in _NEED_A_NAME) + text))
@@ -55,7 +55,7 @@ def keywords(words: tuple[str, ...]) -> Iterator[Item]:
 
 
 def modules(draft: Draft) -> Iterator[Item]:
-    for name in list(draft.analysis.index.names(Space.IMPORT)):
+    for name in list(draft.analysis.index.names(Namespace.IMPORT)):
         value = draft.visible.value(name) if draft.word.distance(name) is not None else None
         if value and isinstance(imported := value.data, Import):
             snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(imported.module).essentials)
@@ -81,10 +81,10 @@ def addresses(draft: Draft) -> Iterator[Item]:
 
 def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
     """Those of the providers that the directory already speaks of come first."""
-    schemas, index = draft.analysis.context.schemas, draft.analysis.index
+    schemas, index = draft.analysis.profile.schemas, draft.analysis.index
 
     def is_foreign(kind: str) -> tuple[bool, bool]:
-        return not index.declares(Key(Space.PROVIDER, kind)), not index.declares(Key(Space.KIND, kind))
+        return not index.declares(NameKey(Namespace.PROVIDER, kind)), not index.declares(NameKey(Namespace.KIND, kind))
 
     providers = filter(None, map(schemas.provider, sorted(schemas.providers, key=is_foreign)))
     return {f"{provider.name}.{name}": provider for provider in providers for name in provider.type_names}

@@ -13,11 +13,11 @@ from typing import cast
 from carina_analysis.ide.completion.items import Offers, Typed
 from carina_analysis.ide.cursor import Cursor, analysis_of
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.expressions.walk import Pass
+from carina_analysis.semantics.evaluate.check import check
+from carina_analysis.semantics.evaluate.context import UnitRun
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.queries import Answer, Dialect, Precedes, Query
 from carina_analysis.semantics.model.units import Unit, units_of
-from carina_analysis.semantics.statements.checking import check
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
@@ -29,7 +29,7 @@ _WORD = string.ascii_letters + string.digits + "_"
 
 @dataclass(frozen=True)
 class Draft:
-    analysis: Analysis
+    analysis: DirectoryAnalysis
     path: Path
     document: Document
     offset: int
@@ -43,7 +43,7 @@ class Draft:
     @cached_property
     def cursor(self) -> Cursor:
         unit = next(unit for unit in reversed(units_of(self.path, self.chunk)) if unit.node in self.nodes)
-        facts = check(unit, Pass(_Beside(self.analysis, unit)))
+        facts = check(unit, UnitRun(_Beside(self.analysis, unit)))
         return Cursor(self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
 
     @cached_property
@@ -123,9 +123,9 @@ def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
 class _Beside:
     """The scope of a unit that the directory does not hold, and that so has no place in its order."""
 
-    def __init__(self, analysis: Analysis, unit: Unit) -> None:
+    def __init__(self, analysis: DirectoryAnalysis, unit: Unit) -> None:
         self.directory = analysis.directory
-        self.context = analysis.context
+        self.profile = analysis.profile
         self._analysis = analysis
         self._unit = unit
 

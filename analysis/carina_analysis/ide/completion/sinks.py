@@ -6,12 +6,12 @@ down from the declaration that states it, and the recorded arrival answers for a
 
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.suggestions.shapes import block_type, element_type, entry_type
-from carina_analysis.semantics.computing.builtins import BUILTINS, LIST, MAP
-from carina_analysis.semantics.expressions.walk import span
-from carina_analysis.semantics.model.things import Import, Module
-from carina_analysis.semantics.statements import directives
-from carina_analysis.semantics.statements.blocks import PLUGIN_KEYS, STATE_KEYS
+from carina_analysis.semantics.evaluate.statements import directives
+from carina_analysis.semantics.evaluate.statements.blocks import PLUGIN_KEYS, STATE_KEYS
+from carina_analysis.semantics.model.entities import Import, Module
+from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 
@@ -86,8 +86,8 @@ def sink_of(draft: Draft, depth: int) -> t.Type:
             return _annotated(draft, parent.result)
     if isinstance(node, tree.Body) and (struct := _declared_keys(draft, parent)):
         return struct
-    arrival = facts.arrivals.get(span(node))
-    return arrival.sink if arrival else t.ANY
+    flow_record = facts.flows.get(span(node))
+    return flow_record.sink if flow_record else t.ANY
 
 
 def is_directives(nodes: list[tree.Node]) -> bool:
@@ -142,7 +142,7 @@ def _declared_keys(draft: Draft, owner: tree.Node) -> t.Struct | None:
             value = draft.visible.value(owner.module.text)
             return arguments_of(value.data.module) if value and isinstance(value.data, Import) else None
         case tree.Provider():
-            provider = draft.analysis.context.schemas.provider(owner.kind.text)
+            provider = draft.analysis.profile.schemas.provider(owner.kind.text)
             settings = provider.settings.fields if provider and provider.settings else ()
             # A named instance takes its plugin from the default one.
             plugin = [_optional(key, t.STRING, _PLUGIN[key]) for key in PLUGIN_KEYS if owner is draft.nodes[0]]

@@ -12,11 +12,11 @@ from carina_analysis.ide.suggestions.fitting import Rank, may_fit
 from carina_analysis.ide.suggestions.literals import literals
 from carina_analysis.ide.suggestions.shapes import element_type, options
 from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.semantics.computing.builtins import BUILTINS
 from carina_analysis.semantics.model.declared import DeclaredProvider
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.queries import Meaning
-from carina_analysis.semantics.model.things import UserFunction
+from carina_analysis.semantics.model.entities import UserFunction
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import MeaningOf
+from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
@@ -42,7 +42,7 @@ def references(draft: Draft, sink: t.Type, deep: bool) -> Iterator[Item]:
     draft.offers.incomplete |= draft.visible.incomplete
 
 
-def after_dot(owner: v.Raw, sink: t.Type) -> Iterator[Item]:
+def after_dot(owner: v.Value, sink: t.Type) -> Iterator[Item]:
     """One that does not fit comes last: it may be on its way into a longer path or a pipe."""
     return (replace(reference(found), kind=Kind.ATTRIBUTE) for found in members(owner, sink))
 
@@ -50,7 +50,7 @@ def after_dot(owner: v.Raw, sink: t.Type) -> Iterator[Item]:
 def reference(found: Candidate) -> Item:
     """It shows a type and never a value, which some other statement may make a secret."""
     value = found.value
-    is_declared = bool(value.facts) and value.facts[0].source is not v.Source.COMPUTED
+    is_declared = bool(value.evidence) and value.evidence[0].source is not v.Source.COMPUTED
     hides_keys = v.holds_secret(value) and not is_declared and t.mentions(v.type_of(value), t.Struct)
     return Item(
         found.text,
@@ -81,11 +81,11 @@ def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]
         return None if draft.is_followed_by("(") else template(f"{name}({stops})")
 
     own = draft.cursor.unit.defines
-    names = [name for name in draft.analysis.index.names(Space.FUNCTION) if draft.word.distance(name) is not None]
+    names = [name for name in draft.analysis.index.names(Namespace.FUNCTION) if draft.word.distance(name) is not None]
     draft.offers.incomplete |= len(names) > _MOST_FUNCTIONS
     for name in names[:_MOST_FUNCTIONS]:
-        key = Key(Space.FUNCTION, name)
-        function = draft.analysis.answer(Meaning(key)) if key != own else None
+        key = NameKey(Namespace.FUNCTION, name)
+        function = draft.analysis.answer(MeaningOf(key)) if key != own else None
         if isinstance(function, UserFunction) and may_fit(function.type.result, sink):
             snippet = call(name, [each.name for each in function.parameters if each.required])
             signature = descriptions.signature(name, function)
@@ -118,7 +118,11 @@ def brackets(sink: t.Type) -> Iterator[Item]:
 def _regions(draft: Draft) -> list[str]:
     """Those that the directory's providers are set to."""
     analysis, index = draft.analysis, draft.analysis.index
-    keys = [Key(space, name) for space in (Space.PROVIDER, Space.INSTANCE) for name in index.names(space)]
+    keys = [
+        NameKey(namespace, name)
+        for namespace in (Namespace.PROVIDER, Namespace.INSTANCE)
+        for name in index.names(namespace)
+    ]
     declared = [each for key in keys for unit in index.declaring(key) for each in analysis.facts(unit).declared]
     regions = [each.settings.get("region") for each in declared if isinstance(each, DeclaredProvider)]
     return [region.data.api for region in regions if region and isinstance(region.data, v.Member) and not region.secret]

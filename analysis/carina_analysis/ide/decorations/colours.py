@@ -5,16 +5,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.computing.builtins import BUILTINS
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Facts, Site
-from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.syntax.tokens import TokenKind
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
 
 
@@ -55,10 +55,10 @@ _LEXICAL = {
     TokenKind.OPERATOR: Colour.OPERATOR,
     TokenKind.COMMENT: Colour.COMMENT,
 }
-_BY_SPACE = {Space.FUNCTION: Colour.FUNCTION, Space.ALIAS: Colour.TYPE}
+_BY_SPACE = {Namespace.FUNCTION: Colour.FUNCTION, Namespace.ALIAS: Colour.TYPE}
 
 
-def colours(analysis: Analysis, chunk: Chunk) -> list[Coloured]:
+def colours(analysis: DirectoryAnalysis, chunk: Chunk) -> list[Coloured]:
     """In order, apart from each other, and each on one line. Offsets count from the start of the chunk."""
     names: dict[int, Coloured] = {}
     for unit in analysis.index.units_in(chunk):
@@ -115,21 +115,21 @@ def _is_word(facts: Facts, node: tree.Node, head: tree.Node | None = None) -> bo
     return value is not None and isinstance(value.data, v.Word | v.Text) and span(head or node) not in facts.uses
 
 
-def _by_meaning(analysis: Analysis, unit: Unit) -> Iterator[Coloured]:
+def _by_meaning(analysis: DirectoryAnalysis, unit: Unit) -> Iterator[Coloured]:
     for found in occurrences(analysis, unit):
         if found.targets:
             modifier = Modifier.DECLARATION if found.role is Role.DECLARATION else None
             yield Coloured(*found.site.span, _colour(analysis, found), modifier)
 
 
-def _colour(analysis: Analysis, found: Occurrence) -> Colour:
+def _colour(analysis: DirectoryAnalysis, found: Occurrence) -> Colour:
     target, node = found.targets[0], found.site.unit.node
     if isinstance(target, Site):
         if isinstance(node, tree.Function) and any(span(each.name) == target.span for each in node.parameters):
             return Colour.PARAMETER
         return Colour.TYPE_PARAMETER if isinstance(node, tree.Alias) else Colour.VARIABLE
-    if target.key.space is not Space.BINDING or target.directory != analysis.directory:
-        return _BY_SPACE.get(target.key.space, Colour.PROPERTY)
-    if analysis.index.declares(Key(Space.ARGUMENT, found.name)):
+    if target.key.namespace is not Namespace.BINDING or target.directory != analysis.directory:
+        return _BY_SPACE.get(target.key.namespace, Colour.PROPERTY)
+    if analysis.index.declares(NameKey(Namespace.ARGUMENT, found.name)):
         return Colour.PARAMETER
-    return Colour.NAMESPACE if analysis.index.declares(Key(Space.IMPORT, found.name)) else Colour.VARIABLE
+    return Colour.NAMESPACE if analysis.index.declares(NameKey(Namespace.IMPORT, found.name)) else Colour.VARIABLE

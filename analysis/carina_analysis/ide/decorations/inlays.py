@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.tooltips.descriptions import type_text
-from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_value
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 from carina_analysis.workspace.workspace import Workspace
 
 _LONGEST = 48
@@ -62,14 +62,14 @@ def _is_secret(facts: Facts, node: tree.Node) -> bool:
     if isinstance(node, tree.Attribute | tree.Block) and (field := facts.fields.get(span(node.key))):
         return field.write_only or t.mentions(field.type, t.Secret)
     if isinstance(node, tree.Let | tree.Output | tree.Attribute):
-        arrival = facts.arrivals.get(span(node.value))
-        return arrival is not None and t.mentions(arrival.sink, t.Secret)
+        flow_record = facts.flows.get(span(node.value))
+        return flow_record is not None and t.mentions(flow_record.sink, t.Secret)
     return (value := facts.values.get(span(node))) is not None and value.secret
 
 
-def _data(facts: Facts, node: tree.Node) -> Raw | None:
+def _data(facts: Facts, node: tree.Node) -> Value | None:
     value = facts.values.get(span(node))
-    return None if value is None or v.failed(value) or isinstance(value.data, v.Structural | v.Word) else value
+    return None if value is None or v.failed(value) or isinstance(value.data, v.Entity | v.Word) else value
 
 
 def _type(facts: Facts, name: tree.Name) -> Iterator[Inlay]:

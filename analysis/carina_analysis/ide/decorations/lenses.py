@@ -8,12 +8,12 @@ from typing import NamedTuple, assert_never
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.engine.ordering import reachable
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.declared import DeclaredCall, DeclaredResource, DeferredLoop
+from carina_analysis.semantics.model.graphs import reachable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
-from carina_analysis.workspace.roles import imports_of
+from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace
 
 _MOST_NAMES = 3
@@ -57,10 +57,10 @@ class Captions(NamedTuple):
 
 def planned_directory(workspace: Workspace, directory: Path) -> Path:
     """A module has no plan of its own, so it stands for the first configuration that uses it."""
-    roles = workspace.roles
-    if any(view in roles.imported for view in workspace.views(directory)):
-        for root in roles.reported:
-            if root not in roles.imported and _uses(root, directory):
+    module_graph = workspace.module_graph
+    if any(view in module_graph.imported for view in workspace.views(directory)):
+        for root in module_graph.reported:
+            if root not in module_graph.imported and _uses(root, directory):
                 return root.directory
     return directory
 
@@ -105,11 +105,11 @@ def captions(workspace: Workspace, path: Path, directory: Path, plan: m.Plan) ->
     return Captions(totals, statements)
 
 
-def _uses(root: Analysis, directory: Path) -> bool:
+def _uses(root: DirectoryAnalysis, directory: Path) -> bool:
     return any(analysis.directory == directory for analysis in reachable([root], imports_of))
 
 
-def _declares_resources(analysis: Analysis, chunk: Chunk) -> bool:
+def _declares_resources(analysis: DirectoryAnalysis, chunk: Chunk) -> bool:
     declared = (each for unit in analysis.index.units_in(chunk) for each in analysis.facts(unit).declared)
     return any(isinstance(each, DeclaredResource | DeclaredCall | DeferredLoop) for each in declared)
 

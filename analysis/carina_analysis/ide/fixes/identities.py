@@ -8,15 +8,15 @@ from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.suggestions.candidates import members
 from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
-from carina_analysis.semantics.expressions.annotations import LATER_FORMATS
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.evaluate.expressions.annotations import LATER_FORMATS
 from carina_analysis.semantics.model.facts import Site, Target
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
-from carina_analysis.workspace.placing import site_of
+from carina_analysis.workspace.diagnostics import site_of
 
 _LONGEST_CHAIN = 8
 _PATHS = (tree.Name, tree.Dotted, tree.Field, tree.Index)
@@ -28,7 +28,7 @@ def other_attribute(trouble: Trouble) -> Iterator[Fix]:
         return
     node, value = blamed
     last = _last_name(node)
-    if isinstance(value.data, v.Structural) and isinstance(node, _PATHS):
+    if isinstance(value.data, v.Entity) and isinstance(node, _PATHS):
         owner_end = node.end
     elif last and last is not node:
         owner_end = node.target.end if isinstance(node, tree.Field) else last.start - 1
@@ -46,7 +46,7 @@ def cast(trouble: Trouble) -> Iterator[Fix]:
         return
     node, value = blamed
     for option in options(trouble.finding.expected or t.ANY):
-        if (name := _identity_name(trouble, option)) and grade(v.Raw(value.data), option) is not Rank.UNFIT:
+        if (name := _identity_name(trouble, option)) and grade(v.Value(value.data), option) is not Rank.UNFIT:
             edits = [trouble.edit((node.end, node.end), f" as {name}")]
             if not isinstance(node, (*_PATHS, tree.Call, tree.Group)):
                 edits = [
@@ -76,7 +76,7 @@ def id_type(trouble: Trouble) -> Iterator[Fix]:
         related = trouble.finding.related
         declared = _declaration(trouble, trouble.cursor, related[0].target) if related else None
         found = (declared[0], declared[1].annotation) if declared and declared[1].annotation else None
-        meant = [fact.type for fact in blamed[1].facts]
+        meant = [piece.type for piece in blamed[1].evidence]
     else:
         found, meant = _annotation_behind(trouble, blamed[0]), options(sink)
     if found is None:
@@ -115,7 +115,7 @@ def _identity_name(trouble: Trouble, type_: t.Type) -> str | None:
     name = show_type(type_) if t.identity_of(type_) else ""
     if name in FORMAT_TYPES:
         return name if trouble.allows_later_syntax or name not in LATER_FORMATS else None
-    return name if trouble.cursor.analysis.context.schemas.identity(name) else None
+    return name if trouble.cursor.analysis.profile.schemas.identity(name) else None
 
 
 def _last_name(node: tree.Node) -> tree.Name | None:

@@ -9,7 +9,7 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.suggestions.literals import key_text, literals, takes
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.model.things import Import
+from carina_analysis.semantics.model.entities import Import
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t

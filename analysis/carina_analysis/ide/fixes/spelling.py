@@ -6,8 +6,8 @@ from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions import literals
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.expressions.annotations import LATER_FORMATS
-from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.evaluate.expressions.annotations import LATER_FORMATS
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 
@@ -45,4 +45,6 @@ def _may_be_bound(trouble: Trouble, word: str) -> bool:
     """A binding of its name would hide a bare enum value."""
     if trouble.finding.code not in ("quoted-enum", "invalid-enum-value"):
         return False
-    return word in Visible(trouble.cursor).locals or trouble.cursor.analysis.index.declares(Key(Space.BINDING, word))
+    return word in Visible(trouble.cursor).locals or trouble.cursor.analysis.index.declares(
+        NameKey(Namespace.BINDING, word)
+    )

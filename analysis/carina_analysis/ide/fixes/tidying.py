@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.formatting import block_names
-from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.queries import StateOf
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import Replacement, format_range
 from carina_analysis.syntax.lexer import BOM
 from carina_analysis.syntax.tokens import TokenKind
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span
 
 
@@ -54,7 +54,7 @@ def to_blocks(trouble: Trouble) -> Iterator[Fix]:
     document, field = trouble.workspace.document(cursor.unit.path), cursor.facts.fields.get(trouble.where)
     if document is None or field is None:
         return
-    names = block_names(cursor.analysis.context.schemas)
+    names = block_names(cursor.analysis.profile.schemas)
     keys = [node.key.text for node in trouble.nodes if isinstance(node, tree.Attribute)]
     offset = cursor.base + trouble.where[0]
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.rewrites import Rewrite, rewrite
-from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Finding, Site
 from carina_analysis.semantics.model.queries import Dialect
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
-from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.workspace.workspace import Workspace
 
 
@@ -37,7 +37,7 @@ class Trouble:
         return [node for node in self.cursor.nodes if node.end >= self.where[1]]
 
     @property
-    def blamed(self) -> tuple[tree.Node, Raw] | None:
+    def blamed(self) -> tuple[tree.Node, Value] | None:
         """The expression that the finding covers, if it covers one."""
         node, value = self.nodes[-1] if self.nodes else None, self.cursor.facts.values.get(self.where)
         return (node, value) if node and value and span(node) == self.where else None

@@ -6,11 +6,11 @@ from itertools import count
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions.literals import literals, takes
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.facts import Site
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.things import ResourceHandle
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 
@@ -24,7 +24,7 @@ def add_wait(trouble: Trouble) -> Iterator[Fix]:
         return
     head, attribute = path.segments[:2]
     analysis, visible = trouble.cursor.analysis, Visible(trouble.cursor)
-    unit, value = analysis.index.first(Key(Space.BINDING, head.text)), visible.value(head.text)
+    unit, value = analysis.index.first(NameKey(Namespace.BINDING, head.text)), visible.value(head.text)
     if head.text in visible.locals or not (unit and resource_of(unit) and value):
         return
     if not isinstance(value.data, ResourceHandle) or value.data.schema is None:
@@ -47,10 +47,10 @@ def add_wait(trouble: Trouble) -> Iterator[Fix]:
 
 def _waits_on(trouble: Trouble, target: str, attribute: str) -> Iterator[str]:
     analysis = trouble.cursor.analysis
-    for unit in list(analysis.index.declaring(Key(Space.AWAITED, target))):
+    for unit in list(analysis.index.declaring(NameKey(Namespace.AWAITED, target))):
         meaning = analysis.facts(unit).meaning
         through = (
-            meaning.data.through if isinstance(meaning, v.Raw) and isinstance(meaning.data, ResourceHandle) else None
+            meaning.data.through if isinstance(meaning, v.Value) and isinstance(meaning.data, ResourceHandle) else None
         )
         if through and through.attribute == attribute:
             yield through.address[-1]

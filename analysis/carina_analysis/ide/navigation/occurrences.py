@@ -8,16 +8,16 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.model.entities import Absent, Import, ModuleInstance, Upstream
 from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.things import Absent, Import, ModuleInstance, Upstream
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.projection import parts_of
-from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.typesystem.values import Span, Value
 
 
 class Role(Enum):
@@ -35,7 +35,7 @@ class Occurrence(NamedTuple):
     role: Role = Role.USE
 
 
-def occurrences(analysis: Analysis, unit: Unit) -> list[Occurrence]:
+def occurrences(analysis: DirectoryAnalysis, unit: Unit) -> list[Occurrence]:
     """In source order."""
     if isinstance(unit.node, tree.Arguments | tree.Outputs):
         return []  # Their entries are units of their own.
@@ -48,7 +48,7 @@ def binding_of(identity: str) -> str:
 
 
 class _Reader:
-    def __init__(self, analysis: Analysis, unit: Unit) -> None:
+    def __init__(self, analysis: DirectoryAnalysis, unit: Unit) -> None:
         self._analysis = analysis
         self._unit = unit
         self._facts = analysis.facts(unit)
@@ -109,12 +109,12 @@ class _Reader:
             distinct = tuple(dict.fromkeys(filter(None, targets)))
             self._found.append(Occurrence(Site(self._unit, where), name, distinct, role))
 
-    def _declare(self, name: tree.Name, keys: Sequence[Key] = ()) -> None:
+    def _declare(self, name: tree.Name, keys: Sequence[NameKey] = ()) -> None:
         target = Definition(self._analysis.directory, keys[0]) if keys else Site(self._unit, span(name))
         self._add(span(name), name.text, [target], Role.DECLARATION)
 
-    def _declared(self, space: Space, name: str) -> Definition | None:
-        key = Key(space, name)
+    def _declared(self, namespace: Namespace, name: str) -> Definition | None:
+        key = NameKey(namespace, name)
         return Definition(self._analysis.directory, key) if self._analysis.index.declares(key) else None
 
     def _reference(self, name: tree.Name, whole: tree.Node, *functions: Definition | None) -> None:
@@ -130,26 +130,26 @@ class _Reader:
         for node in reversed(tree.nodes_at(self._unit.node, name.start)):
             if local := next((each for each in reversed(_locals(node, name.start)) if each.text == name.text), None):
                 return Site(self._unit, span(local))
-        return None if isinstance(self._unit.node, tree.Function) else self._declared(Space.BINDING, name.text)
+        return None if isinstance(self._unit.node, tree.Function) else self._declared(Namespace.BINDING, name.text)
 
     def _call(self, node: tree.Call | tree.Pipe) -> list[tree.Expression]:
         call = node.call if isinstance(node, tree.Pipe) else node
         arguments = [*call.arguments, node.value] if isinstance(node, tree.Pipe) else [*call.arguments]
-        self._reference(call.callee, node, self._declared(Space.FUNCTION, call.callee.text))
+        self._reference(call.callee, node, self._declared(Namespace.FUNCTION, call.callee.text))
         match call.callee.text, arguments:
             case "map", [tree.String(constant=str(field)) as accessor, collection] if field.startswith("."):
                 whole = self._facts.values.get(span(collection))
                 self._quoted_member(accessor, field[1:], *(parts_of(whole) if whole else ()))
         return arguments
 
-    def _member(self, where: Span, name: str, *owners: Raw | None, recorded: Span | None = None) -> None:
+    def _member(self, where: Span, name: str, *owners: Value | None, recorded: Span | None = None) -> None:
         targets = [target for owner in owners if owner for target in _members(owner, name)]
         if last := self._facts.uses.get(recorded or where):
             self._add(where, name, [*targets, last])
         elif targets:
             self._add(where, name, targets)
 
-    def _quoted_member(self, text: tree.String, name: str, *owners: Raw | None) -> None:
+    def _quoted_member(self, text: tree.String, name: str, *owners: Value | None) -> None:
         if self._unit.chunk.text[text.end - 1 - len(name) : text.end - 1] == name:
             self._member((text.end - 1 - len(name), text.end - 1), name, *owners, recorded=span(text))
 
@@ -158,18 +158,21 @@ class _Reader:
         module = imported.data.module if imported and isinstance(imported.data, Import) else None
         for key in [entry.key for entry in call.body.entries if not isinstance(entry, tree.Let)]:
             if module and key.text in module.parameters:
-                targets = [Definition(module.directory, Key(Space.BINDING, key.text)), self._facts.uses.get(span(key))]
+                targets = [
+                    Definition(module.directory, NameKey(Namespace.BINDING, key.text)),
+                    self._facts.uses.get(span(key)),
+                ]
                 self._add((key.start + key.quoted, key.end - key.quoted), key.text, targets)
 
     def _type_name(self, name: tree.Name | tree.Dotted) -> None:
         alias = self._unit.node
         own = [each for each in alias.parameters if each.text == name.text] if isinstance(alias, tree.Alias) else []
-        target = Site(self._unit, span(own[-1])) if own else self._declared(Space.ALIAS, name.text)
+        target = Site(self._unit, span(own[-1])) if own else self._declared(Namespace.ALIAS, name.text)
         self._add(span(name), name.text, [target])
 
     def _address(self, text: tree.String, is_declared: bool) -> None:
         name, start = binding_of(text.constant or ""), text.start + 1
-        target = self._declared(Space.BINDING, name)
+        target = self._declared(Namespace.BINDING, name)
         if is_declared and target and self._unit.chunk.text.startswith(name, start):
             self._add((start, start + len(name)), name, [target], Role.ADDRESS)
 
@@ -189,15 +192,15 @@ def _locals(node: tree.Node, offset: int) -> Sequence[tree.Name]:
     return ()
 
 
-def _members(owner: Raw, name: str) -> Iterator[Definition]:
+def _members(owner: Value, name: str) -> Iterator[Definition]:
     """The outputs or exports that `owner.name` can be."""
     match owner.data:
         case ModuleInstance(directory=directory):
-            yield Definition(directory, Key(Space.ATTRIBUTE, name))
+            yield Definition(directory, NameKey(Namespace.ATTRIBUTE, name))
         case Upstream(directory=directory) if directory:
-            yield Definition(directory, Key(Space.EXPORT, name))
+            yield Definition(directory, NameKey(Namespace.EXPORT, name))
         case Absent(otherwise=otherwise):
             yield from _members(otherwise, name)
-        case v.Unknown(among=v.Among(container=None, choices=choices)):
+        case v.Unknown(one_of=v.OneOf(container=None, choices=choices)):
             for choice in choices:
                 yield from _members(choice, name)

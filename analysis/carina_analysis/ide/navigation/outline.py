@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.semantics.model.facts import Site
-from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit, constant_setting
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span
-from carina_analysis.workspace.placing import locate
+from carina_analysis.workspace.diagnostics import locate
 from carina_analysis.workspace.reports import Location
 from carina_analysis.workspace.workspace import Workspace
 
 _MOST_MATCHES = 256
 _LONGEST_LABEL = 60
-_SEARCHED = (Space.BINDING, Space.FUNCTION, Space.ALIAS, Space.ATTRIBUTE, Space.EXPORT)
+_SEARCHED = (Namespace.BINDING, Namespace.FUNCTION, Namespace.ALIAS, Namespace.ATTRIBUTE, Namespace.EXPORT)
 
 
 class Kind(Enum):
@@ -55,11 +55,11 @@ def workspace_symbols(workspace: Workspace, query: str) -> list[Symbol]:
     wanted = query.strip().lower()
     found = [
         (not name.lower().startswith(wanted), wanted not in name.lower(), len(name), name, unit)
-        for views in workspace.roles.by_directory.values()
-        for space in _SEARCHED
-        for name in views[0].index.names(space)
+        for views in workspace.module_graph.by_directory.values()
+        for namespace in _SEARCHED
+        for name in views[0].index.names(namespace)
         if _holds_in_order(name.lower(), wanted)
-        for unit in views[0].index.declaring(Key(space, name))
+        for unit in views[0].index.declaring(NameKey(namespace, name))
     ]
     best = sorted(found, key=lambda match: match[:-1])[:_MOST_MATCHES]
     return [symbol for *_, unit in best for symbol in _symbols(workspace, unit, unit.node)]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from carina_analysis.semantics.expressions.walk import span
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span
 
 _BRACKETED = (tree.Body, tree.Branch, tree.List, tree.Call, tree.Group, tree.StructType, tree.Arguments, tree.Outputs)

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.evaluate.statements.interfaces import entry_value
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.names import Key, Space
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.statements.interfaces import entry_value
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
-from carina_analysis.workspace.placing import locate, site_of
+from carina_analysis.workspace.diagnostics import locate, site_of
 from carina_analysis.workspace.reports import Location, Position
 from carina_analysis.workspace.workspace import Workspace
 
@@ -70,7 +70,11 @@ def links(workspace: Workspace, path: Path) -> list[Link]:
         return []
     analysis = analysis_of(workspace, path.parent)
     index = analysis.index
-    keys = [Key(space, name) for space in (Space.MODULE_SOURCE, Space.UPSTREAM_SOURCE) for name in index.names(space)]
+    keys = [
+        NameKey(namespace, name)
+        for namespace in (Namespace.MODULE_SOURCE, Namespace.UPSTREAM_SOURCE)
+        for name in index.names(namespace)
+    ]
     found = [(unit, _source(analysis, unit)) for key in keys for unit in index.declaring(key) if unit.path == path]
     return sorted(Link(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
 
@@ -80,24 +84,28 @@ def occurrence_at(cursor: Cursor) -> Occurrence | None:
     return next((each for each in reversed(found) if each.site.span[0] <= cursor.offset <= each.site.span[1]), None)
 
 
-def audience(workspace: Workspace, origin: Analysis, target: Target) -> list[Analysis]:
+def audience(workspace: Workspace, origin: DirectoryAnalysis, target: Target) -> list[DirectoryAnalysis]:
     """The directories that can refer to a declaration, starting with its own."""
     if isinstance(target, Site):
         return [origin]
     home = analysis_of(workspace, target.directory)
     if not _is_public(home, target):
         return [home]
-    return dependents(workspace, [target.directory, origin.directory], (Space.MODULE_SOURCE, Space.UPSTREAM_SOURCE))
+    return dependents(
+        workspace, [target.directory, origin.directory], (Namespace.MODULE_SOURCE, Namespace.UPSTREAM_SOURCE)
+    )
 
 
-def dependents(workspace: Workspace, directories: Iterable[Path], through: Iterable[Space]) -> list[Analysis]:
+def dependents(
+    workspace: Workspace, directories: Iterable[Path], through: Iterable[Namespace]
+) -> list[DirectoryAnalysis]:
     """These directories, and then all whose sources lead to one of them, however indirectly."""
     workspace.finish()  # They are known only once the folders have been searched.
     users: dict[Path, list[Path]] = {}
-    for analysis in workspace.roles.reported:
-        for space in through:
-            for source in filter(None, analysis.index.names(space)):
-                linked = workspace.linked(analysis, source, as_module=space is Space.MODULE_SOURCE)
+    for analysis in workspace.module_graph.reported:
+        for namespace in through:
+            for source in filter(None, analysis.index.names(namespace)):
+                linked = workspace.linked(analysis, source, as_module=namespace is Namespace.MODULE_SOURCE)
                 users.setdefault(linked.directory, []).append(analysis.directory)
     found = list(directories)
     for directory in found:
@@ -105,7 +113,9 @@ def dependents(workspace: Workspace, directories: Iterable[Path], through: Itera
     return [analysis_of(workspace, directory) for directory in dict.fromkeys(found)]
 
 
-def units_spelling(workspace: Workspace, origin: Analysis, target: Target, name: str) -> list[tuple[Analysis, Unit]]:
+def units_spelling(
+    workspace: Workspace, origin: DirectoryAnalysis, target: Target, name: str
+) -> list[tuple[DirectoryAnalysis, Unit]]:
     """All that can hold an occurrence, found without checking any."""
     if isinstance(target, Site):
         return [(origin, target.unit)]
@@ -120,10 +130,10 @@ def units_spelling(workspace: Workspace, origin: Analysis, target: Target, name:
     ]
 
 
-def _is_public(home: Analysis, target: Definition) -> bool:
-    if target.key.space is Space.BINDING:
-        return home.index.declares(Key(Space.ARGUMENT, target.key.name))
-    return target.key.space in (Space.ATTRIBUTE, Space.EXPORT)
+def _is_public(home: DirectoryAnalysis, target: Definition) -> bool:
+    if target.key.namespace is Namespace.BINDING:
+        return home.index.declares(NameKey(Namespace.ARGUMENT, target.key.name))
+    return target.key.namespace in (Namespace.ATTRIBUTE, Namespace.EXPORT)
 
 
 def _spells(text: str, name: str) -> bool:
@@ -136,13 +146,13 @@ def _spells(text: str, name: str) -> bool:
     return False
 
 
-def _marks(workspace: Workspace, analysis: Analysis, unit: Unit, targets: Iterable[Target]) -> Iterator[Mark]:
+def _marks(workspace: Workspace, analysis: DirectoryAnalysis, unit: Unit, targets: Iterable[Target]) -> Iterator[Mark]:
     for found in occurrences(analysis, unit):
         if any(target in found.targets for target in targets):
             yield Mark(locate(workspace.sources, found.site), found.role is Role.DECLARATION)
 
 
-def _source(analysis: Analysis, unit: Unit) -> tuple[tree.Node, Path] | None:
+def _source(analysis: DirectoryAnalysis, unit: Unit) -> tuple[tree.Node, Path] | None:
     """The value of a unit's `source`, and the file of that directory which says most about its interface."""
     node = unit.node.value if isinstance(unit.node, tree.Let) else None
     if not isinstance(node, tree.Use | tree.Upstream) or (source := entry_value(node.body, "source")) is None:
@@ -152,6 +162,8 @@ def _source(analysis: Analysis, unit: Unit) -> tuple[tree.Node, Path] | None:
         return None
     is_module = isinstance(node, tree.Use)
     index = analysis.host.linked(analysis, value.data.text, is_module).index
-    spaces = (Space.ARGUMENT, Space.ATTRIBUTE) if is_module else (Space.EXPORT,)
-    files = [entry.path for space in spaces for entry in index.firsts(space).values()] or sorted(index.documents)
+    spaces = (Namespace.ARGUMENT, Namespace.ATTRIBUTE) if is_module else (Namespace.EXPORT,)
+    files = [entry.path for namespace in spaces for entry in index.firsts(namespace).values()] or sorted(
+        index.documents
+    )
     return (source, files[0]) if files else None

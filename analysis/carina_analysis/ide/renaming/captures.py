@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
 from carina_analysis.ide.rewrites import RefusedError, place
-from carina_analysis.semantics.engine.analysis import Analysis
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Definition, Facts, Site, Target
-from carina_analysis.semantics.model.names import Key
+from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
 from carina_analysis.workspace.workspace import Workspace
 
 _RENAMED = "renamed"
@@ -25,10 +25,12 @@ class Renaming(NamedTuple):
     sites: list[Site]
 
 
-def check_meanings(before: Workspace, after: Workspace, directories: Iterable[Analysis], renaming: Renaming) -> None:
+def check_meanings(
+    before: Workspace, after: Workspace, directories: Iterable[DirectoryAnalysis], renaming: Renaming
+) -> None:
     comparison, target = _Comparison(before, renaming), renaming.target
     for analysis in directories:
-        twin = after.analysis(analysis.directory, analysis.context)
+        twin = after.analysis(analysis.directory, analysis.profile)
         units, twins = analysis.index.units(), twin.index.units()
         if len(units) != len(twins):
             raise comparison.keyword()
@@ -62,7 +64,11 @@ class _Comparison:
         def shifted(offset: int) -> int:
             return offset + bisect_left(starts, offset) * (len(new) - len(old))
 
-        renamed = Definition(target.directory, Key(target.key.space, new)) if isinstance(target, Definition) else target
+        renamed = (
+            Definition(target.directory, NameKey(target.key.namespace, new))
+            if isinstance(target, Definition)
+            else target
+        )
         now = {found.site.span[0]: found for found in after}
         for found in before:
             if found.role is Role.ADDRESS:
@@ -103,4 +109,4 @@ def _meanings(found: Occurrence, renamed: Target, shifted: Callable[[int], int])
 def _described(found: Occurrence) -> str | None:
     if not found.targets:
         return None
-    return "the local" if isinstance(target := found.targets[0], Site) else f"the {target.key.space}"
+    return "the local" if isinstance(target := found.targets[0], Site) else f"the {target.key.namespace}"

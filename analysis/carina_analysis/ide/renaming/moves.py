@@ -9,16 +9,16 @@ from carina_analysis.ide.navigation.references import dependents
 from carina_analysis.ide.renaming.shifts import Shift, shifts
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
-from carina_analysis.semantics.engine.links import written_backend
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.evaluate.statements.interfaces import entry_value
+from carina_analysis.semantics.incremental.links import written_backend
 from carina_analysis.semantics.model.facts import Definition, Site
-from carina_analysis.semantics.model.names import Space
+from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.statements.interfaces import entry_value
 from carina_analysis.state.address import canonical
 from carina_analysis.state.backend import S3
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.display import quote
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.workspace import Workspace
@@ -30,8 +30,8 @@ def state_rewrites(
     workspace: Workspace, after: Workspace, rewrites: Sequence[Rewrite], renamed: Definition, new: str
 ) -> list[Rewrite]:
     """For every root that the `rewrites` reach. `after` is the workspace with them made."""
-    reached = dependents(workspace, sorted({each.path.parent for each in rewrites}), [Space.MODULE_SOURCE])
-    roots = [analysis.directory for analysis in reached if analysis not in workspace.roles.imported]
+    reached = dependents(workspace, sorted({each.path.parent for each in rewrites}), [Namespace.MODULE_SOURCE])
+    roots = [analysis.directory for analysis in reached if analysis not in workspace.module_graph.imported]
     return [each for root in roots for each in _Root(workspace, after, root, rewrites, renamed, new).rewrites()]
 
 
@@ -87,12 +87,12 @@ class _Root:
                 f"{self._root.name} {verb} be planned, so its `moved` blocks cannot be worked out: "
                 f"{plan.errors[0].message}"
             )
-        in_module = self._renamed.directory != self._root and self._renamed.key.space is not Space.EXPORT
+        in_module = self._renamed.directory != self._root and self._renamed.key.namespace is not Namespace.EXPORT
         return shifts(before.roster, after.roster, self._state, in_module)
 
     def _check_harmless(self, before: Plan, after: Plan) -> None:
         # Until the upstream is applied, whatever reads a renamed export is unknown, and looks changed.
-        if self._renamed.key.space is Space.EXPORT:
+        if self._renamed.key.namespace is Namespace.EXPORT:
             return
         if more := _deletes(after) - _deletes(before):
             old = {effect.subject.name for effect in before.effects if isinstance(effect, Delete)}
@@ -129,8 +129,8 @@ class _Root:
 
     def _by_binding(self, identity: str) -> str | None:
         """The new name of an instance that no plan lists."""
-        (space, old), is_own = self._renamed.key, self._renamed.directory == self._root
-        is_renamed = is_own and space is Space.BINDING and binding_of(identity) == old
+        (namespace, old), is_own = self._renamed.key, self._renamed.directory == self._root
+        is_renamed = is_own and namespace is Namespace.BINDING and binding_of(identity) == old
         return self._new + identity[len(old) :] if is_renamed else None
 
     def _is_stored(self, type_name: str, identity: str) -> bool:

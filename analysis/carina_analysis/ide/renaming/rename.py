@@ -9,13 +9,13 @@ from carina_analysis.ide.navigation.references import audience, occurrence_at, u
 from carina_analysis.ide.renaming.captures import Renaming, check_meanings
 from carina_analysis.ide.renaming.moves import state_rewrites
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.names import Key
+from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
-from carina_analysis.workspace.placing import locate, site_of
+from carina_analysis.workspace.diagnostics import locate, site_of
 from carina_analysis.workspace.reports import Location
 from carina_analysis.workspace.workspace import Workspace
 
@@ -70,23 +70,25 @@ def _check_single(workspace: Workspace, found: Occurrence) -> None:
         raise RefusedError(f"`{found.name}` at {place(workspace, found.site)} belongs to more than one module.")
 
 
-def _check_name(workspace: Workspace, home: Analysis, target: Target, new: str) -> None:
+def _check_name(workspace: Workspace, home: DirectoryAnalysis, target: Target, new: str) -> None:
     if not (new.isascii() and new.isidentifier() and new[0].isalpha()):
         raise RefusedError(f"`{new}` is not a name: write an ASCII letter and then letters, digits or `_`.")
     if new in _LITERALS:
         raise RefusedError(f"`{new}` is a value, so it cannot be a name.")
     if not isinstance(target, Definition):
         return
-    if taken := home.index.first(Key(target.key.space, new)):
+    if taken := home.index.first(NameKey(target.key.namespace, new)):
         where = place(workspace, Site(taken, taken.name_span))
-        raise RefusedError(f"The {target.key.space} `{new}` is already declared at {where}.")
-    if home.index.rival(target.key):
+        raise RefusedError(f"The {target.key.namespace} `{new}` is already declared at {where}.")
+    if home.index.first_duplicate(target.key):
         raise RefusedError(f"`{target.key.name}` is declared more than once, so its uses cannot be told apart.")
     if home.unreadable:
         raise RefusedError(f"{min(home.unreadable).name} cannot be read, and it may use `{target.key.name}`.")
 
 
-def _sites(workspace: Workspace, units: Iterable[tuple[Analysis, Unit]], target: Target, name: str) -> list[Site]:
+def _sites(
+    workspace: Workspace, units: Iterable[tuple[DirectoryAnalysis, Unit]], target: Target, name: str
+) -> list[Site]:
     """An address is left to the state blocks' own rewriting."""
     sites = []
     for analysis, unit in units:

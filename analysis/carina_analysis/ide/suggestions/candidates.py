@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.literals import is_name
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
-from carina_analysis.semantics.computing.selection import select
-from carina_analysis.semantics.expressions.access import member_names
-from carina_analysis.semantics.model.things import Import, ProviderInstance, ResourceHandle
+from carina_analysis.semantics.evaluate.expressions.access import member_names
+from carina_analysis.semantics.model.entities import Import, ProviderInstance, ResourceHandle
 from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.operations.selection import select
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.projection import Projection, parts_of, project
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 Distance: TypeAlias = Callable[[str], int | None]
 """How far a text is from what has been typed, or None if it does not match."""
@@ -30,19 +30,19 @@ _FAR = 9
 
 class Candidate(NamedTuple):
     text: str
-    value: Raw
+    value: Value
     rank: Rank
     field: t.Field | None = None
 
 
-def member(owner: Raw, name: str, sink: t.Type, prefix: str = "") -> Candidate | None:
-    if not is_name(name) or not isinstance(part := select(owner, name), Raw):
+def member(owner: Value, name: str, sink: t.Type, prefix: str = "") -> Candidate | None:
+    if not is_name(name) or not isinstance(part := select(owner, name), Value):
         return None
-    found = project(v.type_of(owner), name) if owner.facts else None
+    found = project(v.type_of(owner), name) if owner.evidence else None
     return Candidate(prefix + name, part, grade(part, sink), found.field if isinstance(found, Projection) else None)
 
 
-def members(owner: Raw, sink: t.Type, prefix: str = "") -> Iterator[Candidate]:
+def members(owner: Value, sink: t.Type, prefix: str = "") -> Iterator[Candidate]:
     return filter(None, (member(owner, name, sink, prefix) for name in _names(owner)))
 
 
@@ -72,7 +72,7 @@ class Search:
                 yield from self._of(name, value)
         yield from self._of_resources(resources)
 
-    def _of(self, name: str, value: Raw) -> Iterator[Candidate]:
+    def _of(self, name: str, value: Value) -> Iterator[Candidate]:
         if isinstance(value.data, Import | ProviderInstance):
             return
         self._verdicts += 1
@@ -84,7 +84,7 @@ class Search:
                 yield Candidate(name, value, Rank.LEAD if leads else rank)
         yield from parts
 
-    def _members(self, name: str, value: Raw) -> list[Candidate]:
+    def _members(self, name: str, value: Value) -> list[Candidate]:
         found = []
         for key in _names(value):
             if self._distance(f"{name}.{key}") is None or self._is_spent():
@@ -97,7 +97,7 @@ class Search:
                 found.append(part._replace(rank=Rank.LEAD))
         return found
 
-    def _leads(self, value: Raw, depth: int) -> bool:
+    def _leads(self, value: Value, depth: int) -> bool:
         if isinstance(value.data, ResourceHandle) and value.data.schema is None:
             return True
         parts = []
@@ -131,7 +131,7 @@ class Search:
             if found and found.rank is not Rank.UNFIT:
                 yield found
 
-    def _promising(self, outline: Raw) -> list[tuple[Rank, str]]:
+    def _promising(self, outline: Value) -> list[tuple[Rank, str]]:
         """What may follow the resource's name, which may be nothing."""
         parts = members(outline, self._sink, ".")
         found: list[tuple[Rank, str]] = [(part.rank, part.text) for part in parts if part.rank is not Rank.UNFIT]
@@ -140,16 +140,16 @@ class Search:
         return found if _names(outline) else [(Rank.LEAD, "")]
 
 
-def _names(value: Raw) -> list[str]:
+def _names(value: Value) -> list[str]:
     """The keys of a secret are secret too, unless a type declares them."""
-    declared = tuple(fact for fact in value.facts if fact.source is not v.Source.COMPUTED)
-    return member_names(replace(value, facts=declared) if value.secret else value)
+    declared = tuple(piece for piece in value.evidence if piece.source is not v.Source.COMPUTED)
+    return member_names(replace(value, evidence=declared) if value.secret else value)
 
 
-def _inner(value: Raw) -> Iterator[Raw]:
+def _inner(value: Value) -> Iterator[Value]:
     """Its members, or one element for all."""
     if names := _names(value):
-        yield from (part for name in names[:_LEAD_WIDTH] if isinstance(part := select(value, name), Raw))
+        yield from (part for name in names[:_LEAD_WIDTH] if isinstance(part := select(value, name), Value))
     elif any(isinstance(type_, t.List | t.Map) for type_ in t.members(v.type_of(value))):
         yield from parts_of(value)[:1]
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from carina_analysis.semantics.computing.builtins import LIST, MAP
+from carina_analysis.semantics.operations.builtins import LIST, MAP
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow
@@ -30,13 +30,15 @@ class Rank(IntEnum):
     UNFIT = auto()
 
 
-def grade(value: v.Raw, sink: t.Type, rules: Rules = PLAIN) -> Rank:
+def grade(value: v.Value, sink: t.Type, rules: Rules = PLAIN) -> Rank:
     checked = flow(value, sink, (0, 0), rules)
     if checked.rejected:
         return Rank.UNFIT
-    if checked.issues or checked.obligations:
+    if checked.findings or checked.obligations:
         return Rank.POSSIBLE
-    if sink not in _PLAIN_SINKS and any(holds(judge(fact.type, sink)) for fact in value.facts if fact.type != t.ERROR):
+    if sink not in _PLAIN_SINKS and any(
+        holds(judge(piece.type, sink)) for piece in value.evidence if piece.type != t.ERROR
+    ):
         return Rank.EXACT
     return Rank.POSSIBLE if v.failed(value) else Rank.FITS
 

@@ -75,7 +75,7 @@ def is_name(text: str) -> bool:
 
 
 def takes(sink: t.Type, data: v.Data) -> bool:
-    return grade(v.Raw(data), sink) is not Rank.UNFIT
+    return grade(v.Value(data), sink) is not Rank.UNFIT
 
 
 def _is_one_token(word: str) -> bool:

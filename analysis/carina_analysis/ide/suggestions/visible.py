@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.semantics.expressions.lookup import handle
-from carina_analysis.semantics.expressions.walk import span
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.queries import Meaning
-from carina_analysis.semantics.model.things import ResourceHandle
+from carina_analysis.semantics.evaluate.expressions.lookup import handle
+from carina_analysis.semantics.model.entities import ResourceHandle
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import MeaningOf
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 _MOST_CHECKS = 40
 
@@ -27,34 +27,34 @@ class Visible:
         self._sealed = _is_sealed(cursor.nodes)
         self._last_check = cursor.analysis.checks + _MOST_CHECKS
 
-    def value(self, name: str) -> Raw | None:
+    def value(self, name: str) -> Value | None:
         if name in self.locals or self._sealed:
             return self.locals.get(name)
-        meaning = self._analysis.answer(Meaning(Key(Space.BINDING, name)))
-        return meaning if isinstance(meaning, Raw) else None
+        meaning = self._analysis.answer(MeaningOf(NameKey(Namespace.BINDING, name)))
+        return meaning if isinstance(meaning, Value) else None
 
     def bindings(self) -> Iterator[tuple[str, Unit]]:
         """Those at the top level, except the enclosing one and its users, which would close a cycle."""
         index, own = self._analysis.index, self._own
-        for name in () if self._sealed else index.names(Space.BINDING):
-            key = Key(Space.BINDING, name)
+        for name in () if self._sealed else index.names(Namespace.BINDING):
+            key = NameKey(Namespace.BINDING, name)
             if key != own and name not in self.locals and (unit := index.first(key)) and own not in unit.mentions:
                 yield name, unit
 
-    def glance(self, name: str, unit: Unit) -> Raw | None:
+    def glance(self, name: str, unit: Unit) -> Value | None:
         """Of the bindings that still wait to be checked, only a few are checked now."""
-        if not self._analysis.is_suspect(unit) or self._analysis.checks < self._last_check:
+        if not self._analysis.is_dirty(unit) or self._analysis.checks < self._last_check:
             return self.value(name)
         outline = self.outline(name, unit)
         self.incomplete |= outline is None
         return outline
 
-    def outline(self, name: str, unit: Unit) -> Raw | None:
+    def outline(self, name: str, unit: Unit) -> Value | None:
         """A resource as its type alone describes it."""
         if (node := resource_of(unit)) is None:
             return None
         kind, _, type_name = node.type.text.partition(".")
-        provider = self._analysis.context.schemas.provider(kind)
+        provider = self._analysis.profile.schemas.provider(kind)
         schema = provider.resource(type_name, node.read) if provider else None
         return handle(ResourceHandle((name,), node.type.text, schema, node.read, v.entries({})))
 

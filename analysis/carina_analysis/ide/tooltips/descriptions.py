@@ -2,9 +2,9 @@
 
 from carina_analysis.ide.tooltips.markup import Link, Markup
 from carina_analysis.providers.catalog import reference_page
-from carina_analysis.semantics.computing.builtins import Builtin
-from carina_analysis.semantics.model.things import Import, Parameter, UserFunction
-from carina_analysis.semantics.statements.interfaces import default_of
+from carina_analysis.semantics.evaluate.statements.interfaces import default_of
+from carina_analysis.semantics.model.entities import Import, Parameter, UserFunction
+from carina_analysis.semantics.operations.builtins import Builtin
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -85,14 +85,14 @@ def members(title: str, table: v.Entries | None) -> Markup:
     return Markup().text(title).code(*(f"{name}: {type_text(value)}" for name, value in table.pairs()))
 
 
-def type_text(value: v.Raw) -> str:
+def type_text(value: v.Value) -> str:
     """The first fact, or for a literal its base type."""
     data, type_ = value.data, v.type_of(value)
-    if isinstance(data, v.Structural) and not isinstance(type_, t.Handle):
+    if isinstance(data, v.Entity) and not isinstance(type_, t.Handle):
         return getattr(data, "type_name", data.noun)
-    if isinstance(data, v.Word) and not value.facts:
+    if isinstance(data, v.Word) and not value.evidence:
         return "?"
-    if value.secret and not value.facts and isinstance(data, v.Entries):
+    if value.secret and not value.evidence and isinstance(data, v.Entries):
         type_ = t.Map(t.STRING, t.union_of(map(v.type_of, data.parts)))  # Its keys are secret too.
     return show_type(t.Secret(type_) if value.secret and not isinstance(type_, t.Secret) else type_)
 

@@ -7,14 +7,14 @@ from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.tooltips import descriptions, glossary
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.ide.tooltips.readings import reading, verdict
-from carina_analysis.semantics.computing.builtins import BUILTINS
-from carina_analysis.semantics.expressions.walk import span
+from carina_analysis.semantics.model.entities import Import, UserFunction
 from carina_analysis.semantics.model.facts import Definition
-from carina_analysis.semantics.model.names import Space
-from carina_analysis.semantics.model.queries import Meaning
-from carina_analysis.semantics.model.things import Import, UserFunction
+from carina_analysis.semantics.model.keys import Namespace
+from carina_analysis.semantics.model.queries import MeaningOf
+from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
@@ -56,8 +56,8 @@ def _region(cursor: Cursor) -> _Found | None:
     value = node and cursor.facts.values.get(span(node))
     if not (node and value and isinstance(value.data, v.Word | v.Text)) or value.secret:
         return None
-    arrival = cursor.facts.arrivals.get(span(node))
-    enums = [each for each in (t.members(arrival.sink) if arrival else ()) if isinstance(each, t.Enum)]
+    flow_record = cursor.facts.flows.get(span(node))
+    enums = [each for each in (t.members(flow_record.sink) if flow_record else ()) if isinstance(each, t.Enum)]
     is_qualified = isinstance(value.data, v.Word) and value.data.text.startswith(("aws.Region.", "awscc.Region."))
     is_region = is_qualified or any(enum.identity.kind == "Region" for enum in enums)
     if not (is_region and (about := glossary.region(value.data.text))):
@@ -129,7 +129,7 @@ def _type(cursor: Cursor, node: tree.Node, name: tree.Node) -> _Found:
     type_ = cursor.facts.types.get(span(name if isinstance(node, tree.Resource) else node))
     if isinstance(name, tree.Dotted) and isinstance(node, tree.Resource | tree.Address) and type_ is None:
         kind, _, rest = name.text.partition(".")
-        provider = cursor.analysis.context.schemas.provider(kind)
+        provider = cursor.analysis.profile.schemas.provider(kind)
         resource = provider.resource(rest, data_source=False) if provider else None
         type_ = t.Handle(resource) if resource else t.ERROR if provider else t.Dynamic(t.Reason.NO_SCHEMA)
     if type_ is None:
@@ -137,14 +137,16 @@ def _type(cursor: Cursor, node: tree.Node, name: tree.Node) -> _Found:
     written, shown = cursor.text(*span(name)), show_type(t.unfold(type_))
     if isinstance(type_, t.Dynamic):
         return span(name), Markup().code(f"{written}: ? ({type_.reason})").text(REMEDIES[type_.reason])
-    is_alias = isinstance(target := cursor.facts.uses.get(span(name)), Definition) and target.key.space is Space.ALIAS
+    is_alias = (
+        isinstance(target := cursor.facts.uses.get(span(name)), Definition) and target.key.namespace is Namespace.ALIAS
+    )
     line = f"type {cursor.text(*span(node))} = {shown}" if is_alias else shown
     return span(name), Markup().code(line).extend(descriptions.type_details(type_))
 
 
 def _call(cursor: Cursor, callee: tree.Name, call: tree.Node) -> Markup | None:
     target = cursor.facts.uses.get(span(callee))
-    meaning = cursor.analysis.answer(Meaning(target.key)) if isinstance(target, Definition) else None
+    meaning = cursor.analysis.answer(MeaningOf(target.key)) if isinstance(target, Definition) else None
     markup = Markup()
     if isinstance(meaning, UserFunction):
         markup.code(descriptions.signature(callee.text, meaning))
@@ -163,6 +165,6 @@ def _definition(cursor: Cursor, node: tree.Function | tree.Alias) -> Markup:
 
 
 def _provider(cursor: Cursor, kind: str) -> Markup:
-    schemas = cursor.analysis.context.schemas.provider(kind)
+    schemas = cursor.analysis.profile.schemas.provider(kind)
     about = f"{len(schemas.type_names)} types from {schemas.source}." if schemas else REMEDIES[t.Reason.NO_SCHEMA]
     return Markup().code(f"provider {kind}").text(about)

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
-from carina_analysis.semantics.computing.stored import StoredValues
+from carina_analysis.semantics.model.entities import Import, ModuleInstance, ResourceHandle, Upstream
 from carina_analysis.semantics.model.facts import Origin, Status
 from carina_analysis.semantics.model.queries import StateOf
-from carina_analysis.semantics.model.things import Import, ModuleInstance, ResourceHandle, Upstream
+from carina_analysis.semantics.operations.stored_values import StoredValues
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -16,7 +16,7 @@ from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.display import show_type, show_value
 from carina_analysis.typesystem.enums import read_word
 from carina_analysis.typesystem.resolution import Resolved, resolve
-from carina_analysis.typesystem.values import Raw, Span
+from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.workspace.reports import REMEDIES
 
 _LONGEST_LABEL = 80
@@ -27,13 +27,13 @@ def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | N
     if (value := facts.values.get(where)) is None:
         return None
     arrived = value.written.span if value.written else where
-    value = _as_received(value, facts.arrivals[arrived].sink) if arrived in facts.arrivals else value
+    value = _as_received(value, facts.flows[arrived].sink) if arrived in facts.flows else value
     first = f"{label or _label(cursor, where)}: {descriptions.type_text(value)}"
     if (known := known_value(cursor, value)) is not None:
         first += f" = {show_value(known)}"
     origin, field = facts.origins.get(where), facts.fields.get(where)
     lines = [f"{first} ({origin})" if origin else first]
-    evidence = [fact.type for fact in value.facts[1:] if fact.type not in (value.facts[0].type, t.ERROR)]
+    evidence = [piece.type for piece in value.evidence[1:] if piece.type not in (value.evidence[0].type, t.ERROR)]
     lines += [f"evidence: {show_type(type_)}" for type_ in dict.fromkeys(evidence)]
     lines += [f"default: {field.default}"] if origin is Origin.DEFAULT and field else []
     last, remedy = verdict(cursor, arrived)
@@ -57,21 +57,23 @@ def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
     )
 
 
-def known_value(cursor: Cursor, value: Raw) -> Raw | None:
+def known_value(cursor: Cursor, value: Value) -> Value | None:
     """The value with what the state files know, if that is all of it and it may be shown."""
     stage = StoredValues(cursor.analysis.directory, lambda directory: cursor.analysis.answer(StateOf(directory)))
     resolved = resolve(Checked(value, t.ANY), stage).value
     if not isinstance(resolved, Resolved) or resolved.value.secret:
         return None
-    return None if isinstance(resolved.value.data, v.Structural | v.Callable | v.Word) else resolved.value
+    return None if isinstance(resolved.value.data, v.Entity | v.Callable | v.Word) else resolved.value
 
 
-def _as_received(value: Raw, sink: t.Type) -> Raw:
+def _as_received(value: Value, sink: t.Type) -> Value:
     """A word has the type and the value that its sink gave it."""
     if isinstance(value.data, v.Word):
-        for enum in [*t.members(sink), *(fact.type for fact in value.facts)]:
+        for enum in [*t.members(sink), *(piece.type for piece in value.evidence)]:
             if isinstance(enum, t.Enum) and (api := read_word(enum, value.data.text)) is not None:
-                return replace(value, data=v.Member(enum.identity, api), facts=(v.Fact(enum, v.Source.COMPUTED),))
+                return replace(
+                    value, data=v.Member(enum.identity, api), evidence=(v.Evidence(enum, v.Source.COMPUTED),)
+                )
     return value
 
 
@@ -91,7 +93,7 @@ def _is_secret_literal(cursor: Cursor, node: tree.Node) -> bool:
     return value is not None and value.secret and (literal or isinstance(value.data, v.Word))
 
 
-def _details(value: Raw) -> Markup:
+def _details(value: Value) -> Markup:
     data = value.data
     if isinstance(data, Import):
         return descriptions.module(data)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.semantics.computing.builtins import BUILTINS
+from carina_analysis.semantics.model.entities import UserFunction
 from carina_analysis.semantics.model.facts import Definition
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.queries import Meaning
-from carina_analysis.semantics.model.things import UserFunction
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import MeaningOf
+from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import Token, TokenKind
 from carina_analysis.typesystem import types as t
@@ -88,7 +88,9 @@ def _open_call(cursor: Cursor) -> _Bracket | None:
 
 def _callable(cursor: Cursor, callee: Span) -> _Callable | None:
     name, target, type_ = cursor.text(*callee), cursor.facts.uses.get(callee), cursor.facts.types.get(callee)
-    is_value = target is not None and not (isinstance(target, Definition) and target.key.space is Space.FUNCTION)
+    is_value = target is not None and not (
+        isinstance(target, Definition) and target.key.namespace is Namespace.FUNCTION
+    )
     if is_value:
         if not isinstance(type_, t.Function):
             return None
@@ -96,7 +98,7 @@ def _callable(cursor: Cursor, callee: Span) -> _Callable | None:
     if builtin := BUILTINS.get(name):
         parameters, _, result = builtin.signature.removeprefix("(").partition(") -> ")
         return _Callable(parameters.split(", "), builtin.required, result, builtin.summary)
-    function = cursor.analysis.answer(Meaning(Key(Space.FUNCTION, name)))
+    function = cursor.analysis.answer(MeaningOf(NameKey(Namespace.FUNCTION, name)))
     if not isinstance(function, UserFunction):
         return None
     required = sum(parameter.required for parameter in function.parameters)

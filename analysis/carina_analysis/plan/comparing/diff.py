@@ -10,14 +10,14 @@ from carina_analysis.plan.model import Change
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.showing import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external
-from carina_analysis.semantics.computing.stored import from_stored
+from carina_analysis.semantics.operations.stored_values import from_stored
 from carina_analysis.state.model import LEAF, Fields, Row, StoredSecret
 from carina_analysis.state.secrets import Comparison, compare_secret
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.equality import equal
-from carina_analysis.typesystem.normalising import normalise
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.normal_values import normalise
+from carina_analysis.typesystem.values import Value
 
 
 class Missing(NamedTuple):
@@ -36,7 +36,7 @@ class Changed(NamedTuple):
 Diff: TypeAlias = Missing | Unchanged | Changed
 
 
-class _Hash(v.Structural, frozen=True):
+class _Hash(v.Entity, frozen=True):
     """What the state has in place of a secret."""
 
     marker: StoredSecret
@@ -78,9 +78,9 @@ def forced_change(resource: Resource, row: Row, name: str) -> Change:
     return shown_change(stored and project(stored, node), resource.desired[name])
 
 
-def _stored_value(resource: Resource, row: Row, name: str) -> Raw | None:
+def _stored_value(resource: Resource, row: Row, name: str) -> Value | None:
     if name not in row.attributes:
-        return Raw(v.Unknown(t.Reason.AFTER_APPLY)) if name in row.missing else None
+        return Value(v.Unknown(t.Reason.AFTER_APPLY)) if name in row.missing else None
     type_ = resource.type_of(name)
     return normalise(from_stored(row.attributes[name], type_, _Hash), type_)
 
@@ -89,7 +89,7 @@ def _is_removable(field: t.Field) -> bool:
     return field.mode is t.Mode.OPTIONAL and not field.create_only if field.removable is None else field.removable
 
 
-def _ignoring(desired: Raw, stored: Raw, path: tuple[v.Step, ...]) -> Raw:
+def _ignoring(desired: Value, stored: Value, path: tuple[v.Step, ...]) -> Value:
     """The desired value with the stored one at a path."""
     if not path:
         return stored
@@ -111,10 +111,10 @@ class _Comparer:
         self._attribute = attribute
         self._notices = notices
 
-    def same(self, desired: Raw, stored: Raw, type_: t.Type) -> bool:
+    def same(self, desired: Value, stored: Value, type_: t.Type) -> bool:
         return equal(desired, stored, type_, self._decide)
 
-    def _decide(self, desired: Raw, stored: Raw) -> bool | None:
+    def _decide(self, desired: Value, stored: Value) -> bool | None:
         if is_external(desired):
             return self._assume("input_unverified", "depends on `env` or `decrypt`, which only Carina evaluates")
         if not desired.secret:
@@ -123,7 +123,7 @@ class _Comparer:
             return desired.data == stored.data
         if unknown := v.first_unknown(desired):
             if unknown.reason is t.Reason.EXTERNAL_INPUT:
-                return self._decide(Raw(unknown), stored)
+                return self._decide(Value(unknown), stored)
             return unknown.reason is t.Reason.SECRET_HASH and self._assume_secret()
         known = stored.data.marker if isinstance(stored.data, _Hash) else plain(stored)
         found = compare_secret(plain(desired), known, self._resource.address, self._attribute)

@@ -10,11 +10,11 @@ from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolving.tables import Tables
 from carina_analysis.plan.values.showing import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external, name_of
-from carina_analysis.semantics.computing.stored import from_stored
+from carina_analysis.semantics.operations.stored_values import from_stored
 from carina_analysis.state.model import Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 _DOUBTS = {
     "input_unverified": "depends on `env` or `decrypt`, which only Carina evaluates",
@@ -43,7 +43,7 @@ def export_changes(
     return tuple(changes)
 
 
-def _resolved(value: Raw, inventory: Inventory, tables: Tables) -> Raw:
+def _resolved(value: Value, inventory: Inventory, tables: Tables) -> Value:
     """Here Carina resolves only plain references, and none to an upstream."""
     data = value.data
     if isinstance(data, v.Items | v.Entries):
@@ -53,7 +53,7 @@ def _resolved(value: Raw, inventory: Inventory, tables: Tables) -> Raw:
     return tables.value(value) if local else value
 
 
-def _same(new: Raw, old: Raw, doubts: set[str]) -> bool:
+def _same(new: Value, old: Value, doubts: set[str]) -> bool:
     a, b = new.data, old.data
     if is_external(new) or (new.secret and isinstance(b, v.Unknown) and b.reason is t.Reason.SECRET_HASH):
         doubts.add("input_unverified" if is_external(new) else "secret_unverified")

@@ -10,22 +10,22 @@ from msgspec.structs import replace
 from carina_analysis.state.model import LEAF, UNRECORDED, EachItem, EveryItem, Explicit, Fields, Leaf, Unrecorded
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.normalising import part_type, shape_for
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.normal_values import part_type, shape_for
+from carina_analysis.typesystem.values import Value
 
-Same: TypeAlias = Callable[[Raw, Raw, t.Type], bool]
+Same: TypeAlias = Callable[[Value, Value, t.Type], bool]
 """Whether a desired value equals a stored one."""
 
 
-def project(stored: Raw, node: Explicit) -> Raw:
+def project(stored: Value, node: Explicit) -> Value:
     """The part of a stored value that the user had written."""
     data = stored.data
     if isinstance(node, Fields) and isinstance(data, v.Entries):
         kept = {name: project(part, node.children[name]) for name, part in data.pairs() if name in node.children}
-        return Raw(v.entries(kept))
+        return Value(v.entries(kept))
     if isinstance(node, EveryItem | EachItem) and isinstance(data, v.Items):
         element = _element(node)
-        return Raw(v.items(project(part, element) for part in data.parts))
+        return Value(v.items(project(part, element) for part in data.parts))
     return stored
 
 
@@ -42,7 +42,7 @@ def _union(first: Explicit, second: Explicit) -> Explicit:
     return second if isinstance(first, Leaf | Unrecorded) else first
 
 
-def merge(desired: Raw, projected: Raw, stored: Raw, node: Explicit, type_: t.Type, same: Same) -> Raw:
+def merge(desired: Value, projected: Value, stored: Value, node: Explicit, type_: t.Type, same: Same) -> Value:
     """The desired value, with what the server has added inside it."""
     new, old, whole = desired.data, projected.data, stored.data
     type_ = shape_for(new, type_)
@@ -70,7 +70,7 @@ def merge(desired: Raw, projected: Raw, stored: Raw, node: Explicit, type_: t.Ty
     return desired
 
 
-def _partners(desired: Sequence[Raw], stored: Sequence[Raw], type_: t.Type, same: Same) -> dict[int, int]:
+def _partners(desired: Sequence[Value], stored: Sequence[Value], type_: t.Type, same: Same) -> dict[int, int]:
     """For each desired item the stored one that is most like it, the best pairs first."""
     by_score = defaultdict(list)
     for index, item in enumerate(desired):
@@ -87,7 +87,7 @@ def _partners(desired: Sequence[Raw], stored: Sequence[Raw], type_: t.Type, same
     return partners
 
 
-def _score(item: Raw, other: Raw, type_: t.Type, same: Same) -> int:
+def _score(item: Value, other: Value, type_: t.Type, same: Same) -> int:
     if item.secret or not (isinstance(item.data, v.Entries) and isinstance(other.data, v.Entries)):
         return same(item, other, type_)
     shape, stored = shape_for(item.data, type_), other.data

@@ -14,7 +14,7 @@ from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.normalising import normalise
+from carina_analysis.typesystem.normal_values import normalise
 
 
 @dataclass
@@ -110,7 +110,7 @@ class _Cascade:
         self.altered.pop(resource, None)
 
 
-def _unresolved(resource: Resource, name: str) -> v.Raw:
+def _unresolved(resource: Resource, name: str) -> v.Value:
     """The attribute as it is written, and still with its default tags."""
     written, desired = resource.written[name], resource.desired.get(name, resource.written[name]).data
     if isinstance(written.data, v.Entries) and isinstance(desired, v.Entries):

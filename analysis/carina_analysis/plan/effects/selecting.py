@@ -18,22 +18,22 @@ from carina_analysis.plan.model import (
     Create,
     Delete,
     Effect,
+    PlanValue,
     Read,
     Replacement,
     Strategy,
     Subject,
     Update,
-    Value,
     Wait,
 )
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.showing import masked, shown, shown_attributes
 from carina_analysis.plan.values.symbols import name_of
-from carina_analysis.semantics.computing.stored import from_stored, stored_at
+from carina_analysis.semantics.operations.stored_values import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.equality import equal
-from carina_analysis.typesystem.normalising import normalise, part_type
+from carina_analysis.typesystem.normal_values import normalise, part_type
 
 _DEFAULT_TIMEOUT = 300
 
@@ -203,12 +203,12 @@ def _needed(row: Row) -> tuple[str, ...]:
     return tuple(sorted({*row.dependencies, *row.directives.depends_on}))
 
 
-def _shown_stored(attributes: Mapping[str, Stored]) -> dict[str, Value]:
+def _shown_stored(attributes: Mapping[str, Stored]) -> dict[str, PlanValue]:
     return {name: shown(from_stored(value)) for name, value in attributes.items() if not name.startswith("_")}
 
 
 @lru_cache(maxsize=1024)
-def _unwritten(schema: t.ResourceType) -> tuple[dict[str, Value], tuple[str, ...]]:
+def _unwritten(schema: t.ResourceType) -> tuple[dict[str, PlanValue], tuple[str, ...]]:
     """A type's defaults, and the attributes that its provider sets."""
     fields = sorted(schema.body.fields, key=lambda field: field.name)
     defaults = {field.name: msgspec.json.decode(field.default) for field in fields if field.default is not None}

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
-from carina_analysis.plan.inventory.rows import Key, Rows
+from carina_analysis.plan.inventory.rows import NameKey, Rows
 from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Remove, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.values.showing import shown
 from carina_analysis.semantics.model.declared import DeclaredStateBlock
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 
 class _Moving(NamedTuple):
@@ -28,7 +28,7 @@ class StateBlocks:
         self._rows = rows
         self._moves: list[_Moving] = []
 
-    def claims(self) -> set[Key]:
+    def claims(self) -> set[NameKey]:
         """What the user has addressed, and so no guess may touch."""
         claimed = set()
         for block in self._inventory.state_blocks:
@@ -39,7 +39,7 @@ class StateBlocks:
 
     def move_rows(self, notices: Notices) -> None:
         declared = _by_key(self._inventory.resources)
-        sources: set[Key] = set()
+        sources: set[NameKey] = set()
         for block in self._of_kind("moved"):
             row, target = self._stored(block, "from"), _address(block, "to")
             if row is None:
@@ -67,7 +67,7 @@ class StateBlocks:
     def move_targets(self) -> set[tuple[str, str]]:
         return {(move.target.type, move.target.name) for move in self._moves}
 
-    def apply(self, effects: list[Effect], resolve: Callable[[Raw], Raw]) -> list[Effect]:
+    def apply(self, effects: list[Effect], resolve: Callable[[Value], Value]) -> list[Effect]:
         declared = _by_key(self._inventory.resources) if self._inventory.state_blocks else {}
         asked: dict[tuple[str, str, str], Effect] = {}
         for block in self._inventory.state_blocks:
@@ -109,7 +109,7 @@ def _address(block: DeclaredStateBlock, end: str) -> Address:
     return Address(provider, name, identity)
 
 
-def _by_key(resources: list[Resource]) -> dict[Key, Resource]:
+def _by_key(resources: list[Resource]) -> dict[NameKey, Resource]:
     return {resource.address.key: resource for resource in resources}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from json import dumps
 from typing import Literal, NamedTuple, TypeAlias
 
-from carina_analysis.plan.model import Value
+from carina_analysis.plan.model import PlanValue
 
 Tone: TypeAlias = Literal["plain", "faint", "heading", "add", "change", "replace", "destroy", "other", "error"]
 
@@ -31,7 +31,7 @@ def hidden(count: int, noun: str) -> list[Line]:
     return [Line(f"# ({plural(count, f'unchanged {noun}')} hidden)", "faint")] if count else []
 
 
-def inline(value: Value) -> str:
+def inline(value: PlanValue) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(inline, value))}]"
     if _is_map(value):
@@ -43,7 +43,7 @@ def inline(value: Value) -> str:
     return "(none)" if value is None else dumps(value, ensure_ascii=False)
 
 
-def value_lines(label: str, value: Value, tone: Tone = "plain", note: str = "") -> Iterator[Line]:
+def value_lines(label: str, value: PlanValue, tone: Tone = "plain", note: str = "") -> Iterator[Line]:
     if _is_map(value) and value:
         parts = [(f"{_key(name)}:", part) for name, part in sorted(value.items())]
     elif isinstance(value, list) and (any(map(_is_map, value)) or len(inline(value)) > _WIDEST):
@@ -56,7 +56,7 @@ def value_lines(label: str, value: Value, tone: Tone = "plain", note: str = "") 
         yield from (line.under(INDENT) for line in value_lines(inner, part, tone))
 
 
-def change_lines(label: str, old: Value, new: Value, note: str = "") -> Iterator[Line]:
+def change_lines(label: str, old: PlanValue, new: PlanValue, note: str = "") -> Iterator[Line]:
     """Only what differs, with a count of the rest."""
     if old == new and (_is_map(new) or isinstance(new, list)):
         yield from value_lines(label, new, "change", f" (a secret or an unknown value in it differs){note}")
@@ -72,7 +72,7 @@ def change_lines(label: str, old: Value, new: Value, note: str = "") -> Iterator
     yield from (line.under(INDENT) for line in inner)
 
 
-def _map_changes(old: dict[str, Value], new: dict[str, Value]) -> Iterator[Line]:
+def _map_changes(old: dict[str, PlanValue], new: dict[str, PlanValue]) -> Iterator[Line]:
     same = 0
     for name in sorted(old.keys() | new.keys()):
         if name not in old:
@@ -86,8 +86,8 @@ def _map_changes(old: dict[str, Value], new: dict[str, Value]) -> Iterator[Line]
     yield from hidden(same, "field")
 
 
-def _list_changes(old: list[Value], new: list[Value]) -> Iterator[Line]:
-    unmatched: dict[str, list[Value]] = {}
+def _list_changes(old: list[PlanValue], new: list[PlanValue]) -> Iterator[Line]:
+    unmatched: dict[str, list[PlanValue]] = {}
     for item in old:
         unmatched.setdefault(_fingerprint(item), []).append(item)
     added = [item for item in new if not (equals := unmatched.get(_fingerprint(item))) or equals.pop() is None]
@@ -107,15 +107,15 @@ def _list_changes(old: list[Value], new: list[Value]) -> Iterator[Line]:
     yield from hidden(len(new) - len(added), "item")
 
 
-def _fingerprint(value: Value) -> str:
+def _fingerprint(value: PlanValue) -> str:
     return dumps(value, sort_keys=True)
 
 
-def _likeness(first: Value, second: Value) -> int:
+def _likeness(first: PlanValue, second: PlanValue) -> int:
     return sum(second.get(name) == part for name, part in first.items()) if _is_map(first) and _is_map(second) else 0
 
 
-def _is_map(value: Value) -> bool:
+def _is_map(value: PlanValue) -> bool:
     return isinstance(value, dict) and not ("$enum" in value or "$unknown" in value or "$secret" in value)
 
 

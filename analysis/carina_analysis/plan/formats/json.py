@@ -74,7 +74,7 @@ def _particulars(effect: m.Effect) -> dict[str, Any]:
             assert_never(effect)
 
 
-def _attributes(attributes: dict[str, m.Value]) -> dict[str, Any]:
+def _attributes(attributes: dict[str, m.PlanValue]) -> dict[str, Any]:
     return {"attributes": {name: _value(value) for name, value in attributes.items()}}
 
 
@@ -86,7 +86,7 @@ def _sides(change: m.Change, old: str, new: str) -> dict[str, Any]:
     return {key: _value(side) for key, side in ((old, change.old), (new, change.new)) if side is not None}
 
 
-def _value(value: m.Value) -> Any:
+def _value(value: m.PlanValue) -> Any:
     """An enum is just its API value here."""
     if isinstance(value, dict):
         return value["$enum"] if "$enum" in value else {name: _value(part) for name, part in value.items()}

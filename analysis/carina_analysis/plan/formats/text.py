@@ -182,7 +182,7 @@ def _body(effect: m.Effect) -> Iterator[Line]:
             assert_never(effect)
 
 
-def _attributes(attributes: dict[str, m.Value]) -> Iterator[Line]:
+def _attributes(attributes: dict[str, m.PlanValue]) -> Iterator[Line]:
     for name, value in attributes.items():
         yield from value_lines(f"{name}:", value)
 

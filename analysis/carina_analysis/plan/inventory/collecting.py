@@ -18,14 +18,14 @@ from carina_analysis.plan.values.symbols import (
     name_of,
     references,
 )
-from carina_analysis.semantics.computing.deriving import mentioned
 from carina_analysis.semantics.model import declared as d
 from carina_analysis.semantics.model.facts import Facts, Site
+from carina_analysis.semantics.operations.results import mentioned
 from carina_analysis.state.address import enclosing
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.bodies import PREFIX
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 
 class Inventory:
@@ -167,7 +167,7 @@ class Inventory:
         self.instances[scope.name(local)] = Instance(outputs, anonymous, provisional)
 
 
-def _prefix_of(value: Raw) -> Raw | None:
+def _prefix_of(value: Value) -> Value | None:
     recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
     return recipe.operands[0] if isinstance(recipe, v.Computation) and recipe.operation == PREFIX else None
 

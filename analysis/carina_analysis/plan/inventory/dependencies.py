@@ -7,15 +7,15 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.values.symbols import name_of, references
-from carina_analysis.semantics.computing.deriving import mentioned
-from carina_analysis.semantics.engine.ordering import components
+from carina_analysis.semantics.model.graphs import components
+from carina_analysis.semantics.operations.results import mentioned
 from carina_analysis.state.address import enclosing
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 _MOST_NAMED = 8
 
 
-def names_in(value: Raw) -> set[str]:
+def names_in(value: Value) -> set[str]:
     return {*map(name_of, mentioned(value)), *[name_of(reference.address) for reference in references(value)]}
 
 

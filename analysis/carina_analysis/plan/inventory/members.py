@@ -7,12 +7,12 @@ from carina_analysis.plan.model import Location, Module, Subject
 from carina_analysis.plan.values.symbols import (
     name_of,
 )
-from carina_analysis.semantics.computing.carrying import readdress
 from carina_analysis.semantics.model import declared as d
+from carina_analysis.semantics.operations.call_boundary import readdress
 from carina_analysis.state.address import Address
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 RANDOM = "xxxxxxxx"
 """Stands where Carina draws eight random digits."""
@@ -34,7 +34,7 @@ class Scope(NamedTuple):
         ups = relative.count(v.OUTER)
         return self.path[: len(self.path) - ups] + relative[ups:]
 
-    def value(self, relative: Raw) -> Raw:
+    def value(self, relative: Value) -> Value:
         return readdress(relative, self.address) if self.path else relative
 
 
@@ -48,7 +48,7 @@ class Resource:
     binding: str | None
     identity: str
     """Empty until an anonymous resource has been named."""
-    written: dict[str, Raw]
+    written: dict[str, Value]
     """Its attributes as Carina has them before it resolves references."""
     prefixes: dict[str, str]
     mentions: frozenset[str]
@@ -58,7 +58,7 @@ class Resource:
     depends_on: tuple[str, ...]
     provisional: bool = False
     """Its name hangs on a value that we lack, as from `env`, so it is not the one that Carina gives."""
-    desired: dict[str, Raw] = field(default_factory=dict)
+    desired: dict[str, Value] = field(default_factory=dict)
 
     @property
     def schema(self) -> t.ResourceType | None:
@@ -91,7 +91,7 @@ class Resource:
 
 
 class Instance(NamedTuple):
-    outputs: dict[str, Raw]
+    outputs: dict[str, Value]
     anonymous: bool
     provisional: bool
 
@@ -100,7 +100,7 @@ class Loop(NamedTuple):
     declared: d.DeferredLoop
     scope: Scope
     name: str
-    iterable: Raw
+    iterable: Value
 
 
 class Awaiting(NamedTuple):

@@ -9,21 +9,21 @@ from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.state.address import Address, enclosing
 from carina_analysis.state.model import Row, State
 
-Key: TypeAlias = tuple[str, str, str]
+NameKey: TypeAlias = tuple[str, str, str]
 
 
 class Rows:
     def __init__(self, state: State) -> None:
         self.state = state
         self._rows = {row.address.key: row for row in state.rows}
-        self._stored_names: dict[Key, str] = {}
+        self._stored_names: dict[NameKey, str] = {}
         self.withheld: set[str] = set()
         """Names that get no effect, with all that is under them, since we cannot tell what Carina would do."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._rows.values())
 
-    def get(self, key: Key) -> Row | None:
+    def get(self, key: NameKey) -> Row | None:
         return self._rows.get(key)
 
     def of(self, resource: Resource) -> Row | None:

@@ -13,14 +13,14 @@ from carina_analysis.plan.values.spelling import flattened, quoted, spelt, spelt
 from carina_analysis.plan.values.symbols import is_beyond_spelling, name_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 
 class Namer:
     """For resources that have a schema. It looks at no state."""
 
     def __init__(self, inventory: Inventory) -> None:
-        self._settings: dict[str, dict[str, Raw]] = {}
+        self._settings: dict[str, dict[str, Value]] = {}
         for provider in inventory.providers:
             schemas = inventory.configuration.schemas.provider(provider.kind)
             names = sorted(schemas.naming_settings) if schemas else ()
@@ -125,7 +125,7 @@ def _untyped_stream(resource: Resource) -> Iterator[bytes]:
     yield count_bytes(bool(scope.path))
     if scope.path:
         yield count_bytes(1) + text_bytes(scope.alias) + text_bytes(name_of(scope.path))
-    for name, value in (*resource.desired.items(), ("_type", Raw(v.Text(address.type_name)))):
+    for name, value in (*resource.desired.items(), ("_type", Value(v.Text(address.type_name)))):
         yield text_bytes(name) + text_bytes(spelt_untyped(value))
     yield bytes((directives.force_delete, directives.create_before_destroy, directives.prevent_destroy))
     yield _counted(list(resource.depends_on)) + instance + _counted(sorted(resource.mentions))

@@ -8,19 +8,19 @@ from msgspec.structs import replace
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
-from carina_analysis.plan.inventory.rows import Key, Rows
+from carina_analysis.plan.inventory.rows import NameKey, Rows
 from carina_analysis.plan.naming.generating import Namer
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.hashing import is_hashed, nearest, similarity_of
 from carina_analysis.plan.values.spelling import spelt
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.computing.stored import from_stored
+from carina_analysis.semantics.operations.stored_values import from_stored
 from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import EXACT_VERSION, Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.normalising import normalise
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.normal_values import normalise
+from carina_analysis.typesystem.values import Value
 
 
 def restore_prefixed_names(resources: Iterable[Resource], rows: Rows) -> None:
@@ -31,7 +31,7 @@ def restore_prefixed_names(resources: Iterable[Resource], rows: Rows) -> None:
                     resource.written[name] = replace(resource.written[name], data=v.Text(stored))
 
 
-def instance_renames(inventory: Inventory, rows: Rows, claimed: set[Key], notices: Notices) -> dict[str, str]:
+def instance_renames(inventory: Inventory, rows: Rows, claimed: set[NameKey], notices: Notices) -> dict[str, str]:
     """The name that the state has for each anonymous module instance whose arguments were edited."""
     anonymous = [name for name, instance in inventory.instances.items() if instance.anonymous]
     stored = {prefix for row in rows for prefix in enclosing(row.address.identity)[1:]} if anonymous else set()
@@ -75,7 +75,7 @@ class _Candidates:
         self.similar = {one: hashed for one, hashed in similar if hashed is not None}
         self._by_value: dict[str, tuple[int, dict[str, int]]] = {}
 
-    def compare(self, resource: Resource, values: Mapping[str, Raw]) -> tuple[int, int, int]:
+    def compare(self, resource: Resource, values: Mapping[str, Value]) -> tuple[int, int, int]:
         """The rows that have one of these values, those that have all of them, and those that have another value."""
         some, every, other = 0, self.free, 0
         for name, value in values.items():
@@ -102,12 +102,12 @@ class _Candidates:
         return self._by_value[name]
 
 
-def _text(value: Raw, type_: t.Type) -> str:
+def _text(value: Value, type_: t.Type) -> str:
     return spelt(normalise(value, type_), type_)
 
 
 class Reconciler:
-    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[Key], namer: Namer) -> None:
+    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[NameKey], namer: Namer) -> None:
         self._rows = rows
         self._namer = namer
         owned = claimed | {resource.address.key for resource in resources}
@@ -188,7 +188,7 @@ class Reconciler:
             yield
         return found
 
-    def _fixed_values(self, resource: Resource) -> dict[str, Raw]:
+    def _fixed_values(self, resource: Resource) -> dict[str, Value]:
         values = {}
         for name, value in resource.written.items():
             if not resource.is_create_only(name):
@@ -199,12 +199,12 @@ class Reconciler:
                 values[name] = from_stored(stored, resource.type_of(name))
         return values
 
-    def _referred(self, symbol: v.Symbol | None) -> Stored | None:
+    def _referred(self, symbol: v.Symbolic | None) -> Stored | None:
         if not isinstance(symbol, v.Reference) or len(symbol.path) != 1:
             return None
         rows = self._bound.get(name_of(symbol.address), ())
         return rows[0].attributes.get(str(symbol.path[0])) if len(rows) == 1 else None
 
 
-def _is_concrete(value: Raw) -> bool:
+def _is_concrete(value: Value) -> bool:
     return not any(part.secret or part.symbol or isinstance(part.data, v.Unknown) for part in walk(value))

@@ -12,8 +12,8 @@ from carina_analysis.plan.values.symbols import is_external, is_undetermined
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.normalising import normalise
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.normal_values import normalise
+from carina_analysis.typesystem.values import Value
 
 
 def desire(resources: list[Resource], inventory: Inventory, rows: Rows, tables: Tables) -> Steps[None]:
@@ -32,7 +32,7 @@ def desire(resources: list[Resource], inventory: Inventory, rows: Rows, tables: 
         yield
 
 
-def _resolved(resource: Resource, name: str, tables: Tables) -> Raw:
+def _resolved(resource: Resource, name: str, tables: Tables) -> Value:
     value = tables.written(resource, name)
     if value is not resource.written[name] and (tables.failure or is_undetermined(value)):
         cause = tables.failure or "the stored value that it is computed from has another type"
@@ -46,11 +46,11 @@ def _override_names(resource: Resource, row: Row) -> None:
         wanted = resource.desired.get(name)
         text = wanted.data.text if wanted and isinstance(wanted.data, v.Text) else None
         if None in (text, override.original_value) or text == override.original_value:
-            resource.desired[name] = Raw(v.Text(override.temp_value), secret=bool(wanted and wanted.secret))
+            resource.desired[name] = Value(v.Text(override.temp_value), secret=bool(wanted and wanted.secret))
 
 
-def _default_tags(inventory: Inventory, tables: Tables) -> dict[str, Raw]:
-    tags: dict[str, Raw] = {}
+def _default_tags(inventory: Inventory, tables: Tables) -> dict[str, Value]:
+    tags: dict[str, Value] = {}
     for provider in inventory.providers:
         written = provider.settings.get("default_tags")
         if written and isinstance((value := tables.value(written)).data, v.Entries):
@@ -58,8 +58,8 @@ def _default_tags(inventory: Inventory, tables: Tables) -> dict[str, Raw]:
     return tags
 
 
-def _add_tags(resource: Resource, defaults: dict[str, Raw]) -> None:
-    tags = resource.desired.get("tags", Raw(v.entries({})))
+def _add_tags(resource: Resource, defaults: dict[str, Value]) -> None:
+    tags = resource.desired.get("tags", Value(v.entries({})))
     if resource.address.provider not in AWS_PROVIDERS or tags.secret or not isinstance(tags.data, v.Entries):
         return
     if all(is_external(tag) or not v.first_unknown(tag) for tag in tags.data.parts):

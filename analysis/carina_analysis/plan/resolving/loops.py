@@ -17,7 +17,7 @@ from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.model.declared import Declared, DeclaredCall, DeclaredResource
 from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 _NUMBERED = re.compile(r"(.*)\[[0-9]+\]")
 
@@ -37,7 +37,7 @@ def expand_loops(inventory: Inventory, rows: Rows, states: States, notices: Noti
                 rows.withheld.add(loop.name)
             elif v.first_unknown(iterable):
                 inventory.loops.append(loop)
-            elif (declared := loop.declared.expand(Raw(iterable.data, secret=iterable.secret))) is None:
+            elif (declared := loop.declared.expand(Value(iterable.data, secret=iterable.secret))) is None:
                 message = f"`{expression(loop.iterable)}` does not fit this loop's header, so it declares nothing"
                 notices.warn("loop_mismatch", message, location)
             else:

@@ -8,7 +8,7 @@ from carina_analysis.plan.model import OwedCheck
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolving.tables import Tables
 from carina_analysis.plan.values.showing import expression
-from carina_analysis.semantics.computing.carrying import readdress
+from carina_analysis.semantics.operations.call_boundary import readdress
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation
@@ -21,15 +21,15 @@ def run_obligations(inventory: Inventory, tables: Tables, notices: Notices) -> S
     configuration = inventory.configuration
     owed: dict[OwedCheck, None] = {}
     for facts in configuration.facts:
-        name = facts.owed and (inventory.call_names.get(facts) or configuration.label(facts.unit))
-        for debt in facts.owed:
-            if _waits_for_value(debt.obligation):
-                resolution = discharge(_under(debt.obligation, name) if name else debt.obligation, tables)
-                for issue in resolution.issues:
-                    notices.warn("obligation_failed", issue.message, configuration.locate(debt.site))
-                for still in resolution.owed:
+        name = facts.obligations and (inventory.call_names.get(facts) or configuration.label(facts.unit))
+        for placed in facts.obligations:
+            if _waits_for_value(placed.obligation):
+                resolution = discharge(_under(placed.obligation, name) if name else placed.obligation, tables)
+                for finding in resolution.findings:
+                    notices.warn("obligation_failed", finding.message, configuration.locate(placed.site))
+                for still in resolution.obligations:
                     if still.visible:
-                        value, location = expression(still.value), configuration.locate(debt.site)
+                        value, location = expression(still.value), configuration.locate(placed.site)
                         owed[OwedCheck(value, show_type(still.sink), still.reason.value, location)] = None
                 yield
         yield

@@ -8,16 +8,16 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.computing.operations import COALESCE, recompute
-from carina_analysis.semantics.computing.selection import select
-from carina_analysis.semantics.computing.stored import from_stored, stored_at
+from carina_analysis.semantics.operations.compute import COALESCE, recompute
+from carina_analysis.semantics.operations.selection import select
+from carina_analysis.semantics.operations.stored_values import from_stored, stored_at
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.display import show_step
 from carina_analysis.typesystem.resolution import resolve
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
 _DEEPEST = 50
@@ -33,12 +33,12 @@ class Tables:
         self._states = states
         self._replaced = replaced
         self._resources = {resource.binding: resource for resource in inventory.resources}
-        self._resolved: dict[tuple[str, str], Raw | None] = {}
+        self._resolved: dict[tuple[str, str], Value | None] = {}
         self._depth = 0
         self.failure: str | None = None
         """Why the last value that was asked for could not be had."""
 
-    def value(self, value: Raw) -> Raw:
+    def value(self, value: Value) -> Value:
         if not v.first_unknown(value):
             return value
         self.failure = None
@@ -47,18 +47,18 @@ class Tables:
             self.failure = None
         return resolved
 
-    def written(self, resource: Resource, name: str) -> Raw:
+    def written(self, resource: Resource, name: str) -> Value:
         value = self.value(resource.written[name])
         if resource.binding:
             self._resolved[resource.binding, name] = value
         return value
 
-    def supply(self, reference: v.Reference, type_: t.Type) -> Raw | None:
+    def supply(self, reference: v.Reference, type_: t.Type) -> Value | None:
         name, path = name_of(reference.address), reference.path
         if upstream := self._inventory.upstreams.get(name):
             return self._export(name, Path(upstream.directory), path, type_)
         if self._rows.is_withheld(name) and name not in self._resources:
-            return Raw(v.Unknown(t.Reason.EXTERNAL_INPUT))
+            return Value(v.Unknown(t.Reason.EXTERNAL_INPUT))
         # Between bindings that wait for each other, a reference still names the loop and not its instance.
         if path and name not in self._resources and name not in self._inventory.instances:
             name, path = keyed(name, path[0]), path[1:]
@@ -70,13 +70,13 @@ class Tables:
         stored = stored_at(dict(row.attributes), path) if row and path else None
         return None if stored is None else from_stored(stored, type_)
 
-    def compute(self, operation: str, operands: tuple[Raw, ...]) -> Raw | Refuted:
+    def compute(self, operation: str, operands: tuple[Value, ...]) -> Value | Refuted:
         result = recompute(operation, operands)
         if isinstance(result, Refuted):
             self.failure = result.detail
         return result
 
-    def _own(self, owner: str, name: str, value: Raw) -> Raw | None:
+    def _own(self, owner: str, name: str, value: Value) -> Value | None:
         if (owner, name) not in self._resolved and self._depth < _DEEPEST:
             self._resolved[owner, name] = None
             self._depth += 1
@@ -84,13 +84,13 @@ class Tables:
             self._depth -= 1
         return self._resolved.get((owner, name))
 
-    def _within(self, value: Raw | None, path: tuple[v.Step, ...]) -> Raw | None:
+    def _within(self, value: Value | None, path: tuple[v.Step, ...]) -> Value | None:
         for step in path:
             part = value and select(value, step)
-            value = part if isinstance(part, Raw) else None
+            value = part if isinstance(part, Value) else None
         return value
 
-    def _export(self, binding: str, directory: Path, path: tuple[v.Step, ...], type_: t.Type) -> Raw | None:
+    def _export(self, binding: str, directory: Path, path: tuple[v.Step, ...], type_: t.Type) -> Value | None:
         exports = dict(self._states.upstreams[directory].exports)
         if not path:
             return None
@@ -101,11 +101,11 @@ class Tables:
                 if t.NULL not in t.members(type_):
                     where = binding + "".join(map(show_step, path[:end]))
                     self.failure = f"`{where}` has no key `{path[end]}` in the upstream's state"
-                return Raw(v.Nothing())
+                return Value(v.Nothing())
             if holder is not None:
                 break
         return None
 
 
-def _has_fallback(symbol: v.Symbol | None) -> bool:
+def _has_fallback(symbol: v.Symbolic | None) -> bool:
     return isinstance(symbol, v.Computation) and symbol.operation == COALESCE

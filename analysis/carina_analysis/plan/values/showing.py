@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 
-from carina_analysis.plan.model import Change, Value
+from carina_analysis.plan.model import Change, PlanValue
 from carina_analysis.plan.values.symbols import name_of, symbol_of
-from carina_analysis.semantics.computing.operations import CHOOSE, INTERPOLATE
-from carina_analysis.semantics.computing.selection import EACH, SELECT
+from carina_analysis.semantics.operations.compute import CHOOSE, INTERPOLATE
+from carina_analysis.semantics.operations.selection import EACH, SELECT
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text, show_step, show_value
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.values import Value
 
 SECRET = {"$secret": True}
 _LONGEST_EXPRESSION = 400
 
 
-def shown(value: Raw) -> Value:
+def shown(value: Value) -> PlanValue:
     data = value.data
     if value.secret:
         return dict(SECRET)
@@ -27,16 +27,16 @@ def shown(value: Raw) -> Value:
     return plain(value) if isinstance(data, v.Scalar) else {"$unknown": expression(value)}
 
 
-def shown_attributes(attributes: Mapping[str, Raw]) -> dict[str, Value]:
+def shown_attributes(attributes: Mapping[str, Value]) -> dict[str, PlanValue]:
     return {name: shown(attributes[name]) for name in sorted(attributes)}
 
 
-def shown_change(old: Raw | None, new: Raw | None) -> Change:
+def shown_change(old: Value | None, new: Value | None) -> Change:
     after = new and shown(new)
     return Change(old and masked(shown(old), after), after)
 
 
-def masked(old: Value, new: Value) -> Value:
+def masked(old: PlanValue, new: PlanValue) -> PlanValue:
     """What is a secret now may have been stored in the clear before."""
     if new == SECRET:
         return dict(SECRET)
@@ -49,13 +49,13 @@ def masked(old: Value, new: Value) -> Value:
     return dict(SECRET) if _holds_secret(new) else old
 
 
-def _holds_secret(value: Value) -> bool:
+def _holds_secret(value: PlanValue) -> bool:
     if isinstance(value, dict):
         return value == SECRET or any(map(_holds_secret, value.values()))
     return isinstance(value, list) and any(map(_holds_secret, value))
 
 
-def plain(value: Raw) -> Value:
+def plain(value: Value) -> PlanValue:
     """A known value as untagged JSON, secret or not. It is for comparing, never for showing."""
     match data := value.data:
         case v.Text() | v.Word() | v.Member():
@@ -74,7 +74,7 @@ def plain(value: Raw) -> Value:
             return None
 
 
-def expression(value: Raw) -> str:
+def expression(value: Value) -> str:
     """An unknown value much as it was written."""
     symbol = symbol_of(value)
     if value.secret:
@@ -87,7 +87,7 @@ def expression(value: Raw) -> str:
     return text if len(text) <= _LONGEST_EXPRESSION else text[:_LONGEST_EXPRESSION] + "…"
 
 
-def _computation(operation: str, operands: tuple[Raw, ...]) -> str:
+def _computation(operation: str, operands: tuple[Value, ...]) -> str:
     if operation == INTERPOLATE:
         return '"' + "".join(map(_piece, operands)) + '"'
     texts = [_operand(operand) for operand in operands]
@@ -101,12 +101,12 @@ def _computation(operation: str, operands: tuple[Raw, ...]) -> str:
     return f"{operation}({', '.join(texts)})" if operation.isidentifier() else f" {operation} ".join(texts)
 
 
-def _operand(value: Raw) -> str:
+def _operand(value: Value) -> str:
     if isinstance(value.data, v.Items) and not (value.secret or value.symbol):
         return f"[{', '.join(map(_operand, value.data.parts))}]"
     return expression(value)
 
 
-def _piece(value: Raw) -> str:
+def _piece(value: Value) -> str:
     known = isinstance(value.data, v.Scalar) and not value.secret
     return as_text(value.data) if known and isinstance(value.data, v.Scalar) else f"${{{expression(value)}}}"

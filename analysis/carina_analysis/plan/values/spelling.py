@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from carina_analysis.plan.values.symbols import name_of, symbol_of
-from carina_analysis.semantics.computing.operations import INTERPOLATE
+from carina_analysis.semantics.operations.compute import INTERPOLATE
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text
-from carina_analysis.typesystem.normalising import STRING_LIST, part_type, shape_for
-from carina_analysis.typesystem.values import Raw
+from carina_analysis.typesystem.normal_values import STRING_LIST, part_type, shape_for
+from carina_analysis.typesystem.values import Value
 
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\\0"}
 _COMBINING = ("Mn", "Me")
@@ -28,7 +28,7 @@ def _escaped(character: str) -> str:
     return _ESCAPES.get(character) or (character if visible else f"\\u{{{ord(character):x}}}")
 
 
-def spelt(value: Raw, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
+def spelt(value: Value, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
     """A value of a resource that has a schema, with its references as references."""
     if value.secret and not (in_secret or value.symbol):
         return f"Secret({spelt(value, type_, True)})"
@@ -48,7 +48,7 @@ def spelt(value: Raw, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
     return _scalar(data)
 
 
-def flattened(path: str, value: Raw, type_: t.Type = t.ANY) -> Iterator[tuple[str, str]]:
+def flattened(path: str, value: Value, type_: t.Type = t.ANY) -> Iterator[tuple[str, str]]:
     """Each leaf with its path."""
     data = value.data
     shape = shape_for(data, type_)
@@ -62,7 +62,7 @@ def flattened(path: str, value: Raw, type_: t.Type = t.ANY) -> Iterator[tuple[st
             yield from flattened(f"{path}[{index}]", part, part_type(shape, index))
 
 
-def spelt_untyped(value: Raw) -> str:
+def spelt_untyped(value: Value) -> str:
     """A value of a resource that has no schema, once the state has supplied what it can."""
     match data := value.data:
         case v.Unknown(recipe=v.Reference(address, (attribute, *rest), stored)):
@@ -106,7 +106,7 @@ def _scalar(data: v.Data) -> str:
             return "Unknown"
 
 
-def _symbol(symbol: v.Symbol, in_secret: bool) -> str:
+def _symbol(symbol: v.Symbolic, in_secret: bool) -> str:
     if isinstance(symbol, v.Reference):
         kind = "ResourceRef" if symbol.path else "BindingRef"
         return f"{kind}({name_of(symbol.address)}{''.join(map(_step, symbol.path))})"

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from carina_analysis.semantics.model.facts import Finding, Owed, Site
+from carina_analysis.semantics.model.facts import Finding, PlacedObligation, Site
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.checked import Checked
-from carina_analysis.typesystem.values import Address, Entries, Frozen, Raw, Step
+from carina_analysis.typesystem.values import Address, Entries, Frozen, Step, Value
 
 TEMPLATE = "[?]"
 
@@ -49,7 +49,7 @@ class DeclaredResource:
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class ProviderRequest:
     """A resource in a module that needs a provider instance of the root."""
 
     kind: str
@@ -64,8 +64,8 @@ class Expansion:
     outputs: Entries
     declared: "tuple[Declared, ...]"
     findings: tuple[Finding, ...]
-    owed: tuple[Owed, ...]
-    routes: tuple[Route, ...]
+    obligations: tuple[PlacedObligation, ...]
+    provider_requests: tuple[ProviderRequest, ...]
     count: int
     undetermined: bool
     refused: bool = False
@@ -87,9 +87,9 @@ class DeferredLoop:
 
     site: Site
     binding: str
-    iterable: Raw
+    iterable: Value
     template: "tuple[Declared, ...]"
-    expand: "Callable[[Raw], list[Declared] | None]"
+    expand: "Callable[[Value], list[Declared] | None]"
     """The declarations for a known iterable, or None if that does not fit the header."""
 
 
@@ -99,7 +99,7 @@ class DeclaredWait:
     binding: str
     target: Address
     path: tuple[str, ...]
-    value: Raw
+    value: Value
     until: str
     timeout: int | None
     depends_on: tuple[str, ...]
@@ -133,14 +133,14 @@ class DeclaredStateBlock:
     keyword: str
     addresses: dict[str, tuple[str, str]]
     """The type and the instance name under `from` and `to`."""
-    import_id: Raw | None
+    import_id: Value | None
 
 
 @dataclass(frozen=True, slots=True)
 class DeclaredExport:
     site: Site
     name: str
-    value: Raw
+    value: Value
 
 
 Declared: TypeAlias = (

@@ -5,16 +5,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
-from carina_analysis.semantics.model.names import Key
+from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.checked import Arrival, Obligation
-from carina_analysis.typesystem.values import Frozen, Raw, Span
+from carina_analysis.typesystem.checked import FlowRecord, Obligation
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.values import Frozen, Span, Value
 
 if TYPE_CHECKING:
-    from carina_analysis.semantics.engine.namesakes import Fingerprint
-    from carina_analysis.semantics.model.declared import Declared, Route
+    from carina_analysis.semantics.incremental.name_collisions import Fingerprint
+    from carina_analysis.semantics.model.declared import Declared, ProviderRequest
 
 
 class Site(Frozen, frozen=True):
@@ -26,7 +26,7 @@ class Definition(Frozen, frozen=True):
     """A declaration by name, which stays valid when it is edited or moved."""
 
     directory: Path
-    key: Key
+    key: NameKey
 
 
 Target: TypeAlias = Site | Definition
@@ -41,7 +41,7 @@ class Finding(Frozen, frozen=True):
     code: str
     message: str
     site: Site
-    softened: bool = False
+    as_warning: bool = False
     """Only a warning, whatever its code usually is."""
     related: tuple[Related, ...] = ()
     suggestion: str | None = None
@@ -54,10 +54,10 @@ class Finding(Frozen, frozen=True):
     @property
     def severity(self) -> Severity:
         usual = SEVERITIES[self.code]
-        return Severity.WARNING if self.softened and usual is Severity.ERROR else usual
+        return Severity.WARNING if self.as_warning and usual is Severity.ERROR else usual
 
 
-class Owed(Frozen, frozen=True):
+class PlacedObligation(Frozen, frozen=True):
     """An obligation, where its sender is, and the chain of calls that leads to its sink."""
 
     site: Site
@@ -95,22 +95,22 @@ class Facts:
     meaning: object = None
     """What the unit's name stands for. It holds no position, so that moving text about changes nothing."""
     findings: list[Finding] = field(default_factory=list)
-    owed: list[Owed] = field(default_factory=list)
+    obligations: list[PlacedObligation] = field(default_factory=list)
     """Every obligation, before any state is read."""
-    open: list[Owed] = field(default_factory=list)
+    unchecked: list[PlacedObligation] = field(default_factory=list)
     """Those that no state could discharge: the `?` points."""
     stages: dict[Span, str] = field(default_factory=dict)
-    values: dict[Span, Raw] = field(default_factory=dict)
+    values: dict[Span, Value] = field(default_factory=dict)
     """At each expression, and at the name of each local."""
     types: dict[Span, t.Type] = field(default_factory=dict)
     """At each annotation and resource type; a call's name has its signature."""
-    arrivals: dict[Span, Arrival] = field(default_factory=dict)
+    flows: dict[Span, FlowRecord] = field(default_factory=dict)
     fields: dict[Span, t.Field] = field(default_factory=dict)
     """At each key that sets one and each access that reads one."""
     origins: dict[Span, Origin] = field(default_factory=dict)
     uses: dict[Span, Target] = field(default_factory=dict)
     declared: "list[Declared]" = field(default_factory=list)
-    routes: "list[Route]" = field(default_factory=list)
+    provider_requests: "list[ProviderRequest]" = field(default_factory=list)
     fingerprint: "Fingerprint | None" = None
     """What the generated name is made of, if the unit is a resource without `let`."""
     count: int = 0
@@ -125,25 +125,33 @@ class Facts:
         self.declared, self.count, self.undetermined, self.refused = [], 0, True, True
 
     def outcome(self, span: Span) -> Outcome | None:
-        arrival = self.arrivals.get(span)
-        if arrival is None:
+        flow_record = self.flows.get(span)
+        if flow_record is None:
             return None
-        blamed = {span, *[issue.place.span for issue in arrival.issues], *[o.place.span for o in arrival.obligations]}
+        blamed = {
+            span,
+            *[finding.place.span for finding in flow_record.findings],
+            *[o.place.span for o in flow_record.obligations],
+        }
         for finding in self.findings:
             if finding.severity is Severity.ERROR and finding.site.unit is self.unit and finding.site.span in blamed:
-                return Outcome(finding.expected or arrival.sink, Status.FAILED, finding.code)
+                return Outcome(finding.expected or flow_record.sink, Status.FAILED, finding.code)
         # A damaged statement reports nothing, and dead code only warns.
-        if code := next((issue.code for issue in arrival.issues if not issue.warning), None):
-            return Outcome(arrival.sink, Status.FAILED, code)
-        for owed in self.open:
-            if owed.site.unit is self.unit and owed.site.span in blamed:
-                sink = owed.obligation.sink if owed.site.span == span and not owed.obligation.if_false else arrival.sink
-                return Outcome(sink, Status.UNCHECKED, owed.obligation.reason)
-        if arrival.proven and not arrival.obligations:
-            return Outcome(arrival.sink, Status.PROVEN)
-        return Outcome(arrival.sink, Status.VALUE_CHECKED, self.stages.get(span, ""))
+        if code := next((finding.code for finding in flow_record.findings if not finding.warning), None):
+            return Outcome(flow_record.sink, Status.FAILED, code)
+        for obligations in self.unchecked:
+            if obligations.site.unit is self.unit and obligations.site.span in blamed:
+                sink = (
+                    obligations.obligation.sink
+                    if obligations.site.span == span and not obligations.obligation.if_false
+                    else flow_record.sink
+                )
+                return Outcome(sink, Status.UNCHECKED, obligations.obligation.reason)
+        if flow_record.proven and not flow_record.obligations:
+            return Outcome(flow_record.sink, Status.PROVEN)
+        return Outcome(flow_record.sink, Status.VALUE_CHECKED, self.stages.get(span, ""))
 
     def checked_flows(self) -> int:
         flagged = {finding.site.span for finding in self.findings if finding.severity is Severity.ERROR}
-        flagged |= {owed.site.span for owed in self.open}
-        return sum(arrival.is_leaf and span not in flagged for span, arrival in self.arrivals.items())
+        flagged |= {obligations.site.span for obligations in self.unchecked}
+        return sum(flow_record.is_leaf and span not in flagged for span, flow_record in self.flows.items())

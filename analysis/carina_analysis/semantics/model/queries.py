@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Generic, Literal, Protocol, TypeAlias, TypeVar
 
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.model.names import Key, Space
-from carina_analysis.semantics.model.things import Module
+from carina_analysis.semantics.model.entities import Module
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.state.model import State
 from carina_analysis.typesystem.values import Entries, Frozen
@@ -16,7 +16,7 @@ DialectName: TypeAlias = Literal["auto", "2026-08", "latest"]
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
+class Profile:
     """What a root configuration decides for itself and the modules that it uses."""
 
     schemas: Schemas
@@ -28,37 +28,37 @@ class Query(Frozen, Generic[Answer], frozen=True):
     pass
 
 
-class Meaning(Query[object], frozen=True):
+class MeaningOf(Query[object], frozen=True):
     """What a binding, function or alias stands for; None if there is none."""
 
-    key: Key
+    key: NameKey
 
 
 class Names(Query[frozenset[str]], frozen=True):
-    space: Space
+    namespace: Namespace
 
 
 class Declaring(Query[Unit | None], frozen=True):
     """The first unit that declares a name."""
 
-    key: Key
+    key: NameKey
 
 
-class Rival(Query[Unit | None], frozen=True):
+class FirstDuplicate(Query[Unit | None], frozen=True):
     """The first unit that declares a name, if there are several."""
 
-    key: Key
+    key: NameKey
 
 
 class Precedes(Query[bool], frozen=True):
     """Whether a name is declared above a unit, in its file."""
 
-    key: Key
+    key: NameKey
     unit: Unit
 
 
 class Used(Query[bool], frozen=True):
-    key: Key
+    key: NameKey
 
 
 class Dialect(Query[DialectName], frozen=True):
@@ -96,13 +96,13 @@ class StateOf(Query[State | None], frozen=True):
     directory: Path
 
 
-class Scope(Protocol):
+class QuerySource(Protocol):
     """Where a unit is checked: in its directory as it stands, or in one instance of it as a module."""
 
     @property
     def directory(self) -> Path: ...
 
     @property
-    def context(self) -> Context: ...
+    def profile(self) -> Profile: ...
 
     def answer(self, query: Query[Answer]) -> Answer: ...

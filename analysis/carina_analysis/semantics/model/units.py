@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from carina_analysis.semantics.model.names import DEFINING, Key, Space
+from carina_analysis.semantics.model.keys import DEFINING, NameKey, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.typesystem.values import Span
@@ -32,9 +32,9 @@ class Unit:
     path: Path
     chunk: Chunk
     node: tree.Statement | tree.Parameter | tree.Output
-    declares: tuple[Key, ...] = ()
-    mentions: dict[Key, Mention] = field(default_factory=dict)
-    uses: tuple[Key, ...] = ()
+    declares: tuple[NameKey, ...] = ()
+    mentions: dict[NameKey, Mention] = field(default_factory=dict)
+    uses: tuple[NameKey, ...] = ()
     """Names that count as used, although nothing is read from them."""
     tag_keys: tuple[tuple[str, Span], ...] = ()
 
@@ -63,8 +63,8 @@ class Unit:
         return "", times if isinstance(node, tree.Resource) else 0
 
     @property
-    def defines(self) -> Key | None:
-        return self.declares[0] if self.declares and self.declares[0].space in DEFINING else None
+    def defines(self) -> NameKey | None:
+        return self.declares[0] if self.declares and self.declares[0].namespace in DEFINING else None
 
     @property
     def name_span(self) -> Span:
@@ -89,11 +89,11 @@ def units_of(path: Path, chunk: Chunk) -> list[Unit]:
         units += [Unit(path, chunk, entry) for entry in statement.entries]
     for unit in units:
         survey = _Survey(unit)
-        loops = [Key(Space.LOOP)] if unit.loop else []
+        loops = [NameKey(Namespace.LOOP)] if unit.loop else []
         unit.declares = tuple(dict.fromkeys(_declared(unit.node, statement) + survey.declares + loops))
     if chunk.damaged:
-        head.declares += (Key(Space.DAMAGED),)
-        head.uses += tuple(Key(Space.BINDING, word) for word in chunk.words())
+        head.declares += (NameKey(Namespace.DAMAGED),)
+        head.uses += tuple(NameKey(Namespace.BINDING, word) for word in chunk.words())
     return units
 
 
@@ -103,34 +103,37 @@ def constant_setting(body: tree.Body, name: str) -> str | None:
     return values[-1].constant if values and isinstance(values[-1], tree.String) else None
 
 
-def _declared(node: tree.Node, statement: tree.Statement) -> list[Key]:
+def _declared(node: tree.Node, statement: tree.Statement) -> list[NameKey]:
     if isinstance(node, tree.Let | tree.Function | tree.Alias | tree.Parameter | tree.Output):
         name = node.name.text
         return _named(node, name, statement) if name not in ("", "_") else []
     if isinstance(node, tree.Provider):
-        return [Key(Space.PROVIDER, node.kind.text), Key(Space.KIND, node.kind.text)]
+        return [NameKey(Namespace.PROVIDER, node.kind.text), NameKey(Namespace.KIND, node.kind.text)]
     if isinstance(node, tree.Require):
-        return [Key(Space.REQUIRE)]
-    return [Key(Space.BACKEND)] if isinstance(node, tree.Backend) else []
+        return [NameKey(Namespace.REQUIRE)]
+    return [NameKey(Namespace.BACKEND)] if isinstance(node, tree.Backend) else []
 
 
-def _named(node: tree.Node, name: str, statement: tree.Statement) -> list[Key]:
+def _named(node: tree.Node, name: str, statement: tree.Statement) -> list[NameKey]:
     if isinstance(statement, tree.Outputs):
-        return [Key(Space.EXPORT if statement.keyword == "exports" else Space.ATTRIBUTE, name)]
+        return [NameKey(Namespace.EXPORT if statement.keyword == "exports" else Namespace.ATTRIBUTE, name)]
     if isinstance(node, tree.Function | tree.Alias):
-        return [Key(Space.FUNCTION if isinstance(node, tree.Function) else Space.ALIAS, name)]
-    keys = [Key(Space.BINDING, name)]
+        return [NameKey(Namespace.FUNCTION if isinstance(node, tree.Function) else Namespace.ALIAS, name)]
+    keys = [NameKey(Namespace.BINDING, name)]
     match node.value if isinstance(node, tree.Let) else node:
         case tree.Parameter():
-            keys.append(Key(Space.ARGUMENT, name))
+            keys.append(NameKey(Namespace.ARGUMENT, name))
         case tree.Provider(kind=kind):
-            keys += [Key(Space.INSTANCE, f"{kind.text}.{name}"), Key(Space.KIND, kind.text)]
+            keys += [NameKey(Namespace.INSTANCE, f"{kind.text}.{name}"), NameKey(Namespace.KIND, kind.text)]
         case tree.Use(body=body):
-            keys += [Key(Space.IMPORT, name), Key(Space.MODULE_SOURCE, constant_setting(body, "source") or "")]
+            keys += [
+                NameKey(Namespace.IMPORT, name),
+                NameKey(Namespace.MODULE_SOURCE, constant_setting(body, "source") or ""),
+            ]
         case tree.Upstream(body=body):
-            keys.append(Key(Space.UPSTREAM_SOURCE, constant_setting(body, "source") or ""))
+            keys.append(NameKey(Namespace.UPSTREAM_SOURCE, constant_setting(body, "source") or ""))
         case tree.Wait(target=target):
-            keys.append(Key(Space.AWAITED, target.text))
+            keys.append(NameKey(Namespace.AWAITED, target.text))
     return keys
 
 
@@ -139,15 +142,15 @@ class _Survey:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.declares: list[Key] = []
+        self.declares: list[NameKey] = []
         self._sealed = isinstance(unit.node, tree.Function)
         self._surest = Mention.CERTAIN
         if not isinstance(unit.node, tree.Arguments | tree.Outputs):
             self._visit(unit.node, frozenset())
 
-    def _mention(self, space: Space, name: str, mention: Mention = Mention.CERTAIN) -> None:
-        if not (self._sealed and space is Space.BINDING):
-            key, mentions = Key(space, name), self.unit.mentions
+    def _mention(self, namespace: Namespace, name: str, mention: Mention = Mention.CERTAIN) -> None:
+        if not (self._sealed and namespace is Namespace.BINDING):
+            key, mentions = NameKey(namespace, name), self.unit.mentions
             mentions[key] = max(mentions.get(key, Mention.CALLED), min(mention, self._surest))
 
     def _visit(self, node: tree.Node, local: frozenset[str]) -> None:
@@ -158,21 +161,21 @@ class _Survey:
                         self._visit(part.value, local)
             case tree.Name():
                 if node.text not in local:
-                    self._mention(Space.BINDING, node.text, Mention.BARE)
+                    self._mention(Namespace.BINDING, node.text, Mention.BARE)
             case tree.Dotted():
                 if node.segments[0].text not in local:
-                    self._mention(Space.BINDING, node.segments[0].text)
+                    self._mention(Namespace.BINDING, node.segments[0].text)
             case tree.Body():
                 self._body(node, local)
             case tree.Int() | tree.Bool() | tree.Key():
                 pass
             case tree.Resource():
-                self.declares.append(Key(Space.KIND, node.type.segments[0].text))
+                self.declares.append(NameKey(Namespace.KIND, node.type.segments[0].text))
                 self._body(node.body, local, of_resource=True)
             case tree.Call():
-                self._mention(Space.FUNCTION, node.callee.text)
+                self._mention(Namespace.FUNCTION, node.callee.text)
                 if node.callee.text not in local:
-                    self._mention(Space.BINDING, node.callee.text, Mention.CALLED)
+                    self._mention(Namespace.BINDING, node.callee.text, Mention.CALLED)
                 self._visit_all(node.arguments, local)
             case _:
                 self._visit_rare(node, local)
@@ -200,17 +203,17 @@ class _Survey:
             case tree.Parameter():
                 self._parameter(node, local)
             case tree.Wait():
-                self._mention(Space.BINDING, node.target.text)
+                self._mention(Namespace.BINDING, node.target.text)
                 after = [e for e in node.body.entries if isinstance(e, tree.Attribute) and e.key.text != "until"]
                 self._visit_all([entry.value for entry in after], local)
             case tree.NamedType():
                 if isinstance(node.name, tree.Name) and node.name.text not in local:
-                    self._mention(Space.ALIAS, node.name.text)
+                    self._mention(Namespace.ALIAS, node.name.text)
                 self._visit_all(node.arguments, local)
             case tree.Alias():
                 self._visit(node.type, frozenset(name.text for name in node.parameters))
             case tree.Address():
-                self.unit.uses += (Key(Space.BINDING, node.name.constant or ""),)
+                self.unit.uses += (NameKey(Namespace.BINDING, node.name.constant or ""),)
                 self._visit(node.name, local)
             case tree.Let() | tree.Output() | tree.FieldType() | tree.Provider() | tree.Backend():
                 self._visit_all(tree.children(node)[1:], local)
@@ -253,7 +256,7 @@ class _Survey:
                 self._visit(entry.value, local)
                 for item in entry.value.items if isinstance(entry.value, tree.List) else ():
                     if isinstance(item, tree.Name) and item.text not in local:
-                        self._mention(Space.BINDING, item.text)
+                        self._mention(Namespace.BINDING, item.text)
 
     def _tags(self, tags: tree.Body) -> None:
         if "\n" not in self.unit.chunk.text[tags.start : tags.end]:

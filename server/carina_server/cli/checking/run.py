@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from carina_analysis.workspace import batch, sharing
+from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
 from carina_analysis.workspace.reports import Report
 from carina_analysis.workspace.workspace import Workspace
@@ -36,8 +36,8 @@ def cores() -> int:
 def check(crew: Crew, directories: Sequence[Path]) -> list[Report]:
     """The report of each member."""
     with progress(len(directories)) as advance:
-        surveys = crew.divide(sharing.survey, directories, advance)
-        return crew.each(batch.check, sharing.shares(surveys))
+        surveys = crew.divide(sharding.survey, directories, advance)
+        return crew.each(batch.check, sharding.shares(surveys))
 
 
 def source_lines(crew: Crew, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:

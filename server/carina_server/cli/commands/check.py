@@ -5,8 +5,8 @@ from typing import Literal, assert_never, get_args
 
 import click
 
-from carina_analysis.semantics.model.codes import Severity
-from carina_analysis.workspace import batch, sharing
+from carina_analysis.typesystem.codes import Severity
+from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.checking import run
@@ -50,7 +50,7 @@ def command(
     with crew_of(run.crew_size(directories, jobs), options) as crew:
         reports = run.check(crew, directories)
         lines = run.source_lines(crew, reports, unchecked) if form == "text" else {}
-    report = sharing.merge(reports)
+    report = sharding.merge(reports)
     _print(report, lines, form, unchecked)
     return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
 

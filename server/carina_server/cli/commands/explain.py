@@ -2,8 +2,8 @@
 
 import click
 
-from carina_analysis.semantics.model.codes import SEVERITIES
-from carina_analysis.typesystem.near import nearest, suggesting
+from carina_analysis.typesystem.codes import SEVERITIES
+from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.options import schema_options

@@ -12,8 +12,8 @@ from carina_analysis.providers.coverage import Share, identity_share, resource_t
 from carina_analysis.providers.schemas import ProviderSchemas, Schemas
 from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import show_type
-from carina_analysis.typesystem.near import nearest, suggesting
 from carina_analysis.workspace.files import CannotRun, real
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.cli.options import schema_options
@@ -81,10 +81,10 @@ def coverage(prefix: str, options: Options) -> int:
 
 def _schemas(options: Options) -> Schemas:
     profiles = Workspace(options).profiles
-    context = profiles.context(real(Path()))
-    for problem in profiles.problems(context):
+    profile = profiles.profile(real(Path()))
+    for problem in profiles.problems(profile):
         click.echo(printable(f"carina-ls: {problem.location.path}: {problem.message}"), err=True)
-    return context.schemas
+    return profile.schemas
 
 
 def _providers(schemas: Schemas) -> list[ProviderSchemas]:

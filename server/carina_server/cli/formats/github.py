@@ -1,6 +1,6 @@
 """The report as GitHub Actions workflow commands, which become annotations."""
 
-from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.reports import Location, Note, Report
 from carina_server.cli.formats.summary import findings_of, summary
 from carina_server.cli.terminal import printable, relative

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from carina_analysis.semantics.model.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import SEVERITIES, Severity
 from carina_analysis.workspace.reports import Diagnostic, Location, Report
 from carina_server.cli.formats.summary import UNCHECKED, findings_of, totals
 from carina_server.cli.pages import Page, pages

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Report, Unchecked
 
 UNCHECKED = "unchecked"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import click
 
-from carina_analysis.semantics.model.codes import Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Location, Report, Unchecked
 from carina_server.cli.formats.excerpts import Place, SourceLine, excerpt
 from carina_server.cli.formats.summary import doubt, summary

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.decorations.colours import Colour, Modifier, colours
-from carina_analysis.semantics.engine.analysis import Analysis
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
@@ -105,7 +105,7 @@ def _encode(session: Session, path: Path, file: _File, within: types.Range | Non
     return data
 
 
-def _run(session: Session, analysis: Analysis, document: Document, chunk: Chunk, known: _Run | None) -> _Run:
+def _run(session: Session, analysis: DirectoryAnalysis, document: Document, chunk: Chunk, known: _Run | None) -> _Run:
     facts = [analysis.facts(unit) for unit in analysis.index.units_in(chunk)]
     if known and known.facts == facts:
         return known

@@ -1,0 +1,118 @@
+"""The conditions of `require` and `validation`, in three-valued logic."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.call_blame import result_of
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.lookup import binding
+from carina_analysis.semantics.evaluate.expressions.operators import arithmetic
+from carina_analysis.semantics.model.keys import Namespace
+from carina_analysis.semantics.model.queries import Names
+from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.operations.call_boundary import detach
+from carina_analysis.semantics.operations.compute import ARITHMETIC, ORDERINGS, compute, without_words
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.did_you_mean import nearest
+from carina_analysis.typesystem.kinds import kind_of, ruling_out
+from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.verdicts import Gap, Refuted
+
+_ORDERED = t.Union((t.FLOAT, t.DURATION))
+_COMPARABLE = t.Union((t.FLOAT, t.DURATION, t.STRING, t.BOOL))
+
+
+def demand(
+    ctx: EvalContext, node: tree.Expression, of: Literal["require", "validation"], message: str, slot: int | None
+) -> bool:
+    """False is an error and unknown is an obligation. Returns whether it may hold."""
+    value = ctx.flow(_Condition(ctx, of).value(node), t.BOOL).value
+    failure = Refuted(f"{of}-failed", detail=message)
+    if v.failed(value):
+        return True
+    if isinstance(value.data, v.Unknown):
+        place = Place(span(node), slot)
+        ctx.owe(Obligation(detach(value), t.BOOL, place, Gap.DYNAMIC, value.data.reason, failure))
+    elif value.data == v.Boolean(False):
+        ctx.report(failure.code, node, message, about=replace(value, slot=slot))
+        return False
+    return True
+
+
+class _Condition:
+    def __init__(self, ctx: EvalContext, of: str) -> None:
+        self._ctx = ctx
+        self._of = of
+
+    def value(self, node: tree.Expression) -> Value:
+        value = replace(self._by_form(node), written=v.Written(span(node)))
+        self._ctx.note(span(node), value)
+        return value
+
+    def _by_form(self, node: tree.Expression) -> Value:
+        ctx = self._ctx
+        match node:
+            case tree.Group():
+                return self.value(node.inner)
+            case tree.Not():
+                return self._compute(node, "!", [ctx.flow(self.value(node.operand), t.BOOL).value])
+            case tree.Binary(operator="&&" | "||"):
+                left = ctx.flow(self.value(node.left), t.BOOL).value
+                if ctx.expanding and left.data == v.Boolean(node.operator == "||"):
+                    return left
+                return self._compute(node, node.operator, [left, ctx.flow(self.value(node.right), t.BOOL).value])
+            case tree.Binary():
+                sides = [self.value(node.left), self.value(node.right)]
+                return arithmetic(ctx, node, sides) if node.operator in ARITHMETIC else self._compare(node, sides)
+            case tree.Call():
+                return self._length(node)
+            case tree.Name(text="null") if binding(ctx, node) is None:
+                if self._of == "require":
+                    return Value(v.Nothing())
+                return ctx.report("invalid-condition", node, "`null` can be used in `require`, but not in `validation`")
+            case _:
+                return ctx.evaluate(node) if self._sees_head(node) else v.FAILED
+
+    def _sees_head(self, node: tree.Expression) -> bool:
+        while isinstance(node, tree.Field | tree.Index):
+            node = node.target
+        head = node.segments[0] if isinstance(node, tree.Dotted) else node
+        visible = self._ctx.ask(Names(Namespace.ARGUMENT)) if self._of == "require" else self._ctx.locals
+        if not isinstance(head, tree.Name) or head.text in visible:
+            return True
+        seen = "the module's arguments" if self._of == "require" else "its own argument"
+        message = f"`{head.text}` is not visible here: a `{self._of}` sees only {seen}"
+        self._ctx.report("undefined-name", head, message, suggestion=nearest(head.text, visible))
+        return False
+
+    def _length(self, node: tree.Call) -> Value:
+        ctx, name = self._ctx, node.callee.text
+        arguments = [self.value(argument) for argument in node.arguments]
+        if name not in ("len", "length"):
+            return ctx.report("unknown-function", node.callee, "a condition can call only `len` and `length`")
+        if len(arguments) != 1:
+            return ctx.report("argument-count", node, f"`{name}` takes 1 argument, but gets {len(arguments)}")
+        (sink,) = BUILTINS["length"].parameters.values()
+        return self._compute(node, "length", [ctx.flow(self._present(arguments[0]), sink).value])
+
+    def _compare(self, node: tree.Binary, sides: list[Value]) -> Value:
+        if not any(isinstance(side.data, v.Nothing) for side in sides):
+            sides = [without_words(side) for side in sides]
+            allowed = _ORDERED if node.operator in ORDERINGS else _COMPARABLE
+            left = self._ctx.flow(self._present(sides[0]), allowed).value
+            kinds = {kind_of(option) for option in t.members(v.type_of(left))}
+            alike = t.union_of(option for option in allowed.members if kind_of(option) in kinds or "any" in kinds)
+            sides = [left, self._ctx.flow(self._present(sides[1]), alike).value]
+        return self._compute(node, node.operator, sides)
+
+    def _present(self, value: Value) -> Value:
+        """A condition may test for null first, so a nullable operand is taken by its other members."""
+        return ruling_out("null", value)
+
+    def _compute(self, node: tree.Node, operation: str, operands: list[Value]) -> Value:
+        return result_of(self._ctx, node, compute(operation, operands), operands)

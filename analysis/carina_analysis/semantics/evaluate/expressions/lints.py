@@ -1,0 +1,52 @@
+"""Findings on style that one node is enough for."""
+
+import re
+
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.checked import Checked
+
+_BETTER_PIPED = frozenset({"join", "split", "map", "concat", "replace"})
+
+
+def check_name(ctx: EvalContext, name: tree.Name) -> None:
+    text = name.text
+    if text != "_" and (text != text.lower() or "__" in text or text.endswith("_")):
+        snake = re.sub("_+", "_", re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", text)).strip("_").lower()
+        ctx.lint("naming", name, f"`{text}` is not in snake_case, as `{snake}` would be")
+
+
+def check_single_quotes(ctx: EvalContext, node: tree.String) -> None:
+    if node.quoting is not tree.Quoting.SINGLE:
+        return
+    text = ctx.unit.chunk.text
+    start = text.find("${", node.start, node.end)
+    while start >= 0 and (end := text.find("}", start, node.end) + 1):
+        message = "single quotes do not interpolate; use double quotes if this is meant to be evaluated"
+        ctx.lint("single-quoted-interpolation", (start, end), message)
+        start = text.find("${", end, node.end)
+
+
+def check_pipe(ctx: EvalContext, callee: tree.Name) -> None:
+    if callee.text in _BETTER_PIPED and not ctx.in_pipe_or_hole:
+        ctx.lint("prefer-pipe", callee, f"this reads better as a pipe: `value |> {callee.text}(…)`")
+
+
+def check_blocks(ctx: EvalContext, body: tree.Body, checked: Checked) -> None:
+    """Lists of maps that the schema lets one write as blocks."""
+    fields = {where: field for where, field in checked.keys if field.block_name}
+    for node in tree.walk(body) if fields and _has_list_of_maps(checked.value) else ():
+        if isinstance(node, tree.Attribute) and isinstance(node.value, tree.List) and node.value.items:
+            field = fields.get((node.key.start, node.key.end))
+            maps = all(isinstance(item, tree.Body) for item in node.value.items)
+            if field and maps and isinstance(t.unfold(field.type), t.List):
+                ctx.lint("prefer-blocks", node.key, f"this list can be written as `{field.block_name} {{ … }}` blocks")
+
+
+def _has_list_of_maps(value: v.Value) -> bool:
+    if value.written is None or not isinstance(value.data, (v.Items, v.Entries)):
+        return False
+    listed = isinstance(value.data, v.Items) and value.written.form is v.Form.BRACKETS
+    return any((listed and isinstance(part.data, v.Entries)) or _has_list_of_maps(part) for part in value.data.parts)

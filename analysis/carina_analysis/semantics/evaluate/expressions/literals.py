@@ -1,0 +1,115 @@
+"""Strings, lists, maps and blocks."""
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.call_blame import annotated, as_data, result_of
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.annotations import lift
+from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
+from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.facts import Related
+from carina_analysis.semantics.operations.compute import INTERPOLATE, compute
+from carina_analysis.semantics.operations.results import waiting_on
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Form, Span, Value, Written
+
+
+def string(ctx: EvalContext, node: tree.String) -> Value:
+    if (text := node.constant) is not None:
+        if "${" in text:
+            check_single_quotes(ctx, node)
+        if len(text) > limits.VALUE_BYTES:
+            return ctx.report("limit-exceeded", node, limits.TOO_LARGE)
+        return Value(v.Text(text), (), Written((node.start, node.end), Form.QUOTED))
+    with ctx.setting(in_pipe_or_hole=True, allows_missing=False):
+        parts = [Value(v.Text(part)) if isinstance(part, str) else _hole(ctx, part) for part in node.parts]
+    return result_of(ctx, node, compute(INTERPOLATE, parts), parts)
+
+
+def _hole(ctx: EvalContext, hole: tree.Hole) -> Value:
+    if hole.value is None:
+        return ctx.report("empty-interpolation", hole, "`${}` holds no expression", as_warning=ctx.consumer == "other")
+    if " " in ctx.text(hole.value) and _has_space_between_tokens(ctx, hole.value):
+        ctx.later_syntax(hole, "white space between the tokens in `${…}`")
+    value = ctx.flow(ctx.evaluate(hole.value), t.SCALAR).value
+    if value.secret and not ctx.in_secret_call:
+        message = "older Carina cannot send a string that has a secret interpolated into it"
+        ctx.report("secret-in-interpolation", hole.value, message, about=value)
+    return value
+
+
+def _has_space_between_tokens(ctx: EvalContext, node: tree.Node) -> bool:
+    strings = [inner for inner in tree.walk(node) if isinstance(inner, tree.String)]
+    spaces = (offset for offset, character in enumerate(ctx.text(node), node.start) if character.isspace())
+    return any(not any(inner.start <= offset < inner.end for inner in strings) for offset in spaces)
+
+
+def list_(ctx: EvalContext, node: tree.List) -> Value:
+    parts = [as_data(ctx, ctx.evaluate(item)) for item in node.items]
+    return within_limits(ctx, node, Value(v.items(parts), written=Written(span(node), Form.BRACKETS)))
+
+
+def map_(ctx: EvalContext, node: tree.Body) -> Value:
+    return within_limits(ctx, node, body(ctx, node, span(node), Form.BRACKETS))
+
+
+def within_limits(ctx: EvalContext, node: tree.Node, value: Value) -> Value:
+    size, depth = v.measure([value])
+    if size > limits.VALUE_BYTES or depth > limits.NESTING + 1:
+        if waiting_on([value]) is t.Reason.ERROR:
+            return v.FAILED  # It grew from a value that was refused already.
+        return ctx.report("limit-exceeded", node, limits.TOO_LARGE if size > limits.VALUE_BYTES else limits.TOO_DEEP)
+    return value
+
+
+def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER, skip: str = "") -> Value:
+    """A map of the entries. Blocks of one name make one list, after the plain attributes.
+
+    Blocks called `skip` are left to the caller, and then so is closing the scope of the body's locals.
+    """
+    outer = ctx.locals
+    parts: dict[str, Value] = {}
+    keys: dict[str, Span] = {}
+    blocks: dict[str, list[tuple[Span, Value]]] = {}
+    for entry in node.entries:
+        if isinstance(entry, tree.Let):
+            local(ctx, entry)
+        elif isinstance(entry, tree.Attribute):
+            if entry.key.text in keys:
+                _repeated(ctx, entry.key.text, span(entry.key), keys[entry.key.text])
+            parts[entry.key.text], keys[entry.key.text] = as_data(ctx, ctx.evaluate(entry.value)), span(entry.key)
+        elif entry.key.text != skip:
+            blocks.setdefault(entry.key.text, []).append((span(entry.key), body(ctx, entry.body, span(entry.key))))
+    for name, found in blocks.items():
+        if name in keys:
+            message = f"the `{name}` blocks replace this value"
+            ctx.lint("duplicate-key", keys[name], message)
+        keys[name] = found[0][0]
+        parts[name] = Value(v.items(part for _, part in found), written=Written(keys[name], Form.BLOCKS))
+    if not skip:
+        ctx.locals = outer
+    return Value(v.entries(parts), (), Written(where, form, keys=tuple(keys.values())))
+
+
+def _repeated(ctx: EvalContext, name: str, where: Span, earlier: Span) -> None:
+    if not ctx.expanding:
+        related = (Related(ctx.site(earlier), "the earlier value, which is lost"),)
+        ctx.report("duplicate-key", where, f"`{name}` is set twice, and only this value counts", related=related)
+
+
+def local(ctx: EvalContext, node: tree.Let) -> None:
+    value = let_value(ctx, node, ctx.evaluate(node.value))
+    ctx.bind(node.name, value if node.annotation else as_data(ctx, value))
+
+
+def let_value(ctx: EvalContext, node: tree.Let, value: Value) -> Value:
+    check_name(ctx, node.name)
+    if node.annotation is None:
+        return value
+    ctx.extension(node.annotation, "a type annotation on `let`")
+    if value.written is None:
+        value = replace(value, written=Written(span(node.name)))
+    return annotated(ctx, value, lift(ctx, node.annotation), Related(ctx.site(node.annotation), "declared here"))

@@ -1,0 +1,91 @@
+"""What a name means where it stands."""
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.incremental.cycles import CycleEdge
+from carina_analysis.semantics.model.entities import Import, ModuleInstance, ResourceHandle
+from carina_analysis.semantics.model.facts import Related, Site
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import MeaningOf
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Value
+
+
+def binding(ctx: EvalContext, name: tree.Name) -> Value | None:
+    if local := ctx.locals.get(name.text):
+        ctx.facts.uses[span(name)] = ctx.site(local.span)
+        return _unchosen(local.value) if ctx.under_unknown_condition else local.value
+    if ctx.sealed:
+        return None
+    key = NameKey(Namespace.BINDING, name.text)
+    edge = ctx.shared.cycle_edges.get(key)
+    value = _outline(ctx, name, edge) if edge else ctx.ask(MeaningOf(key))
+    if not isinstance(value, Value):
+        return None
+    ctx.facts.uses[span(name)] = ctx.definition(key)
+    return _unchosen(value) if ctx.under_unknown_condition else value
+
+
+def _unchosen(value: Value) -> Value:
+    """The condition in force may rule out some of an earlier `if`'s choices, so those are left to each call."""
+    data = value.data
+    if isinstance(data, v.Items | v.Entries):
+        return replace(value, data=replace(data, parts=tuple(map(_unchosen, data.parts))))
+    return v.undecided(value) if isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER else value
+
+
+def undefined(ctx: EvalContext, name: tree.Name) -> Value:
+    hint = "; a function sees only its parameters and locals" if ctx.sealed else ""
+    suggestion = ctx.nearest_binding(name.text)
+    return ctx.report("undefined-name", name, f"`{name.text}` is not defined{hint}", suggestion=suggestion)
+
+
+def handle(resource: ResourceHandle, reason: t.Reason = t.Reason.NO_SCHEMA) -> Value:
+    """`reason` is why it has no schema, if it has none."""
+    if resource.schema is None and reason is t.Reason.ERROR:
+        return v.mark_failed(Value(resource))
+    return Value(
+        resource, (v.Evidence(t.Handle(resource.schema) if resource.schema else t.Dynamic(reason), v.Source.SCHEMA),)
+    )
+
+
+def _outline(ctx: EvalContext, name: tree.Name, edge: CycleEdge) -> Value:
+    """All that can be said of a binding that is waiting for this one."""
+    if edge.code:
+        own = ctx.unit.defines
+        through = "" if edge.unit is ctx.unit or not own else f" through `{name.text}`"
+        related = (Related(Site(edge.unit, edge.unit.name_span), f"`{name.text}` is defined here"),)
+        ctx.report(edge.code, name, f"`{own.name if own else name.text}` depends on itself{through}", related=related)
+    value = edge.unit.node.value if isinstance(edge.unit.node, tree.Let) else None
+    if isinstance(value, tree.Resource):
+        kind, _, type_name = value.type.text.partition(".")
+        provider = ctx.profile.schemas.provider(kind)
+        schema = provider.resource(type_name, value.read) if provider else None
+        return handle(ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
+    if edge.code:
+        return v.FAILED
+    address = (name.text,)
+    imported = _import(ctx, edge, value.module.text) if isinstance(value, tree.ModuleCall) else None
+    if imported is None:
+        return _later(address, (), v.unknown(t.Reason.AFTER_APPLY))
+    module = imported.module
+    outputs = {output: _later(address, (output,), generic) for output, generic in module.outputs.pairs()}
+    return Value(ModuleInstance(address, module.directory, v.entries(outputs), module.complete))
+
+
+def _import(ctx: EvalContext, edge: CycleEdge, alias: str) -> Import | None:
+    key = NameKey(Namespace.BINDING, alias)
+    meaning = None if any(unit.defines == key for unit in edge.group) else ctx.ask(MeaningOf(key))
+    return meaning.data if isinstance(meaning, Value) and isinstance(meaning.data, Import) else None
+
+
+def _later(address: v.Address, path: tuple[v.Step, ...], like: Value) -> Value:
+    """An unknown with the facts of `like`."""
+    plain = like.evidence and not t.mentions(like.evidence[0].type, t.Handle)
+    facts = like.evidence if plain else v.unknown(t.Reason.AFTER_APPLY).evidence
+    data = v.Unknown(t.Reason.AFTER_APPLY, v.Reference(address, path))
+    return Value(data, facts, secret=v.holds_secret(like), mentions=frozenset({address}))

@@ -1,0 +1,116 @@
+"""The blocks that only a root has: providers, the backend and state blocks."""
+
+import re
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.literals import body
+from carina_analysis.semantics.evaluate.statements.waits import keyed_entries
+from carina_analysis.semantics.model.declared import DeclaredBackend, DeclaredProvider, DeclaredStateBlock
+from carina_analysis.semantics.model.entities import ProviderInstance
+from carina_analysis.semantics.operations.call_boundary import detach
+from carina_analysis.state.address import canonical
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Span, Value
+
+PLUGIN_KEYS = ("source", "version", "revision")
+STATE_KEYS = {"import": ("to", "id"), "removed": ("from",), "moved": ("from", "to")}
+_PART = r"(?:0|[1-9][0-9]*|[*xX])"
+_COMPARATOR = re.compile(rf"\s*(?:[<>]=?|[=~^])?\s*{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[\w.-]+)?(?:\+[\w.-]+)?)?)?\s*")
+_TAGS = t.Map(t.STRING, t.ANY)
+
+
+def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None) -> Value:
+    """Carina reports no key that a provider does not declare, so neither do we."""
+    written, kind = body(ctx, node.body, span(node.kind)), node.kind.text
+    assert isinstance(written.data, v.Entries) and written.written
+    settings, keys = dict(written.data.pairs()), dict(zip(written.data.names, written.written.keys, strict=True))
+    _check_plugin(ctx, settings, keys, named=instance is not None)
+    schemas = ctx.profile.schemas.provider(kind)
+    fields = schemas.settings.by_name if schemas and schemas.settings else {}
+    for name, value in settings.items():
+        if field := fields.get(name):
+            ctx.facts.fields[keys[name]] = field
+            settings[name] = ctx.flow(_respelt_region(ctx, value, kind), field.type).value
+        elif name == "default_tags":
+            ctx.flow(value, _TAGS)
+    _check_account(ctx, settings)
+    plain = v.entries({name: detach(value) for name, value in settings.items()})
+    ctx.declare(DeclaredProvider(ctx.site((node.start, node.kind.end)), kind, instance, plain))
+    return Value(ProviderInstance(kind))
+
+
+def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, Span], named: bool) -> None:
+    texts = {
+        name: data.text for name in PLUGIN_KEYS if name in settings and isinstance(data := settings[name].data, v.Text)
+    }
+    if named:
+        for name in texts:
+            ctx.report("invalid-provider", keys[name], f"a named instance takes its `{name}` from the default provider")
+    elif "version" in texts and "revision" in texts:
+        ctx.report("invalid-provider", max(keys["version"], keys["revision"]), "give `version` or `revision`, not both")
+    elif "version" in texts and not all(map(_COMPARATOR.fullmatch, texts["version"].split(","))):
+        written = settings["version"].written
+        message = "this is no version requirement, like '~0.4' or '>=1.2, <2'"
+        ctx.report("invalid-provider", written.span if written else keys["version"], message)
+
+
+def _respelt_region(ctx: EvalContext, value: Value, kind: str) -> Value:
+    """The `awscc` provider's own examples write `awscc.Region.x`."""
+    if kind != "awscc" or not isinstance(value.data, v.Word) or not value.data.text.startswith("awscc.Region."):
+        return value
+    word = value.data.text.replace("awscc.", "aws.", 1)
+    if value.written:
+        direct = not value.written.name
+        ctx.lint(
+            "region-namespace", value.written.span, f"Carina wants this written `{word}`", word if direct else None
+        )
+    return replace(value, data=v.Word(word), evidence=())
+
+
+def _check_account(ctx: EvalContext, settings: dict[str, Value]) -> None:
+    allowed, role = (settings.get(name, v.FAILED).data for name in ("allowed_account_ids", "assume_role"))
+    arn = role.get("role_arn") if isinstance(role, v.Entries) else None
+    if not (arn and isinstance(arn.data, v.Text) and isinstance(allowed, v.Items) and allowed.parts):
+        return
+    parts = arn.data.text.split(":")
+    others = all(isinstance(part.data, v.Text) and [part.data.text] != parts[4:5] for part in allowed.parts)
+    if others and len(parts) >= 6 and parts[4].isdigit():
+        where = arn.written.span if arn.written else ctx.unit.name_span
+        ctx.report("invalid-provider", where, "this role's account is not among the `allowed_account_ids`")
+
+
+def backend(ctx: EvalContext, node: tree.Backend) -> None:
+    settings = detach(body(ctx, node.body, span(node.kind))).data
+    assert isinstance(settings, v.Entries)
+    ctx.declare(DeclaredBackend(ctx.site((node.start, node.kind.end)), node.kind.text, settings))
+
+
+def state_block(ctx: EvalContext, node: tree.StateBlock) -> None:
+    keys, keyword = STATE_KEYS[node.keyword], ctx.unit.name_span
+    entries = keyed_entries(ctx, node.body, keys, "invalid-state-block")
+    if missing := [key for key in keys if key not in entries]:
+        ctx.report("invalid-state-block", keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
+    addresses = {name: entry.value for name, entry in entries.items() if isinstance(entry.value, tree.Address)}
+    for address in addresses.values():
+        if address.name.constant is None:
+            ctx.report("invalid-state-block", address.name, "Carina drops what is interpolated here", as_warning=True)
+    if len({address.type.text for address in addresses.values()}) > 1:
+        ctx.report("invalid-state-block", addresses["to"].type, "`moved` cannot change a resource's provider or type")
+        return
+    import_id = None
+    if "id" in entries:
+        import_id = detach(ctx.evaluate(entries["id"].value))
+        if not isinstance(entries["id"].value, tree.String):
+            ctx.report("invalid-state-block", entries["id"].value, '`id` must be written as a string, like "${…}"')
+    if not missing:
+        named = {name: (address.type.text, _literal_name(address.name)) for name, address in addresses.items()}
+        ctx.declare(DeclaredStateBlock(ctx.site(keyword), node.keyword, named, import_id))
+
+
+def _literal_name(name: tree.String) -> str:
+    return canonical("".join(part for part in name.parts if isinstance(part, str)))

@@ -1,0 +1,99 @@
+"""What a directory offers to others: arguments, requirements, attributes and exports."""
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.call_blame import annotated, as_data, parameter_value
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.annotations import lift
+from carina_analysis.semantics.evaluate.expressions.conditions import demand
+from carina_analysis.semantics.model.declared import DeclaredExport
+from carina_analysis.semantics.model.facts import Related
+from carina_analysis.semantics.model.keys import Namespace
+from carina_analysis.semantics.model.queries import Names
+from carina_analysis.semantics.operations.call_boundary import CALL_SLOT, detach
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.flow import PLAIN, Rules
+from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.values import Value
+
+_EXPORT = Rules(handles=False, public=True)
+
+
+def default_of(node: tree.Parameter) -> tree.Expression | None:
+    return node.default or (node.body and entry_value(node.body, "default"))
+
+
+def entry_value(body: tree.Body, name: str) -> tree.Expression | None:
+    found = [entry.value for entry in body.entries if isinstance(entry, tree.Attribute) and entry.key.text == name]
+    return found[-1] if found else None
+
+
+def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None, default_slot: int | None) -> Value:
+    """In the generic pass it is an unknown of its type; in an expansion what was `given`, or else its default."""
+    type_ = lift(ctx, node.annotation) if node.annotation else t.ERROR
+    ctx.facts.types[span(node.name)] = type_
+    value = given
+    if value is None and (default := default_of(node)):
+        declared = Related(ctx.site(node.annotation or node.name), "declared here")
+        value = detach(annotated(ctx, as_data(ctx, ctx.evaluate(default)), type_, declared))
+        value = replace(value, slot=default_slot) if value.slot is None else value
+    if not ctx.expanding or value is None:
+        value = parameter_value(type_)
+    ctx.bind(node.name, value)
+    with ctx.setting(sealed=True):
+        valid = [_validation(ctx, node.name.text, entry.body, value) for entry in _validations(node)]
+    return value if all(valid) else v.mark_failed(value)
+
+
+def _validations(node: tree.Parameter) -> list[tree.Block]:
+    return [entry for entry in node.body.entries if isinstance(entry, tree.Block)] if node.body else []
+
+
+def _validation(ctx: EvalContext, name: str, body: tree.Body, value: Value) -> bool:
+    if (condition := entry_value(body, "condition")) is None:
+        return True
+    message = _message(entry_value(body, "error_message")) or f"`{ctx.text(condition)}` must hold"
+    return demand(ctx, condition, "validation", f"`{name}` is not valid: {message}", value.slot)
+
+
+def _message(node: tree.Node | None) -> str | None:
+    return node.constant if isinstance(node, tree.String) else None
+
+
+def requirement(ctx: EvalContext, node: tree.Require) -> None:
+    if isinstance(ctx.unit.chunk.statement, tree.Arguments):
+        ctx.later_syntax(ctx.unit.name_span, "`require` inside `arguments`")
+    # Carina never evaluates one outside a module.
+    if ctx.ask(Names(Namespace.ARGUMENT)):
+        demand(ctx, node.condition, "require", _message(node.message) or ctx.text(node.message), CALL_SLOT)
+
+
+def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
+    ctx.consumer = "output"
+    value, rules = as_data(ctx, ctx.evaluate(node.value)), _EXPORT if exported else PLAIN
+    if node.annotation:
+        declared = Related(ctx.site(node.annotation), "declared here")
+        type_ = lift(ctx, node.annotation)
+        if exported and t.mentions(type_, t.Handle):
+            value = ctx.flow(value, t.ANY, replace(rules, public=False)).value
+        value = annotated(ctx, value, type_, declared, rules)
+    elif exported and not ctx.flow(value, t.ANY, rules).rejected and (problem := _uninferable(value)):
+        ctx.report(
+            "uninferable-export", node.value, f"the type of this export cannot be inferred: {problem}; annotate it"
+        )
+    ctx.note(span(node.name), value)
+    if exported:
+        ctx.declare(DeclaredExport(ctx.site(node.name), node.name.text, detach(value)))
+    return value
+
+
+def _uninferable(value: Value) -> str | None:
+    if value.evidence or not isinstance(value.data, v.Items | v.Entries):
+        return None
+    kinds = {kind_of(v.type_of(part)) for part in value.data.parts} - {"any"}
+    if not value.data.parts or len(kinds) > 1:
+        return "its elements are of different kinds" if kinds else "it is empty"
+    return None

@@ -1,0 +1,67 @@
+"""What a unit's place among the others says about it: duplicates, placement, disuse and the style of tags."""
+
+from carina_analysis.semantics.evaluate.context import EvalContext, has_interface
+from carina_analysis.semantics.evaluate.statements.modules import tag_style_message
+from carina_analysis.semantics.model.facts import Finding, Related, Site
+from carina_analysis.semantics.model.keys import UNIQUE, NameKey, Namespace
+from carina_analysis.semantics.model.queries import Dialect, FirstDuplicate, Names, RarerTagStyle, Used
+from carina_analysis.syntax import tree
+
+
+def check_place(ctx: EvalContext) -> None:
+    unit, findings = ctx.unit, ctx.facts.findings
+    key = unit.declares[0] if unit.declares else None
+    if key and key.namespace in UNIQUE and (first := ctx.ask(FirstDuplicate(key))) and first is not unit:
+        _duplicate(ctx, key, Site(first, first.name_span))
+    node = unit.node.value if isinstance(unit.node, tree.Let) else unit.node
+    if isinstance(node, tree.Resource):
+        if (
+            key
+            and key.namespace is Namespace.BINDING
+            and not node.read
+            and not ctx.ask(Used(key))
+            and not has_interface(ctx)
+        ):
+            message = f"`{key.name}` is not used by anything in this configuration"
+            findings.append(Finding("unused-binding", message, ctx.site(unit.name_span), as_module=False))
+    else:
+        _placement(ctx, node)
+    if unit.tag_keys and (rarer := ctx.ask(RarerTagStyle())):
+        for style, where in unit.tag_keys:
+            if style == rarer:
+                findings.append(Finding("mixed-tag-keys", tag_style_message(style), ctx.site(where), as_module=False))
+
+
+def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
+    as_warning = False
+    message = f"the {key.namespace} `{key.name}` is already declared"
+    if key.namespace is Namespace.BACKEND:
+        message, as_warning = "there is already a backend", first.unit.path == ctx.unit.path
+    elif key.namespace is Namespace.PROVIDER:
+        as_warning = ctx.ask(Dialect()) != "latest"
+    code = "invalid-type" if key.namespace is Namespace.ALIAS else "duplicate-declaration"
+    ctx.report(
+        code, ctx.unit.name_span, message, related=(Related(first, "first declared here"),), as_warning=as_warning
+    )
+
+
+def _placement(ctx: EvalContext, node: tree.Node) -> None:
+    root_only = isinstance(node, tree.Provider | tree.Backend | tree.Upstream | tree.StateBlock)
+    if not (
+        root_only or isinstance(node, tree.Arguments) or (isinstance(node, tree.Outputs) and node.keyword == "exports")
+    ):
+        return
+    word = ctx.text(node).partition("{")[0].split()[0]
+    site = ctx.site((node.start, node.start + len(word)))
+    is_root = bool(
+        ctx.ask(Names(Namespace.PROVIDER)) or ctx.ask(Names(Namespace.INSTANCE)) or ctx.ask(Names(Namespace.BACKEND))
+    )
+    if isinstance(node, tree.Arguments):
+        if is_root:
+            message = "a directory with a provider or a backend is a root, and only a module has `arguments`"
+            ctx.facts.findings.append(Finding("misplaced-block", message, site, as_module=False))
+        return
+    message = f"a module cannot have `{word}`; it belongs in the root configuration"
+    ctx.facts.findings.append(Finding("misplaced-block", message, site, as_module=True))
+    if not is_root and has_interface(ctx):
+        ctx.facts.findings.append(Finding("misplaced-block", message, site, as_warning=True, as_module=False))

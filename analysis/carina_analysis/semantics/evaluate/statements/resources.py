@@ -1,0 +1,109 @@
+"""Resources and data sources."""
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.lints import check_blocks
+from carina_analysis.semantics.evaluate.expressions.literals import body, within_limits
+from carina_analysis.semantics.evaluate.expressions.lookup import handle
+from carina_analysis.semantics.evaluate.statements.directives import directives
+from carina_analysis.semantics.model.declared import DeclaredResource, Naming
+from carina_analysis.semantics.model.entities import ResourceHandle
+from carina_analysis.semantics.operations.call_boundary import detach
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.bodies import flow_body
+from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.did_you_mean import nearest
+from carina_analysis.typesystem.flow import Rules
+from carina_analysis.typesystem.values import Value
+
+_ATTRIBUTE = Rules(schema=True)
+_UNRELEASED_ATTRIBUTE = Rules()
+"""Quotes pass there: what the catalogue has as an enum may be a string to the provider."""
+
+
+def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
+    found = _schema(ctx, node)
+    schema = found if isinstance(found, t.ResourceType) else None
+    outer, consumer, ctx.consumer = ctx.locals, ctx.consumer, "resource"
+    written = body(ctx, node.body, span(node.type), skip="directives")
+    if v.failed(within_limits(ctx, node.type, written)):
+        written = Value(v.entries({}), written=v.Written(span(node.type)))
+        found, schema = t.Reason.ERROR, None
+    if isinstance(found, t.ResourceType):
+        rules = ctx.rules(_ATTRIBUTE if found.released else _UNRELEASED_ATTRIBUTE)
+        checked = ctx.record(flow_body(written, found, rules))
+        ctx.facts.types[span(node.type)] = t.Handle(found)
+        if not ctx.expanding:
+            check_blocks(ctx, node.body, checked)
+    else:
+        checked = _untyped(ctx, written, found)
+    chosen = directives(ctx, node, checked.value, schema)
+    ctx.locals, ctx.consumer = outer, consumer
+    attributes = _plain(checked.value)
+    assert isinstance(attributes.data, v.Entries)
+    checked = Checked(attributes, checked.sink, obligations=checked.obligations)
+    ctx.declare(DeclaredResource(ctx.site(node.type), naming, node.type.text, schema, node.read, checked, chosen), 1)
+    table = None if ctx.unit.chunk.damaged else attributes.data
+    stored = _stored_row(schema, attributes.data) if schema and table and not node.read else None
+    made = ResourceHandle((naming.instance,), node.type.text, schema, node.read, table, stored)
+    return handle(made, found) if isinstance(found, t.Reason) else handle(made)
+
+
+def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
+    """Or why there is none."""
+    kind, _, name = node.type.text.partition(".")
+    provider = ctx.profile.schemas.provider(kind)
+    if provider is None:
+        return t.Reason.NO_SCHEMA
+    if schema := provider.resource(name, node.read):
+        if not schema.released:
+            message = f"the `{kind}` provider of August 2026 has no `{name}`, so this is checked against AWS's schema"
+            ctx.lint("unreleased-type", span(node.type), message)
+        return schema
+    if provider.resource(name, not node.read):
+        advice = (
+            "is a managed resource, so it cannot be `read`" if node.read else "is a data source, so it needs `read`"
+        )
+        ctx.report("wrong-resource-kind", node.type, f"`{node.type.text}` {advice}")
+    elif name in provider.type_names:
+        return t.Reason.BAD_SCHEMA
+    else:
+        near = nearest(name, provider.type_names)
+        if not (near or provider.is_complete):
+            message = f"{provider.source} has no `{name}`, so this is unchecked, and needs a provider that has it"
+            ctx.lint("unreleased-type", span(node.type), message)
+            return t.Reason.NO_SCHEMA
+        message = f"`{kind}` has no type `{name}` in {provider.source}"
+        ctx.report("unknown-resource-type", node.type, message, suggestion=near and f"{kind}.{near}")
+    return t.Reason.ERROR
+
+
+def _untyped(ctx: EvalContext, written: Value, reason: t.Reason) -> Checked:
+    assert isinstance(written.data, v.Entries)
+    sink = t.Dynamic(reason)
+    obligations = [obligation for part in written.data.parts for obligation in ctx.flow(part, sink).obligations]
+    return Checked(written, sink, obligations=tuple(obligations))
+
+
+def _plain(value: Value) -> Value:
+    """Detached, and with a bare reference for each resource in it, so that handles never nest."""
+    data = value.data
+    if isinstance(data, (v.Items, v.Entries)):
+        return replace(value, data=replace(data, parts=tuple(map(_plain, data.parts))), written=None)
+    if isinstance(data, v.Entity):
+        address = getattr(data, "address", None)
+        unknown = v.Unknown(t.Reason.ERROR, address and v.Reference(address, ()))
+        return replace(v.FAILED, data=unknown, mentions=frozenset([address] if address else ()))
+    return detach(value)
+
+
+def _stored_row(schema: t.ResourceType, attributes: v.Entries) -> v.StoredRow:
+    fields = schema.body.by_name
+    fixed = ((fields[name], part) for name, part in attributes.pairs() if name in fields and fields[name].create_only)
+    return v.StoredRow(
+        schema.name, tuple((field, Value(part.data)) for field, part in fixed if not v.first_unknown(part))
+    )

@@ -1,0 +1,176 @@
+"""A directory as a module: its interface, and its statements evaluated again for each set of arguments."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import cast
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findings
+from carina_analysis.semantics.evaluate.check import expand
+from carina_analysis.semantics.evaluate.context import UnitRun
+from carina_analysis.semantics.evaluate.statements.interfaces import default_of
+from carina_analysis.semantics.incremental.cycles import CycleEdges
+from carina_analysis.semantics.incremental.index import Index
+from carina_analysis.semantics.incremental.name_collisions import Fingerprint, collision
+from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.declared import Declared, Expansion, ProviderRequest
+from carina_analysis.semantics.model.entities import Module, Parameter
+from carina_analysis.semantics.model.facts import Facts, Finding, PlacedObligation, Related, Site
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import Answer, Dialect, MeaningOf, Profile, Query, QuerySource
+from carina_analysis.semantics.model.units import Unit, constant_setting
+from carina_analysis.semantics.operations.call_boundary import CALL_SLOT, PLACED
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import values as v
+
+_REMEMBERED_CALLS = 1024
+
+
+@dataclasses.dataclass(slots=True)
+class Memo:
+    """A unit's Facts with all that they were made from."""
+
+    facts: Facts
+    reads: Mapping[Query[object], object]
+    cycle_edges: CycleEdges
+
+
+def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: bool) -> Module:
+    """`memos` has every unit after those that it needs."""
+    facts = {memo.facts.unit: memo.facts for memo in memos}
+    outputs = index.firsts(Namespace.ATTRIBUTE)
+    definers = {
+        unit
+        for unit in facts
+        if (key := unit.defines) and key.namespace is Namespace.BINDING and index.first(key) is unit
+    }
+    order = index.units()
+
+    @lru_cache(maxsize=_REMEMBERED_CALLS)
+    def expansion(arguments: v.Entries, dialect: str) -> Expansion:
+        return _Instance(generic, dialect).run(memos, definers, arguments, outputs, order)
+
+    return Module(
+        generic.directory,
+        {name: _parameter(facts[unit]) for name, unit in index.firsts(Namespace.ARGUMENT).items()},
+        _outputs(outputs, facts.__getitem__),
+        readable and not index.has(Namespace.DAMAGED),
+        tuple((style, Site(unit, where)) for unit in order for style, where in unit.tag_keys),
+        expansion,
+    )
+
+
+def _parameter(facts: Facts) -> Parameter:
+    node = facts.unit.node
+    assert isinstance(node, tree.Parameter)
+    description = constant_setting(node.body, "description") if node.body else None
+    site = Site(facts.unit, span(node.name))
+    return Parameter(node.name.text, facts.types[site.span], default_of(node) is None, site, description)
+
+
+def _outputs(units: dict[str, Unit], facts_of: Callable[[Unit], Facts]) -> v.Entries:
+    return v.entries({name: cast(v.Value, facts_of(unit).meaning) for name, unit in units.items()})
+
+
+def _new_collisions(generic: list[Memo], expanded: list[Facts]) -> Iterator[Finding]:
+    """Those that the arguments of one call bring about."""
+    always = {memo.facts.unit: memo.facts.fingerprint for memo in generic}
+    firsts: dict[Fingerprint, Unit] = {}
+    for facts in expanded:
+        unit, mark = facts.unit, facts.fingerprint
+        if mark and (first := firsts.setdefault(mark, unit)) is not unit and not _agree(always[unit], always[first]):
+            yield replace(collision(mark, Site(unit, unit.name_span), Site(first, first.name_span)), slot=CALL_SLOT)
+
+
+def _agree(first: Fingerprint | None, second: Fingerprint | None) -> bool:
+    return first is not None and first == second
+
+
+class _Instance:
+    """The scope of one expansion. Only bindings and the dialect differ from the generic pass."""
+
+    def __init__(self, generic: QuerySource, dialect: str) -> None:
+        self._generic = generic
+        self._dialect = dialect
+        self._bindings: dict[NameKey, object] = {}
+        self._defaults: dict[int, Site] = {}
+
+    @property
+    def directory(self) -> Path:
+        return self._generic.directory
+
+    @property
+    def profile(self) -> Profile:
+        return self._generic.profile
+
+    def answer(self, query: Query[Answer]) -> Answer:
+        if isinstance(query, MeaningOf) and query.key.namespace is Namespace.BINDING:
+            return cast(Answer, self._bindings.get(query.key))
+        return cast(Answer, self._dialect) if isinstance(query, Dialect) else self._generic.answer(query)
+
+    def run(
+        self, memos: list[Memo], definers: set[Unit], arguments: v.Entries, outputs: dict[str, Unit], order: list[Unit]
+    ) -> Expansion:
+        done: dict[Unit, Facts] = {}
+        findings: list[Finding] = []
+        obligations: list[PlacedObligation] = []
+        count = 0
+        refusal = Expansion(v.entries(dict.fromkeys(outputs, v.FAILED)), (), (), (), (), 0, True, refused=True)
+        for memo in memos:
+            unit = memo.facts.unit
+            if memo.facts.refused and memo.facts.undetermined:
+                return refusal
+            facts = done[unit] = self._facts(memo, arguments)
+            if unit in definers and unit.defines:
+                self._bindings[unit.defines] = facts.meaning
+            if facts is not memo.facts or facts.obligations:
+                found, obligations = new_findings(facts, error_spans(memo.facts))
+                findings += map(self._placed, found if facts is not memo.facts else ())
+                obligations += map(self._placed_debt, obligations)
+            if (count := count + facts.count) > limits.INSTANCES:
+                too_many = Finding("limit-exceeded", limits.TOO_MANY, Site(unit, unit.name_span), slot=PLACED)
+                return dataclasses.replace(refusal, findings=(too_many,))
+        findings += _new_collisions(memos, [done[unit] for unit in order])
+        declared: list[Declared] = [each for unit in order for each in done[unit].declared]
+        provider_requests: dict[object, ProviderRequest] = {
+            (r.kind, r.instance): r for unit in reversed(order) for r in done[unit].provider_requests
+        }
+        undetermined = any(facts.undetermined for facts in done.values())
+        values = _outputs(outputs, done.__getitem__)
+        return Expansion(
+            values,
+            tuple(declared),
+            tuple(findings),
+            tuple(obligations),
+            tuple(provider_requests.values()),
+            count,
+            undetermined,
+        )
+
+    def _facts(self, memo: Memo, arguments: v.Entries) -> Facts:
+        """A unit that reads nothing which differs in this instance is as it was in the generic pass."""
+        unit, given, slot = memo.facts.unit, None, PLACED - 1 - len(self._defaults)
+        if isinstance(unit.node, tree.Parameter):
+            given = arguments.get(unit.node.name.text)
+            self._defaults[slot] = Site(unit, span(default_of(unit.node) or unit.node.name))
+        elif all(
+            self.answer(query) == seen for query, seen in memo.reads.items() if isinstance(query, MeaningOf | Dialect)
+        ):
+            return memo.facts
+        return expand(unit, UnitRun(self, cycle_edges=memo.cycle_edges), given, slot)
+
+    def _placed(self, finding: Finding) -> Finding:
+        if (site := self._defaults.get(finding.slot or 0)) is None:
+            return finding
+        related = (Related(finding.site, "the default is used here"), *finding.related)
+        return replace(finding, site=site, slot=PLACED, related=related, suggestion=None)
+
+    def _placed_debt(self, placed: PlacedObligation) -> PlacedObligation:
+        place = placed.obligation.place
+        if (site := self._defaults.get(place.slot or 0)) is None:
+            return placed
+        return replace(placed, site=site, obligation=replace(placed.obligation, place=replace(place, slot=PLACED)))

@@ -1,0 +1,351 @@
+"""The built-in functions. Each gets arguments that have flowed into its parameter types, known or not."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.operations.results import TOO_LARGE, computed, derive, failure, pending
+from carina_analysis.semantics.operations.selection import select
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.display import as_text
+from carina_analysis.typesystem.formats import FORMAT_TYPES
+from carina_analysis.typesystem.kinds import kind_of, ruling_out
+from carina_analysis.typesystem.projection import parts_of, project, take
+from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.verdicts import Refuted
+
+Result: TypeAlias = Value | Refuted
+
+LIST, MAP = t.List(t.ANY), t.Map(t.STRING, t.ANY)
+SOME_LIST, SOME_MAP = t.List(t.NEVER), t.Map(t.NEVER, t.NEVER)
+"""Containers whose elements are judged one by one."""
+_NUMBER, _CIDR = t.Union((t.INT, t.FLOAT)), FORMAT_TYPES["Ipv4Cidr"]
+_WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+
+
+class Builtin(NamedTuple):
+    name: str
+    parameters: dict[str, t.Type]
+    result: t.Type
+    run: Callable[..., Result]
+    signature: str
+    summary: str
+    opaque: bool = True
+    optional: int = 0
+
+    @property
+    def required(self) -> int:
+        return len(self.parameters) - self.optional
+
+    def apply(self, arguments: Sequence[Value]) -> Result:
+        result = self.run(*arguments)
+        if isinstance(result, Refuted):
+            return result
+        return replace(derive(result, self.name, arguments, self.opaque), via_call=True)
+
+
+def _on_known(type_: t.Type, function: Callable[..., v.Data | Refuted]) -> Callable[..., Result]:
+    """Lift a function of plain Python values, which has to wait until every argument is known."""
+
+    def run(*arguments: Value) -> Result:
+        if any(map(v.first_unknown, arguments)):
+            return pending(type_, arguments)
+        data = function(*map(_plain, arguments))
+        return data if isinstance(data, Refuted) else computed(data, type_)
+
+    return run
+
+
+def _plain(value: Value) -> Any:
+    data = value.data
+    if isinstance(data, v.Items):
+        return [_as_text(part) for part in data.parts]
+    return data.number if isinstance(data, v.Integer | v.Real) else _as_text(value)
+
+
+def _as_text(value: Value) -> str:
+    assert isinstance(value.data, v.Scalar)
+    return as_text(value.data)
+
+
+def _replace(old: str, new: str, text: str) -> v.Data | Refuted:
+    return TOO_LARGE if text.count(old) * len(new) > limits.VALUE_BYTES else v.Text(text.replace(old, new))
+
+
+def _split(separator: str, text: str) -> v.Data | Refuted:
+    if text.count(separator) * v.PART_BYTES > limits.VALUE_BYTES:
+        return TOO_LARGE
+    return v.items(Value(v.Text(piece)) for piece in (text.split(separator) if separator else ["", *text, ""]))
+
+
+def _join(separator: str, texts: list[str]) -> v.Data | Refuted:
+    return TOO_LARGE if len(separator) * len(texts) > limits.VALUE_BYTES else v.Text(separator.join(texts))
+
+
+def _cidr_subnet(network: str, bits: int, number: int) -> v.Data | Refuted:
+    address, _, length = network.partition("/")
+    prefix = int(length) + bits
+    if bits < 0 or number < 0:
+        return failure("the number of bits and the subnet's number must not be negative")
+    if prefix > 32:
+        return failure("the subnet's prefix would be longer than /32")
+    if number >= 1 << bits:
+        return failure(f"the subnet's number must be below {1 << bits}")
+    host_bits = 32 - int(length)
+    base = int.from_bytes(bytes(int(part) for part in address.split("."))) >> host_bits << host_bits
+    return v.Text(f"{'.'.join(map(str, (base | number << (32 - prefix)).to_bytes(4)))}/{prefix}")
+
+
+def _extreme(pick: Callable[[float, float], float]) -> Callable[..., Result]:
+    def run(first: Value, second: Value) -> Result:
+        whole = all(isinstance(v.type_of(number), t.Int) for number in (first, second))
+        if isinstance(first.data, v.Integer | v.Real) and isinstance(second.data, v.Integer | v.Real):
+            number = pick(first.data.number, second.data.number)
+            if isinstance(first.data, v.Integer) and isinstance(second.data, v.Integer):
+                return computed(v.Integer(int(number)), t.INT)
+            return computed(v.Real(float(number)), t.FLOAT)
+        fractional = any(isinstance(v.type_of(number), t.Float) for number in (first, second))
+        return pending(t.INT if whole else t.FLOAT if fractional else None, (first, second))
+
+    return run
+
+
+def _length(value: Value) -> Result:
+    data = value.data
+    if isinstance(data, v.Unknown):
+        return pending(t.INT, [value])
+    size = len(data.parts) if isinstance(data, v.Items | v.Entries) else len(_as_text(value).encode(errors="replace"))
+    return computed(v.Integer(size), t.INT)
+
+
+def _list_of(parts: list[Value], *sources: Value) -> Value:
+    """A list of these parts if the sources are known, else one whose elements are among them."""
+    if any(isinstance(source.data, v.Unknown) for source in sources):
+        return pending(None, sources, v.one_of(parts, SOME_LIST))
+    return Value(v.items(parts))
+
+
+def _placed(whole: Value) -> list[Value]:
+    """The parts of an argument. Those that are not written there are blamed on it, or if many on the call."""
+    place, parts = whole.written and v.Written(whole.written.span), parts_of(whole)
+    if len(parts) > v.MANY_PARTS:
+        return parts
+    return [part if part.written else replace(part, written=place) for part in parts]
+
+
+def _concat(tail: Value, base: Value) -> Result:
+    if v.measure([tail, base])[0] > limits.VALUE_BYTES + 2 * v.PART_BYTES:
+        return TOO_LARGE
+    return _list_of(_placed(base) + _placed(tail), base, tail)
+
+
+def _flatten(lists: Value) -> Result:
+    flat, sources = [], [lists]
+    for part in _placed(lists):
+        if not isinstance(part.data, v.Unknown):
+            flat += _placed(part) if isinstance(part.data, v.Items) else [ruling_out("list", part)]
+            continue
+        kinds = {kind_of(option) for option in t.members(v.type_of(part))}
+        if "any" in kinds or (part.data.one_of and len(kinds) > 1 and "list" in kinds):
+            sources.append(part)
+            flat.append(replace(v.unknown(part.data.reason), written=part.written))
+        else:
+            sources += [part] if "list" in kinds else []
+            flat += (_placed(part) if "list" in kinds else []) + (
+                [ruling_out("list", part)] if kinds != {"list"} else []
+            )
+    return _list_of(flat, *sources)
+
+
+def _keys(mapping: Value) -> Result:
+    declared = t.unfold(v.type_of(mapping))
+    type_ = t.List(declared.key if isinstance(declared, t.Map) else t.STRING)
+    if isinstance(mapping.data, v.Entries):
+        return computed(v.items(Value(v.Text(name)) for name in sorted(mapping.data.names)), type_)
+    return pending(type_, [mapping])
+
+
+def _values(mapping: Value) -> Result:
+    parts = _placed(mapping)
+    if isinstance(mapping.data, v.Entries):
+        parts = [part for _, part in sorted(zip(mapping.data.names, parts, strict=True), key=lambda pair: pair[0])]
+    return _list_of(parts, mapping)
+
+
+def _lookup(mapping: Value, key: Value, fallback: Value) -> Result:
+    if isinstance(key.data, v.Unknown):
+        return pending(None, (mapping, key), v.one_of([*_placed(mapping), fallback]))
+    name = _as_text(key)
+    if isinstance(mapping.data, v.Entries):
+        found = mapping.data.get(name)
+        return take(mapping, found, name) if found else fallback
+    selected = select(mapping, name)
+    return pending(None, [mapping], v.one_of([fallback] if isinstance(selected, Refuted) else [selected, fallback]))
+
+
+def _map(accessor: Value, collection: Value) -> Result:
+    if isinstance(accessor.data, v.Unknown):
+        return pending(None, (accessor, collection))
+    if not (name := _as_text(accessor)).startswith("."):
+        return failure("the first argument names a field and starts with a dot, like '.id'")
+    projected = []
+    for part in parts_of(collection):
+        if isinstance(found := select(part, name[1:]), Refuted):
+            return Refuted(found.code, path=name, detail="not every element has this field")
+        projected.append(replace(found, written=found.written or (part.written and v.Written(part.written.span))))
+    if isinstance(collection.data, v.Entries):
+        return Value(v.entries(dict(zip(collection.data.names, projected, strict=True))))
+    if isinstance(collection.data, v.Items):
+        return Value(v.items(projected))
+    keyed, indexed = (not isinstance(project(v.type_of(collection), step), Refuted) for step in ("", 0))
+    if keyed and indexed:
+        return pending(None, [collection])
+    return pending(None, [collection], v.one_of(projected, SOME_LIST if indexed else SOME_MAP))
+
+
+def _external(*_: Value) -> Result:
+    """The editor's environment is not the deployment's, and it calls no cloud."""
+    return computed(v.Unknown(t.Reason.EXTERNAL_INPUT), t.STRING)
+
+
+def _text(name: str, function: Callable[[str], str], summary: str) -> Builtin:
+    run = _on_known(t.STRING, lambda text: v.Text(function(text)))
+    return Builtin(name, {"text": t.STRING}, t.STRING, run, "(text: String) -> String", summary)
+
+
+def _number(name: str, pick: Callable[[float, float], float], summary: str) -> Builtin:
+    signature = "(x: Int | Float, y: Int | Float) -> Int | Float"
+    return Builtin(name, {"x": _NUMBER, "y": _NUMBER}, t.ANY, _extreme(pick), signature, summary)
+
+
+_ALL = [
+    _text("upper", str.upper, "The text in upper case."),
+    _text("lower", str.lower, "The text in lower case."),
+    _text("trim", lambda text: text.strip(_WHITE_SPACE), "The text without white space at its ends."),
+    _number("min", min, "The smaller number. It is an Int if both are."),
+    _number("max", max, "The larger number. It is an Int if both are."),
+    Builtin(
+        "replace",
+        {"old": t.STRING, "new": t.STRING, "text": t.STRING},
+        t.STRING,
+        _on_known(t.STRING, _replace),
+        "(old: String, new: String, text: String) -> String",
+        "The text with every `old` replaced by `new`.",
+    ),
+    Builtin(
+        "split",
+        {"separator": t.STRING, "text": t.STRING},
+        t.List(t.STRING),
+        _on_known(t.List(t.STRING), _split),
+        "(separator: String, text: String) -> list(String)",
+        "The pieces between the separators, empty ones included.",
+    ),
+    Builtin(
+        "join",
+        {"separator": t.STRING, "items": t.List(t.SCALAR)},
+        t.STRING,
+        _on_known(t.STRING, _join),
+        "(separator: String, items: list(Scalar)) -> String",
+        "The items as text, with the separator between them.",
+    ),
+    Builtin(
+        "concat",
+        {"tail": LIST, "base": LIST},
+        LIST,
+        _concat,
+        "(tail: list(A), base: list(A)) -> list(A)",
+        "`base` and then `tail`: the second argument comes first.",
+        opaque=False,
+    ),
+    Builtin(
+        "flatten",
+        {"lists": LIST},
+        LIST,
+        _flatten,
+        "(lists: list(list(A) | A)) -> list(A)",
+        "The list with each inner list replaced by its elements, one level deep.",
+        opaque=False,
+    ),
+    Builtin(
+        "length",
+        {"value": t.Union((LIST, MAP, t.STRING))},
+        t.INT,
+        _length,
+        "(value: list(A) | map(A) | String) -> Int",
+        "The number of entries, or of UTF-8 bytes in a string.",
+        opaque=False,
+    ),
+    Builtin(
+        "keys",
+        {"map": MAP},
+        t.List(t.STRING),
+        _keys,
+        "(map: map(A)) -> list(String)",
+        "The keys, sorted.",
+        opaque=False,
+    ),
+    Builtin(
+        "values",
+        {"map": MAP},
+        LIST,
+        _values,
+        "(map: map(A)) -> list(A)",
+        "The values, in the order of their sorted keys.",
+        opaque=False,
+    ),
+    Builtin(
+        "lookup",
+        {"map": MAP, "key": t.STRING, "fallback": t.ANY},
+        t.ANY,
+        _lookup,
+        "(map: map(A), key: String, fallback: A) -> A",
+        "The value under the key, or the fallback if there is none.",
+        opaque=False,
+    ),
+    Builtin(
+        "map",
+        {"field": t.STRING, "collection": t.Union((LIST, MAP))},
+        t.ANY,
+        _map,
+        "(field: String, collection: list(A) | map(A)) -> list(B) | map(B)",
+        "One field of every element. It is named with a leading dot, like `'.id'`.",
+        opaque=False,
+    ),
+    Builtin(
+        "cidr_subnet",
+        {"network": _CIDR, "bits": t.INT, "number": t.INT},
+        _CIDR,
+        _on_known(_CIDR, _cidr_subnet),
+        "(network: Ipv4Cidr, bits: Int, number: Int) -> Ipv4Cidr",
+        "The subnet with that number, among those whose prefix is `bits` longer.",
+    ),
+    Builtin(
+        "env",
+        {"name": t.STRING},
+        t.STRING,
+        _external,
+        "(name: String) -> String",
+        "An environment variable, as it is when Carina runs.",
+    ),
+    Builtin(
+        "secret",
+        {"value": t.ANY},
+        t.Secret(t.ANY),
+        lambda value: replace(value, secret=True),
+        "(value: A) -> Secret(A)",
+        "The value, masked in output and stored only as a hash.",
+    ),
+    Builtin(
+        "decrypt",
+        {"ciphertext": t.STRING, "key": t.STRING},
+        t.Secret(t.STRING),
+        lambda *_: replace(computed(v.Unknown(t.Reason.EXTERNAL_INPUT), t.STRING), secret=True),
+        "(ciphertext: String, key?: String) -> Secret(String)",
+        "The text that AWS KMS decrypts when Carina runs.",
+        optional=1,
+    ),
+]
+BUILTINS = {builtin.name: builtin for builtin in _ALL}

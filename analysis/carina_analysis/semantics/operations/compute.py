@@ -1,0 +1,180 @@
+"""Every computation, by name. The evaluator runs them first, and `resolve` again once more operands are known."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.operations.builtins import BUILTINS, Result
+from carina_analysis.semantics.operations.results import TOO_LARGE, computed, derive, failure, pending
+from carina_analysis.semantics.operations.selection import EACH, SELECT, each, select, select_unknown
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.display import as_text
+from carina_analysis.typesystem.enums import read_text
+from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.keys import may_be_null
+from carina_analysis.typesystem.kinds import ruling_out
+from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.verdicts import Refuted
+
+INTERPOLATE, COALESCE, CHOOSE = "interpolate", "??", "if"
+ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {"==": operator.eq, "!=": operator.ne, **ORDERINGS}
+
+
+def _quotient(dividend: int, divisor: int) -> int:
+    """Rounded towards zero, unlike Python's."""
+    return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
+
+
+ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _quotient,
+    "%": lambda dividend, divisor: dividend - divisor * _quotient(dividend, divisor),
+}
+
+
+def compute(operation: str, operands: Sequence[Value]) -> Result:
+    """The operands have flowed into what the operation takes. One that failed there may be of any kind."""
+    reads_text = operation in BUILTINS and BUILTINS[operation].opaque and operation != "secret"
+    if reads_text or operation == INTERPOLATE:
+        operands = list(map(without_words, operands))
+    if any(map(_holds_failure, operands)):
+        return recompute(operation, operands)
+    return _compute(operation, operands)
+
+
+def recompute(operation: str, operands: Sequence[Value]) -> Result:
+    """For operands that no flow vouches for. What is wrong with them is reported elsewhere."""
+    builtin = BUILTINS.get(operation)
+    sinks = builtin.parameters.values() if builtin else [t.SCALAR] * len(operands) if operation == INTERPOLATE else ()
+    rules = Rules(provenance=False)
+    if any(flow(_bare(operand), sink, (0, 0), rules).rejected for operand, sink in zip(operands, sinks, strict=False)):
+        return v.FAILED
+    result = _compute(operation, operands)
+    return v.FAILED if isinstance(result, Refuted) and any(map(_holds_failure, operands)) else result
+
+
+def without_words(value: Value) -> Value:
+    """A word that is still one after its flow has no text that we know."""
+    if isinstance(value.data, v.Word):
+        return v.FAILED if v.failed(value) else replace(value, data=v.Unknown(t.Reason.NO_SCHEMA))
+    if isinstance(value.data, v.Items) and any(isinstance(part.data, v.Word) for part in value.data.parts):
+        return replace(value, data=v.items(map(without_words, value.data.parts)))
+    return value
+
+
+def _holds_failure(value: Value) -> bool:
+    return v.failed(value) or (isinstance(value.data, v.Items) and any(map(v.failed, v.distinct(value.data.parts))))
+
+
+def _bare(value: Value) -> Value:
+    data = value.data
+    return Value(v.items(Value(part.data) for part in data.parts) if isinstance(data, v.Items) else data)
+
+
+def _compute(operation: str, operands: Sequence[Value]) -> Result:
+    if operation in BUILTINS:
+        return BUILTINS[operation].apply(operands)
+    if operation == EACH:
+        return each(*operands)
+    if operation == SELECT:
+        return _select(*operands)
+    if operation in (COALESCE, CHOOSE):
+        chosen = _coalesce(*operands) if operation == COALESCE else _choose(*operands)
+        return derive(chosen, operation, operands, opaque=False) if chosen.written is None else chosen
+    if operation == INTERPOLATE:
+        result = _interpolate(operands)
+    elif operation in ARITHMETIC:
+        result = _arithmetic(operation, *operands)
+    else:
+        result = _compare(operation, *operands) if operation in COMPARISONS else _logic(operation, operands)
+    return result if isinstance(result, Refuted) else derive(result, operation, operands)
+
+
+def _select(whole: Value, index: Value) -> Result:
+    if isinstance(index.data, v.Unknown):
+        return select_unknown(whole, index)
+    step = step_of(index)
+    found = Refuted("invalid-index") if step is None else select(whole, step)
+    return replace(found, detail="the value has no such part") if isinstance(found, Refuted) else found
+
+
+def step_of(index: Value) -> v.Step | None:
+    data = index.data
+    if isinstance(data, v.Integer):
+        return data.number if data.number >= 0 else None
+    return as_text(data) if isinstance(data, v.Text | v.Member) else None
+
+
+def _interpolate(operands: Sequence[Value]) -> Result:
+    texts = [as_text(operand.data) for operand in operands if isinstance(operand.data, v.Scalar)]
+    if len(texts) < len(operands):
+        return pending(t.STRING, operands)
+    return TOO_LARGE if sum(map(len, texts)) > limits.VALUE_BYTES else computed(v.Text("".join(texts)), t.STRING)
+
+
+def _arithmetic(operation: str, left: Value, right: Value) -> Result:
+    if operation in "/%" and right.data == v.Integer(0):
+        return failure("division by zero")
+    if not (isinstance(left.data, v.Integer) and isinstance(right.data, v.Integer)):
+        return pending(t.INT, (left, right)) if v.first_unknown(left) or v.first_unknown(right) else v.FAILED
+    number = ARITHMETIC[operation](left.data.number, right.data.number)
+    return computed(v.Integer(number), t.INT) if number in limits.INT_RANGE else failure("the result overflows 64 bits")
+
+
+def _compare(operation: str, left: Value, right: Value) -> Result:
+    sides = (left, right)
+    if any(isinstance(side.data, v.Nothing) for side in sides):
+        if any(isinstance(side.data, v.Unknown) and may_be_null(side) for side in sides):
+            return pending(t.BOOL, sides)
+        both = left.data == right.data
+        return computed(v.Boolean(operation == ("==" if both else "!=")), t.BOOL)
+    if any(isinstance(side.data, v.Unknown) for side in sides):
+        return pending(t.BOOL, sides)
+    enum = next((piece.type for side in sides for piece in side.evidence if isinstance(piece.type, t.Enum)), None)
+    first, second = _comparable(left.data, enum), _comparable(right.data, enum)
+    if not (first and second and first[0] == second[0]) or (operation in ORDERINGS and first[0] in ("text", "flag")):
+        return Refuted("type-mismatch", detail=f"`{operation}` cannot compare these values")
+    return computed(v.Boolean(COMPARISONS[operation](first[1], second[1])), t.BOOL)
+
+
+def _comparable(data: v.Data, enum: t.Enum | None) -> tuple[str, object] | None:
+    if isinstance(data, v.Integer | v.Real):
+        return "number", data.number
+    if isinstance(data, v.Seconds):
+        return "duration", data.count
+    if isinstance(data, v.Boolean):
+        return "flag", data.flag
+    if not isinstance(data, v.Text | v.Member):
+        return None
+    return "text", (read_text(enum, as_text(data)) if enum else None) or as_text(data)
+
+
+def _logic(operation: str, operands: Sequence[Value]) -> Result:
+    """Three-valued: an operand that decides does so whatever the other is."""
+    flags = [operand.data.flag if isinstance(operand.data, v.Boolean) else None for operand in operands]
+    deciding = operation == "||"
+    if operation != "!" and deciding in flags:
+        return computed(v.Boolean(deciding), t.BOOL)
+    if None in flags:
+        return pending(t.BOOL, operands)
+    return computed(v.Boolean(not flags[0] if operation == "!" else not deciding), t.BOOL)
+
+
+def _coalesce(left: Value, right: Value) -> Value:
+    if isinstance(left.data, v.Nothing):
+        return right
+    present = ruling_out("null", left)
+    return pending(None, [left], v.one_of((present, right))) if isinstance(left.data, v.Unknown) else present
+
+
+def _choose(condition: Value, then: Value, otherwise: Value) -> Value:
+    if isinstance(condition.data, v.Boolean):
+        return then if condition.data.flag else otherwise
+    return pending(None, [condition], v.one_of((then, otherwise))) if v.first_unknown(condition) else v.FAILED

@@ -1,0 +1,129 @@
+"""The analysis of each directory under each context that it is met in: made on demand, dropped when out of reach."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.incremental.links import neighbours
+from carina_analysis.semantics.model.graphs import reachable
+from carina_analysis.semantics.model.queries import Profile
+from carina_analysis.state.backend import Backend
+from carina_analysis.state.model import State, Unreadable
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Document
+from carina_analysis.workspace.files import real
+from carina_analysis.workspace.profiles import Profiles
+from carina_analysis.workspace.sources import Sources
+from carina_analysis.workspace.states import States
+
+_BATCH = 50
+"""Chunks indexed in one step."""
+
+
+class _Batch(NamedTuple):
+    path: Path
+    document: Document
+    chunks: Sequence[Chunk]
+
+
+class AnalysisStore:
+    """It is their host: they reach files and one another through it."""
+
+    def __init__(
+        self,
+        sources: Sources,
+        states: States,
+        profiles: Profiles,
+        listener: Callable[[DirectoryAnalysis, Iterable[Path]], None],
+    ) -> None:
+        self.profiles = profiles
+        self._sources = sources
+        self._states = states
+        self._listener = listener
+        self._by_directory: dict[Path, dict[Profile, DirectoryAnalysis]] = {}
+        self._backlogs: dict[DirectoryAnalysis, deque[_Batch]] = {}
+        self._links: dict[tuple[Path, str], Path] = {}
+
+    def analysis(self, directory: Path, profile: Profile | None = None) -> DirectoryAnalysis:
+        return self._indexed(self._begun(directory, profile or self.profiles.profile(directory)))
+
+    def linked(self, origin: DirectoryAnalysis, source: str, as_module: bool) -> DirectoryAnalysis:
+        if (link := (origin.directory, source)) not in self._links:
+            self._links[link] = real(origin.directory / source)
+        return self.analysis(self._links[link], origin.profile if as_module else None)
+
+    def state(self, directory: Path, backend: Backend | Unreadable) -> State | None:
+        return self._states.known(directory, backend)
+
+    def on_invalidated(self, analysis: DirectoryAnalysis, paths: Iterable[Path]) -> None:
+        self._listener(analysis, paths)
+
+    def of(self, directory: Path) -> list[DirectoryAnalysis]:
+        """Those that exist."""
+        return [self._indexed(analysis) for analysis in self._by_directory.get(directory, {}).values()]
+
+    def prepare(self, directory: Path) -> Iterator[None]:
+        """Parse and index a directory in small steps. It may be asked for, or edited, between any two."""
+        yield from self._sources.read_ahead(directory)
+        analysis = self._begun(directory, self.profiles.profile(directory))
+        while self._index_more(analysis):
+            yield
+
+    def describe(self, directory: Path) -> None:
+        """Pass on what of a directory cannot be read."""
+        for analysis in self.of(directory):
+            self._describe(analysis)
+
+    def links_hold(self) -> Iterator[bool]:
+        """For each `source`, whether it still leads where it did. A symbolic link on the way may have changed."""
+        return (real(origin / source) == target for (origin, source), target in list(self._links.items()))
+
+    def keep(self, needed: Iterable[DirectoryAnalysis]) -> set[Path]:
+        """Drop all but these and what they lead to. Returns the directories that remain."""
+        self._links = {}
+        kept = set(reachable(needed, neighbours))
+        known = {analysis for analyses in self._by_directory.values() for analysis in analyses.values()}
+        dropped = known - kept
+        self._by_directory, self._backlogs = {}, {}
+        for analysis in kept:
+            self._by_directory.setdefault(analysis.directory, {})[analysis.profile] = analysis
+        for analysis in known:
+            analysis.forget_followers(dropped)
+        for analysis in dropped:
+            analysis.retire()
+        return set(self._by_directory)
+
+    def _begun(self, directory: Path, profile: Profile) -> DirectoryAnalysis:
+        if profile not in self._by_directory.get(directory, ()):
+            documents = self._sources.folder(directory).documents
+            analysis = self._by_directory.setdefault(directory, {})[profile] = DirectoryAnalysis(
+                self, directory, profile
+            )
+            self._describe(analysis)
+            self._backlogs[analysis] = deque(
+                _Batch(path, document, document.chunks[first : first + _BATCH])
+                for path, document in documents.items()
+                for first in range(0, len(document.chunks) or 1, _BATCH)
+            )
+        return self._by_directory[directory][profile]
+
+    def _indexed(self, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
+        while self._index_more(analysis):
+            pass
+        return analysis
+
+    def _index_more(self, analysis: DirectoryAnalysis) -> bool:
+        if not (backlog := self._backlogs.get(analysis)):
+            self._backlogs.pop(analysis, None)
+            return False
+        batch = backlog.popleft()
+        analysis.update(batch.path, batch.document, (), batch.chunks)
+        return True
+
+    def _describe(self, analysis: DirectoryAnalysis) -> None:
+        folder = self._sources.folder(analysis.directory)
+        if (analysis.problem, analysis.unreadable) != (folder.problem, set(folder.problems)):
+            analysis.problem, analysis.unreadable = folder.problem, set(folder.problems)
+            analysis.changed()
