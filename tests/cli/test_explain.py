@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_server.cli.pages import pages, reference
 
 HEADINGS = {
@@ -19,7 +19,7 @@ def test_every_code_has_one_page_under_its_severity_and_the_reverse():
         for group in reference().split("\n## ")[1:]
         for code in re.findall(r"^### (.*)", group, re.MULTILINE)
     ]
-    assert sorted(found) == sorted((code, HEADINGS[severity]) for code, severity in SEVERITIES.items())
+    assert sorted(found) == sorted((code, HEADINGS[code.severity]) for code in Code)
 
 
 @pytest.mark.parametrize(("code", "page"), pages().items(), ids=pages())
@@ -38,7 +38,7 @@ def test_a_page_is_printed_whole_and_alone(run):
 
 def test_no_code_lists_them_all(run):
     rows = [line.split(maxsplit=2) for line in run("explain").out.splitlines()]
-    assert {code: severity for code, severity, _ in rows} == SEVERITIES
+    assert {code: severity for code, severity, _ in rows} == {code: code.severity for code in Code}
     assert ["unknown-resource-type", "error", "The provider has no such resource type."] in rows
 
 

@@ -12,7 +12,7 @@ from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, references
 from carina_analysis.ide.tooltips.hover import hover
 from carina_analysis.syntax.document import Document
-from carina_analysis.typesystem.codes import SEVERITIES
+from carina_analysis.typesystem.codes import Code
 from carina_server.cli.pages import pages
 from tests import acme
 from tests.ide.applying import apply, outcome, plan
@@ -219,6 +219,6 @@ def test_trap_20_a_finding_has_a_code_an_explanation_and_a_way_out(tmp_path):
     made = opened(tmp_path, "acme.net.Lan { range = 'x' }\n")
     (code,) = made.codes()
     assert code == "unknown-attribute"
-    assert SEVERITIES.keys() <= pages().keys()
+    assert set(Code) <= pages().keys()
     made.type("main.crn", "}", f"}}  # carina-ls: ignore[{code}]")
     assert made.codes() == []

@@ -1,4 +1,4 @@
-"""Formats, enum spellings, patterns, equality and the rule on `Resolved`."""
+"""Formats, enum spellings, patterns, equality and who may build the checker's results."""
 
 import ast
 from pathlib import Path
@@ -7,7 +7,6 @@ import pytest
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.enums import read_text, read_word
 from carina_analysis.typesystem.equality import equal
 from carina_analysis.typesystem.flow import flow
@@ -15,7 +14,7 @@ from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.identity import Identity
 from carina_analysis.typesystem.member import member
 from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
-from carina_analysis.typesystem.resolution import Resolved, resolve
+from carina_analysis.typesystem.resolution import discharge
 from carina_analysis.typesystem.verdicts import PROVEN
 
 FORMATS = {
@@ -130,13 +129,17 @@ class Supplying:
 def test_resolving_runs_the_obligations():
     pending = v.Value(v.Unknown(t.Reason.AFTER_APPLY, v.Reference(("lan",), ("cidr",))))
     checked = flow(v.Value(v.items([pending])), t.List(FORMAT_TYPES["Ipv4Cidr"]), (3, 9))
-    good, bad, absent = (resolve(checked, Supplying(value)) for value in (raw("10.0.0.0/8"), raw("x"), None))
-    assert isinstance(good.value, Resolved) and not good.findings and not good.owed
+    (obligation,) = checked.obligations
+    good, bad, absent = (discharge(obligation, Supplying(value)) for value in (raw("10.0.0.0/8"), raw("x"), None))
+    assert not good.findings and not good.obligations
     assert [(finding.code, finding.place.span) for finding in bad.findings] == [("constraint-violation", (3, 9))]
-    assert isinstance(absent.value, Checked) and absent.owed == checked.obligations
+    assert absent.obligations == checked.obligations
 
 
-def test_only_resolve_builds_a_resolved_value():
+@pytest.mark.parametrize(
+    ("result", "builder"), [("Checked", ("flow.py", "_Flow")), ("Resolved", ("resolution.py", "resolve"))]
+)
+def test_nobody_forges_a_result(result, builder):
     root, builders = Path(__file__).parents[2], set()
     for file in [*root.glob("analysis/**/*.py"), *root.glob("server/**/*.py")]:
         module = ast.parse(file.read_text(encoding="utf-8"))
@@ -146,7 +149,7 @@ def test_only_resolve_builds_a_resolved_value():
                     [node.func] if isinstance(node, ast.Call) else node.bases if isinstance(node, ast.ClassDef) else []
                 )
                 mapped = node.args[:1] if isinstance(node, ast.Call) and ast.unparse(node.func) == "map" else []
-                renamed = isinstance(node, ast.alias) and node.name == "Resolved" and node.asname
-                if renamed or any(ast.unparse(name).split(".")[-1] == "Resolved" for name in called + mapped):
+                renamed = isinstance(node, ast.alias) and node.name == result and node.asname
+                if renamed or any(ast.unparse(name).split(".")[-1] == result for name in called + mapped):
                     builders.add((file.name, getattr(owner, "name", "")))
-    assert builders == {("resolution.py", "resolve")}
+    assert builders == {builder}

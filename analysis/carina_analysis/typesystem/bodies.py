@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, Place
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.operations import Construct
 
-PREFIX = "prefix"
-"""The operation that makes a name from a prefix and a random suffix."""
 _KNOWN_TO_CARINA = (t.Reason.PARAMETER, t.Reason.EXTERNAL_INPUT, t.Reason.ERROR)
 
 
@@ -24,7 +24,7 @@ def flow_body(body: v.Value, resource: t.ResourceType, rules: Rules) -> Checked:
     if tags and isinstance(tags.data, v.Entries) and {"key", "value"} <= {name.lower() for name in tags.data.names}:
         message = "tags are written `Name = 'value'`, not as a `key` and a `value` entry"
         place = Place((tags.written or body.written).span, tags.slot)
-        findings.append(FlowFinding("tags-shape", message, place, resource.body))
+        findings.append(FlowFinding(Code.TAGS_SHAPE, message, place, resource.body))
     return replace(checked, findings=(*findings, *checked.findings)) if findings else checked
 
 
@@ -43,13 +43,13 @@ def _with_prefixes(
         elif field.name in keys:
             message = f"`{name}` and `{field.name}` set the same attribute; use one of them"
             findings.append(
-                FlowFinding("conflicting-attributes", message, Place(max(keys[name], keys[field.name])), struct)
+                FlowFinding(Code.CONFLICTING_ATTRIBUTES, message, Place(max(keys[name], keys[field.name])), struct)
             )
         else:
             if part.data == v.Text(""):
                 place = Place((part.written or written).span, part.slot)
-                findings.append(FlowFinding("empty-prefix", f"`{name}` must not be empty", place, struct))
-            recipe = v.Computation(PREFIX, (replace(part, written=None),), *v.measure([part]))
+                findings.append(FlowFinding(Code.EMPTY_PREFIX, f"`{name}` must not be empty", place, struct))
+            recipe = v.Computation(Construct.PREFIX, (replace(part, written=None),), *v.measure([part]))
             evidence = (v.Evidence(field.type, v.Source.SCHEMA),)
             parts[field.name] = replace(
                 part, data=v.Unknown(t.Reason.AFTER_APPLY, recipe), evidence=evidence, symbol=None

@@ -1,6 +1,10 @@
 """What a flow leaves behind."""
 
+from msgspec.structs import replace
+
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Frozen, Span, Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
@@ -9,12 +13,12 @@ class Place(Frozen, frozen=True):
     """Whom a flow blames: the sender as written and, in an expansion, the argument that it came from."""
 
     span: Span
-    slot: int | None = None
+    slot: Slot | None = None
     path: str = ""
 
 
 class FlowFinding(Frozen, frozen=True):
-    code: str
+    code: Code
     message: str
     place: Place
     sink: t.Type
@@ -62,3 +66,7 @@ class Checked(Frozen, frozen=True):
     @property
     def rejected(self) -> bool:
         return any(not finding.warning for finding in self.findings)
+
+    def without_obligations(self) -> "Checked":
+        """For a flow between two types, which no value takes yet. Each later call has obligations of its own."""
+        return replace(self, obligations=(), flows=())

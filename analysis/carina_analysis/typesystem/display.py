@@ -83,12 +83,41 @@ def show_value(value: v.Value, depth: int = _DEEPEST) -> str:
             return f"{{ {_some(shown)} }}" if shown else "{}"
         case v.Unknown():
             return "?"
-        case v.Entity():
-            return f"({data.noun})"
-        case v.Callable():
+        case _ if isinstance(data, v.Entity):
+            return f"({noun(data)})"
+        case v.Closure():
             return "(function)"
         case _:
             assert_never(data)
+
+
+def noun(entity: v.Entity) -> str:
+    """What a message calls an entity."""
+    match entity:
+        case v.ResourceHandle():
+            if entity.through:
+                return "wait"
+            return "data source" if entity.read else "resource"
+        case v.ModuleImport():
+            return "module import"
+        case v.ModuleInstance():
+            return "module call"
+        case v.Upstream():
+            return "upstream state"
+        case v.ProviderInstance():
+            return "provider instance"
+        case v.Absent():
+            return "binding whose `if` is false"
+        case v.SecretHash():
+            return "secret's hash"
+        case _:
+            assert_never(entity)
+
+
+def a_noun(entity: v.Entity) -> str:
+    """The noun with its indefinite article."""
+    word = noun(entity)
+    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
 
 
 def as_text(data: v.Scalar) -> str:

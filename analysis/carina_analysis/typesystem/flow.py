@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation, Place
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
@@ -92,7 +93,7 @@ class _Flow:
             return value
         evidence = inherited + value.evidence
         if self.rules.public and self._exposes(value, sink):
-            self._warn("secret-exposed", "this publishes a secret, which the newest Carina refuses", place, sink)
+            self._warn(Code.SECRET_EXPOSED, "this publishes a secret, which the newest Carina refuses", place, sink)
             return self._under(replace(self.rules, public=False), value, sink, place, inherited)
         inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)
         if evidence and self.rules.provenance and not inspected and not self._trusted(value, evidence, sink, place):
@@ -106,7 +107,7 @@ class _Flow:
         if isinstance(sink, t.Union):
             return self._union(value, evidence, sink, place)
         data = value.data
-        if isinstance(sink, t.Dynamic) and not isinstance(data, v.Callable):
+        if isinstance(sink, t.Dynamic) and not isinstance(data, v.Closure):
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC, reason=sink.reason))
             return value
         match data:
@@ -114,14 +115,14 @@ class _Flow:
                 return self._items(value, data, evidence, sink, place)
             case v.Entries():
                 return self._entries(value, data, evidence, sink, place)
-            case v.Entity():
+            case _ if isinstance(data, v.Entity):
                 if isinstance(sink, t.Handle) and evidence:
                     self._by_evidence(value, evidence, sink, place)
                 elif not (isinstance(sink, t.Top) and self.rules.handles):
-                    return self._fail(value, sink, place, Refuted("handle-as-value"))
-            case v.Callable():
+                    return self._fail(value, sink, place, Refuted(Code.HANDLE_AS_VALUE))
+            case v.Closure():
                 if not isinstance(sink, t.Function):
-                    return self._fail(value, sink, place, Refuted("function-as-value"))
+                    return self._fail(value, sink, place, Refuted(Code.FUNCTION_AS_VALUE))
                 self._by_evidence(value, evidence, sink, place)
             case v.Unknown():
                 self._unknown(value, data, evidence, sink, place)
@@ -135,7 +136,7 @@ class _Flow:
         if isinstance(sink, t.Top):
             return value
         if isinstance(sink, t.Handle) and isinstance(data, v.Text):
-            self._warn("resource-type-as-id", _ID_READING, place, sink)
+            self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
             return value
         meant = normal_form(value, data, sink)
         verdict = stray_word(value, meant, sink) or member(meant, sink)
@@ -150,7 +151,7 @@ class _Flow:
         )
         quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.via_call
         if quoted and isinstance(sink, t.Enum) and sink.values is not None:
-            return self._fail(result, sink, place, Refuted("quoted-enum"), found_value(value))
+            return self._fail(result, sink, place, Refuted(Code.QUOTED_ENUM), found_value(value))
         return result
 
     def _items(self, value: Value, data: v.Items, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> Value:
@@ -170,7 +171,7 @@ class _Flow:
     def _distinct(self, value: Value, parts: list[Value], sink: t.List, place: Place) -> None:
         if (index := first_repeat(parts)) is not None:
             message = at_path(place.path, f"item {index + 1} repeats an earlier one, and the items must all differ")
-            self.findings.append(FlowFinding("constraint-violation", message, _at(parts[index], place), sink))
+            self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, _at(parts[index], place), sink))
         elif len(parts) > 1 and v.first_unknown(value) and not any(map(v.failed, parts)):
             self._defer(value, t.List(t.ANY, unique=True), place, Deferred(Gap.REFINEMENT))
 
@@ -202,7 +203,7 @@ class _Flow:
         fields, faults = match_keys(value, data, sink)
         for fault in faults:
             blamed = _opening(value, place) if fault.entry is None else _key(value, fault.entry, place)
-            hidden = value.secret and fault.code == "unknown-attribute"
+            hidden = value.secret and fault.code == Code.UNKNOWN_ATTRIBUTE
             message = at_path(place.path, "a key of this secret does not fit" if hidden else fault.message)
             self.findings.append(FlowFinding(fault.code, message, blamed, sink, suggestion=fault.suggestion))
         spans = value.written.keys if value.written else ()
@@ -290,15 +291,15 @@ class _Flow:
         self, value: Value, data: v.Unknown, evidence: tuple[Evidence, ...], sink: t.Type, place: Place
     ) -> None:
         if isinstance(sink, t.Top) and not self.rules.handles and isinstance(v.type_of(value), t.Handle):
-            self._refuted_evidence(value, value.evidence[0], sink, place, Refuted("handle-as-value"))
+            self._refuted_evidence(value, value.evidence[0], sink, place, Refuted(Code.HANDLE_AS_VALUE))
         elif isinstance(sink, t.Top) and isinstance(v.type_of(value), t.Function):
-            self._fail(value, sink, place, Refuted("function-as-value"))
+            self._fail(value, sink, place, Refuted(Code.FUNCTION_AS_VALUE))
         elif data.one_of and not isinstance(sink, t.Dynamic):
             self._among(value, data.one_of, evidence, sink, place)
         else:
             self._by_evidence(value, evidence, sink, place)
             if any(reads_as_id(piece.type, sink) for piece in evidence):
-                self._warn("resource-type-as-id", _ID_READING, place, sink)
+                self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
 
     def _among(self, value: Value, one_of: v.OneOf, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
         """Every choice must fit. A choice that stays open and has no recipe of its own waits for the whole value."""
@@ -332,7 +333,7 @@ class _Flow:
             return True
         advice = replace(found, detail=DOUBTS[found.code])
         message = misfit(place.path, sink, show_type(evidence[0].type), advice)
-        self.findings.append(FlowFinding(found.code, message, place, sink, warning=found.code != "missing-identity"))
+        self.findings.append(FlowFinding(found.code, message, place, sink, warning=found.code != Code.MISSING_IDENTITY))
         return self.findings[-1].warning
 
     def _exposes(self, value: Value, sink: t.Type) -> bool:
@@ -354,8 +355,8 @@ class _Flow:
     def _refuted_evidence(self, value: Value, piece: Evidence, sink: t.Type, place: Place, verdict: Refuted) -> Value:
         data = value.data
         parameter = isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER and not data.one_of
-        if verdict.code == "handle-as-value" and parameter and piece.source is v.Source.ANNOTATION:
-            self._warn("resource-type-as-id", _ID_READING, place, sink)
+        if verdict.code == Code.HANDLE_AS_VALUE and parameter and piece.source is v.Source.ANNOTATION:
+            self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC))
             return value
         return self._fail(value, sink, place, verdict, found_evidence(value, piece))
@@ -368,7 +369,7 @@ class _Flow:
         self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion))
         return v.mark_failed(value)
 
-    def _warn(self, code: str, message: str, place: Place, sink: t.Type) -> None:
+    def _warn(self, code: Code, message: str, place: Place, sink: t.Type) -> None:
         self.findings.append(FlowFinding(code, at_path(place.path, message), place, sink, warning=True))
 
 

@@ -7,6 +7,7 @@ from typing import TypeAlias, assert_never
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_step, show_type
 from carina_analysis.typesystem.identity import Identity
 from carina_analysis.typesystem.kinds import candidates, kind_of
@@ -36,7 +37,7 @@ def judge(source: Type, sink: Type) -> Verdict:
     return _Judgment().compare(source, sink, erased=False)
 
 
-def choose(failures: list[Refuted], own_code: str) -> Refuted:
+def choose(failures: list[Refuted], own_code: Code) -> Refuted:
     """The one failure to report when no candidate member of a union took a value."""
     if len(failures) == 1:
         return failures[0]
@@ -44,13 +45,13 @@ def choose(failures: list[Refuted], own_code: str) -> Refuted:
     return Refuted(codes.pop() if len(codes) == 1 else own_code)
 
 
-def misfit_code(source: Type) -> str:
+def misfit_code(source: Type) -> Code:
     """The code for a type that meets a sink of another kind altogether."""
     if isinstance(source, t.Handle):
-        return "handle-as-value"
+        return Code.HANDLE_AS_VALUE
     if isinstance(source, t.Function):
-        return "function-as-value"
-    return "nullable-value" if isinstance(source, t.Null) else "type-mismatch"
+        return Code.FUNCTION_AS_VALUE
+    return Code.NULLABLE_VALUE if isinstance(source, t.Null) else Code.TYPE_MISMATCH
 
 
 class _Judgment:
@@ -131,7 +132,7 @@ class _Judgment:
             case t.Handle():
                 if not isinstance(sink, t.Handle):
                     return Refuted(misfit_code(source))
-                return PROVEN if source.resource.name == sink.resource.name else Refuted("identity-mismatch")
+                return PROVEN if source.resource.name == sink.resource.name else Refuted(Code.IDENTITY_MISMATCH)
             case t.Function():
                 return all_of(self._from_function(source, sink, erased))
             case t.Never() | t.Dynamic() | t.Union() | t.Ref():
@@ -164,7 +165,7 @@ class _Judgment:
             given = set()
             for field in source.fields:
                 if (wanted := sink.by_key.get(field.name)) is None:
-                    yield Refuted("type-mismatch", detail=f"`{field.name}` is not one of its fields")
+                    yield Refuted(Code.TYPE_MISMATCH, detail=f"`{field.name}` is not one of its fields")
                     continue
                 given.add(wanted.name)
                 yield self._below(show_step(field.name), field.type, wanted.type, erased)
@@ -172,7 +173,7 @@ class _Judgment:
                     yield Deferred(Gap.SHAPE, show_step(field.name))
             for name in sink.required:
                 if name not in given:
-                    yield Refuted("type-mismatch", detail=f"the field `{name}` is missing")
+                    yield Refuted(Code.TYPE_MISMATCH, detail=f"the field `{name}` is missing")
             yield PROVEN if set(sink.groups) <= set(source.groups) else _SHAPE
             yield PROVEN if set(sink.rules) <= set(source.rules) else RULED
         else:
@@ -231,7 +232,7 @@ def _scalars(source: t.Str | t.Int | t.Float, sink: t.Str | t.Int | t.Float) -> 
 def _identities(given: tuple[Identity, ...], taken: tuple[Identity, ...]) -> Verdict:
     """A value has the first of `given`. A proof covers the rest too, so that chains of edges keep the order lawful."""
     fits = [any(one.usable_as(other) for other in taken) for one in given]
-    return PROVEN if all(fits) else _SETTLED if fits[0] else Refuted("identity-mismatch")
+    return PROVEN if all(fits) else _SETTLED if fits[0] else Refuted(Code.IDENTITY_MISMATCH)
 
 
 def _patterns(source: t.Str, sink: t.Str) -> Verdict:
@@ -246,4 +247,4 @@ def _patterns(source: t.Str, sink: t.Str) -> Verdict:
 def _bounds(source: t.Bounds, sink: t.Bounds) -> Verdict:
     if source.within(sink):
         return PROVEN
-    return _REFINEMENT if source.overlaps(sink) else Refuted("constraint-violation")
+    return _REFINEMENT if source.overlaps(sink) else Refuted(Code.CONSTRAINT_VIOLATION)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import show_bounds
 
 
 class KeyFault(NamedTuple):
-    code: str
+    code: Code
     message: str
     entry: int | None = None
     """Which entry is to blame, if not the whole."""
@@ -29,13 +30,15 @@ def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[
         if field is None:
             writable = [key for key, other in struct.by_key.items() if other.mode is not t.Mode.PROVIDER_SET]
             near = nearest(name, writable)
-            fault = KeyFault("unknown-attribute", suggesting(f"`{name}` is not an attribute{owner}", near), entry, near)
+            fault = KeyFault(
+                Code.UNKNOWN_ATTRIBUTE, suggesting(f"`{name}` is not an attribute{owner}", near), entry, near
+            )
         elif field.mode is t.Mode.PROVIDER_SET and not from_provider:
-            fault = KeyFault("read-only-attribute", f"`{name}` is set by the provider and cannot be assigned", entry)
+            fault = KeyFault(Code.READ_ONLY_ATTRIBUTE, f"`{name}` is set by the provider and cannot be assigned", entry)
         elif field.name in given:
             earlier = given[field.name]
             message = f"`{data.names[earlier]}` and `{name}` set the same attribute; use one of them"
-            fault = KeyFault("conflicting-attributes", message, _latest(value, [earlier, entry]))
+            fault = KeyFault(Code.CONFLICTING_ATTRIBUTES, message, _latest(value, [earlier, entry]))
         elif not isinstance(data.parts[entry].data, v.Nothing) or field.mode is t.Mode.REQUIRED:
             given[field.name] = entry
         fields.append(None if fault else field)
@@ -44,7 +47,7 @@ def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[
     meant = {struct.by_key[fault.suggestion].name for fault in faults if fault.suggestion}
     if missing := [name for name in struct.required if name not in given and name not in meant]:
         plural = "s" if len(missing) > 1 else ""
-        faults.append(KeyFault("missing-attribute", f"missing required attribute{plural} {_listed(missing)}{owner}"))
+        faults.append(KeyFault(Code.MISSING_ATTRIBUTE, f"missing required attribute{plural} {_listed(missing)}{owner}"))
     faults += _group_faults(value, data, struct, given, meant)
     return fields, faults
 
@@ -57,9 +60,9 @@ def _group_faults(
         certain = [entry for entry in present if not may_be_null(data.parts[entry])]
         message = f"{show_bounds(group.count)} of {_listed(list(group.fields))} must be set"
         if group.count.high is not None and len(certain) > group.count.high:
-            yield KeyFault("exclusive-attributes", message, _latest(value, certain))
+            yield KeyFault(Code.EXCLUSIVE_ATTRIBUTES, message, _latest(value, certain))
         elif len(present) < (group.count.low or 0) and meant.isdisjoint(group.fields):
-            yield KeyFault("exclusive-attributes", message)
+            yield KeyFault(Code.EXCLUSIVE_ATTRIBUTES, message)
 
 
 def may_be_null(value: v.Value) -> bool:

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import quote, show_bounds
 from carina_analysis.typesystem.enums import read_text, read_word, spellings
 from carina_analysis.typesystem.formats import POSITIVE_INT, format_of
@@ -31,7 +32,7 @@ def member(data: v.Scalar, sink: t.Type) -> Verdict:
         case v.Seconds():
             return PROVEN if isinstance(sink, t.Duration) else MISMATCH
         case v.Nothing():
-            return PROVEN if isinstance(sink, t.Null) else Refuted("nullable-value")
+            return PROVEN if isinstance(sink, t.Null) else Refuted(Code.NULLABLE_VALUE)
         case _:
             assert_never(data)
 
@@ -65,11 +66,11 @@ def _number(number: float, sink: t.Int | t.Float) -> Verdict:
 
 
 def violation(detail: str) -> Refuted:
-    return Refuted("constraint-violation", detail=detail)
+    return Refuted(Code.CONSTRAINT_VIOLATION, detail=detail)
 
 
 def _no_such_value(enum: t.Enum) -> Refuted:
     words = spellings(enum)
     listed = ", ".join(words[:_MOST_SPELLINGS]) + (", …" if len(words) > _MOST_SPELLINGS else "")
     closed = enum.values is not None
-    return Refuted("invalid-enum-value", detail=f"its values are {listed}" if closed else "the qualifier differs")
+    return Refuted(Code.INVALID_ENUM_VALUE, detail=f"its values are {listed}" if closed else "the qualifier differs")

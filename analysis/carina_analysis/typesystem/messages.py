@@ -2,7 +2,7 @@
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.display import show_type, show_value
+from carina_analysis.typesystem.display import a_noun, show_type, show_value
 from carina_analysis.typesystem.verdicts import Refuted
 
 
@@ -21,7 +21,7 @@ def misfit(path: str, sink: t.Type, found: str, failure: Refuted) -> str:
 def found_value(value: v.Value) -> str:
     data = value.data
     if isinstance(data, v.Entity):
-        return f"{data.one}, which is not a value"
+        return f"{a_noun(data)}, which is not a value"
     if isinstance(data, v.Items | v.Entries):
         return "a list" if isinstance(data, v.Items) else "a map"
     if isinstance(data, v.Word):
@@ -30,7 +30,7 @@ def found_value(value: v.Value) -> str:
         return "null"
     dynamic = isinstance(data, v.Scalar) and isinstance(v.type_of(value), t.Dynamic)
     type_name = show_type(v.type_of(v.Value(data) if dynamic else value))
-    return type_name if isinstance(data, v.Unknown | v.Callable) else f"{type_name} {show_value(value)}"
+    return type_name if isinstance(data, v.Unknown | v.Closure) else f"{type_name} {show_value(value)}"
 
 
 def found_evidence(value: v.Value, piece: v.Evidence) -> str:

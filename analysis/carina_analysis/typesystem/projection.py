@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Evidence, Source, Step, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
 
@@ -32,7 +33,7 @@ def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
             if isinstance(step, int):
                 return MISMATCH
             field = type_.by_name.get(step)
-            return Projection(field.type, field) if field else Refuted("unknown-attribute")
+            return Projection(field.type, field) if field else Refuted(Code.UNKNOWN_ATTRIBUTE)
         case t.Handle():
             return MISMATCH if step is None else project(type_.resource.body, step)
         case t.Secret():

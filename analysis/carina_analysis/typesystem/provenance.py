@@ -1,6 +1,7 @@
 """Rules on where a value comes from, for flows that no fact proves. They never look at the value."""
 
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_step
 from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.kinds import candidates, kind_of
@@ -9,9 +10,9 @@ from carina_analysis.typesystem.values import Evidence, Source, Step
 from carina_analysis.typesystem.verdicts import Refuted, holds
 
 DOUBTS = {
-    "missing-identity": "nothing says that it is one; if it is, cast it with `as`",
-    "unproven-identity": "nothing says that it is one, and recent Carina refuses this; annotate it with that type",
-    "unproven-refinement": "its own constraints do not imply these, and recent Carina refuses this",
+    Code.MISSING_IDENTITY: "nothing says that it is one; if it is, cast it with `as`",
+    Code.UNPROVEN_IDENTITY: "nothing says that it is one, and recent Carina refuses this; annotate it with that type",
+    Code.UNPROVEN_REFINEMENT: "its own constraints do not imply these, and recent Carina refuses this",
 }
 
 
@@ -50,7 +51,7 @@ def _inner_sinks(sink: t.Type) -> list[tuple[Step | None, t.Type]]:
     )
 
 
-def _scalar_doubt(evidence: tuple[Evidence, ...], sinks: list[t.Type], via_call: bool) -> str | None:
+def _scalar_doubt(evidence: tuple[Evidence, ...], sinks: list[t.Type], via_call: bool) -> Code | None:
     sent = [(option, piece.source) for piece in evidence for option in _options(piece.type)]
     declared = [(option, source) for option, source in sent if source is not Source.COMPUTED and _is_scalar(option)]
     if not sinks or not declared or any(isinstance(option, t.Dynamic) for option, _ in sent):
@@ -60,12 +61,12 @@ def _scalar_doubt(evidence: tuple[Evidence, ...], sinks: list[t.Type], via_call:
     identities = [t.identity_of(sink) for sink in sinks]
     if all(identities) and not any(t.identity_of(option) for option, _ in sent):
         if not via_call and any(source is Source.SCHEMA for _, source in declared):
-            return "missing-identity"
+            return Code.MISSING_IDENTITY
         of_provider = all(identity and identity.provider for identity in identities)
         if of_provider and not any(isinstance(type_, t.Enum | t.Lit) for type_ in (*sinks, *dict(sent))):
-            return "unproven-identity"
+            return Code.UNPROVEN_IDENTITY
     if not any(identities) and all(map(_is_refined, sinks)) and any(_is_refined(option) for option, _ in declared):
-        return "unproven-refinement"
+        return Code.UNPROVEN_REFINEMENT
     return None
 
 

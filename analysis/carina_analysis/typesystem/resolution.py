@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked, FlowFinding, Obligation
+from carina_analysis.typesystem.checked import FlowFinding, Obligation
 from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.operations import Operation
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
@@ -21,41 +22,47 @@ class Environment(Protocol):
     def supply(self, reference: v.Reference, type_: t.Type) -> Value | None:
         """The value, if this stage has it. `type_` is what it is declared to be."""
 
-    def compute(self, operation: str, operands: tuple[Value, ...]) -> Value | Refuted:
+    def compute(self, operation: Operation, operands: tuple[Value, ...]) -> Value | Refuted:
         """The result of a computation, unknown while an operand that it needs is."""
 
 
 @dataclass(frozen=True)
 class Resolved:
-    """A value that holds no unknown and whose obligations have run. Only `resolve` makes one."""
+    """A value with all that a later stage knows put in. It says nothing of whether the value fits anywhere."""
 
     value: Value
+    stage: str
+    """Where values came from, in words; empty if none did."""
+
+    @property
+    def is_known(self) -> bool:
+        return v.first_unknown(self.value) is None
 
 
 @dataclass(frozen=True)
-class Resolution:
-    value: Resolved | Checked
-    """Still `Checked`, with the obligations that are open, while any part is unknown."""
+class Discharge:
+    """What came of running an obligation with the values of a later stage."""
+
     findings: tuple[FlowFinding, ...]
     obligations: tuple[Obligation, ...]
+    """The obligation again, if a part of its value is still unknown."""
     stage: str
     """Where values came from, in words; empty if none did."""
 
 
-def resolve(checked: Checked, environment: Environment) -> Resolution:
+def resolve(value: Value, environment: Environment) -> Resolved:
+    """Put in what the environment knows of a value."""
+    substitution = _Substitution(environment)
+    return Resolved(substitution.fill(value), substitution.stage)
+
+
+def discharge(obligation: Obligation, environment: Environment) -> Discharge:
+    """Run a check that was put off, as far as the environment knows its value."""
     substitution = _Substitution(environment)
     findings: list[FlowFinding] = []
-    obligations: list[Obligation] = []
-    for obligation in checked.obligations:
-        substitution.run(obligation, findings, obligations)
-    value = substitution.fill(checked.value)
-    result = Checked(value, checked.sink, obligations=tuple(obligations)) if v.first_unknown(value) else Resolved(value)
-    return Resolution(result, tuple(findings), tuple(obligations), substitution.stage)
-
-
-def discharge(obligation: Obligation, environment: Environment) -> Resolution:
-    """Resolve just the part of a value that one obligation is about."""
-    return resolve(Checked(obligation.value, obligation.sink, obligations=(obligation,)), environment)
+    remaining: list[Obligation] = []
+    substitution.run(obligation, findings, remaining)
+    return Discharge(tuple(findings), tuple(remaining), substitution.stage)
 
 
 class _Substitution:

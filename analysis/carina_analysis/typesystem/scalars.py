@@ -4,6 +4,7 @@ from typing import assert_never
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.enums import read_text, read_word, spelling, spellings
 from carina_analysis.typesystem.judge import misfit_code
@@ -33,16 +34,16 @@ def stray_word(value: v.Value, data: v.Scalar, sink: t.Type) -> Verdict | None:
     return Deferred(Gap.DYNAMIC, reason=own.reason) if isinstance(own, t.Dynamic) else member(data, own)
 
 
-def kind_of_data(value: v.Value) -> tuple[Kind, str]:
+def kind_of_data(value: v.Value) -> tuple[Kind, Code]:
     """Its class among a union's members, and the code for having none."""
     match data := value.data:
         case v.Text() | v.Word() | v.Member():
-            return "string", "type-mismatch"
-        case v.Entity():
-            return "handle", "handle-as-value"
+            return "string", Code.TYPE_MISMATCH
+        case _ if isinstance(data, v.Entity):
+            return "handle", Code.HANDLE_AS_VALUE
         case v.Items() | v.Entries():
-            return "list" if isinstance(data, v.Items) else "map", "type-mismatch"
-        case v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Unknown() | v.Callable():
+            return "list" if isinstance(data, v.Items) else "map", Code.TYPE_MISMATCH
+        case v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Unknown() | v.Closure():
             one_of = data.one_of if isinstance(data, v.Unknown) else None
             type_ = (one_of and one_of.container) or v.type_of(
                 v.Value(data, value.evidence[-1:] if _opaque(data) else ())
@@ -53,7 +54,7 @@ def kind_of_data(value: v.Value) -> tuple[Kind, str]:
 
 
 def _opaque(data: v.Data) -> bool:
-    return isinstance(data, v.Unknown | v.Callable)
+    return isinstance(data, v.Unknown | v.Closure)
 
 
 def explain(value: v.Value, sink: t.Type, failure: Refuted, hidden: t.Enum | None) -> tuple[Refuted, str | None]:
@@ -65,15 +66,15 @@ def explain(value: v.Value, sink: t.Type, failure: Refuted, hidden: t.Enum | Non
     if hidden and written:
         word = f"{hidden.identity}.{written.name}"
         detail = f"the binding `{written.name}` hides the enum value of that name, so write `{word}`"
-        return Refuted("enum-shadowed", detail=detail), word
+        return Refuted(Code.ENUM_SHADOWED, detail=detail), word
     if written and written.form is v.Form.BLOCKS and any(kind_of(option) == "map" for option in t.members(sink)):
-        if failure.code == "type-mismatch":
-            return Refuted("block-not-allowed", detail="blocks make a list, so write `= { … }` instead"), None
+        if failure.code == Code.TYPE_MISMATCH:
+            return Refuted(Code.BLOCK_NOT_ALLOWED, detail="blocks make a list, so write `= { … }` instead"), None
     elif isinstance(sink, t.Enum) and isinstance(data, v.Text | v.Word | v.Member) and not value.secret:
-        if isinstance(data, v.Member) and failure.code == "quoted-enum":
+        if isinstance(data, v.Member) and failure.code == Code.QUOTED_ENUM:
             word = spelling(sink, data.api)
             return Refuted(failure.code, detail=f"an enum value takes no quotes, so write `{word}`"), word
-        if not isinstance(data, v.Member) and failure.code == "invalid-enum-value":
+        if not isinstance(data, v.Member) and failure.code == Code.INVALID_ENUM_VALUE:
             near = _near_member(sink, data.text)
             return Refuted(failure.code, detail=suggesting(failure.detail, near)), near
     return failure, None

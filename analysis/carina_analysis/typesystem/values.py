@@ -1,8 +1,9 @@
 """Values as evaluation leaves them: known, unknown, or collections of both, each with the types it is known to have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import TypeAlias, assert_never
 
 from msgspec import Struct
@@ -10,6 +11,8 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.identity import Identity
+from carina_analysis.typesystem.operations import Operation
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.types import Reason, Type
 
 Span: TypeAlias = tuple[int, int]
@@ -137,7 +140,7 @@ class Reference(Frozen, frozen=True):
 class Computation(Frozen, frozen=True):
     """A built-in, an operator or an interpolation that waits for its operands."""
 
-    operation: str
+    operation: Operation
     operands: "tuple[Value, ...]"
     size: int
     depth: int
@@ -162,24 +165,90 @@ class Unknown(Frozen, frozen=True):
     one_of: OneOf | None = None
 
 
-class Entity(Frozen, frozen=True):
-    """A resource, module or the like. It can be named and handed on, but it is no data."""
+class Waiting(Frozen, frozen=True):
+    """The `wait` through which a resource is read."""
 
-    @property
-    def noun(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def one(self) -> str:
-        return f"{'an' if self.noun[0] in 'aeiou' else 'a'} {self.noun}"
+    address: Address
+    attribute: str
+    """The top-level attribute that its `until` is about."""
 
 
-class Callable(Frozen, frozen=True):
-    """A function value."""
+class ResourceHandle(Frozen, frozen=True):
+    """A resource or a data source, as the binding that declares it."""
+
+    address: Address
+    type_name: str
+    schema: t.ResourceType | None
+    read: bool
+    attributes: Entries | None
+    """What the configuration sets; None where that cannot be told."""
+    stored: StoredRow | None = None
+    through: Waiting | None = None
+
+
+class ModuleImport(Frozen, frozen=True):
+    """A module that `use` has imported. Its interface is looked up where it is called."""
+
+    importer: Path
+    """The directory of the `use`."""
+    source: str
+
+
+class ModuleInstance(Frozen, frozen=True):
+    """The result of one call of a module."""
+
+    address: Address
+    directory: Path
+    outputs: Entries
+    complete: bool
+    """False while a syntax error may hide an output."""
+
+
+class Upstream(Frozen, frozen=True):
+    """Another configuration, as `upstream_state` reads it."""
+
+    address: Address
+    directory: Path | None
+    exports: Entries | None
+    """Types without values. None if its source cannot be read."""
+
+
+class ProviderInstance(Frozen, frozen=True):
+    """A provider block that `let` has named."""
+
+    kind: str
+
+
+class Absent(Frozen, frozen=True):
+    """What `let` binds for an `if` that is false and has no `else`."""
+
+    otherwise: "Value"
+    """What it would have been."""
+
+
+class SecretHash(Frozen, frozen=True):
+    """What a state file has in place of a secret. Only the planner makes one, to compare a secret with it."""
+
+    marker: Hashable
+
+
+class Partial(Frozen, frozen=True):
+    """A built-in function with the arguments that it has so far."""
+
+    builtin: str
+    given: "tuple[Value, ...]"
+
+
+class Closure(Frozen, frozen=True):
+    """A function value: built-ins that lack arguments. Each after the first takes the result of the one before."""
+
+    steps: tuple[Partial, ...]
 
 
 Scalar: TypeAlias = Text | Integer | Real | Boolean | Seconds | Nothing | Word | Member
-Data: TypeAlias = Scalar | Items | Entries | Unknown | Entity | Callable
+Entity: TypeAlias = ResourceHandle | ModuleImport | ModuleInstance | Upstream | ProviderInstance | Absent | SecretHash
+"""A resource, a module or the like. It can be named and handed on, but it is no data."""
+Data: TypeAlias = Scalar | Items | Entries | Unknown | Entity | Closure
 
 
 class Value(Frozen, frozen=True):
@@ -191,7 +260,7 @@ class Value(Frozen, frozen=True):
     secret: bool = False
     via_call: bool = False
     """It has passed through a function call."""
-    slot: int | None = None
+    slot: Slot | None = None
     """Inside a module or function being expanded: which part of the call's arguments it came from."""
     mentions: frozenset[Address] = frozenset()
     """The bindings that it makes a resource depend on."""
@@ -341,7 +410,9 @@ def type_of(value: Value) -> Type:
             return t.List(inner) if known.container else inner
         case Unknown():
             return t.Dynamic(data.reason)
-        case Word() | Entity() | Callable():
+        case Word() | Closure() | ResourceHandle() | ModuleImport() | ModuleInstance():
+            return t.ANY
+        case Upstream() | ProviderInstance() | Absent() | SecretHash():
             return t.ANY
         case _:
             assert_never(data)

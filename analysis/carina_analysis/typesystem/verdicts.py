@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import TypeAlias
 
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.types import Reason
 from carina_analysis.typesystem.values import Frozen
 
@@ -31,7 +32,7 @@ class Deferred(Frozen, frozen=True):
 
 
 class Refuted(Frozen, frozen=True):
-    code: str
+    code: Code
     path: str = ""
     detail: str = ""
 
@@ -39,7 +40,7 @@ class Refuted(Frozen, frozen=True):
 Verdict: TypeAlias = Proven | Deferred | Refuted
 
 PROVEN = Proven()
-MISMATCH = Refuted("type-mismatch")
+MISMATCH = Refuted(Code.TYPE_MISMATCH)
 
 
 def holds(verdict: Verdict) -> bool:

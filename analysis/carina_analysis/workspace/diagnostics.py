@@ -7,7 +7,6 @@ from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model.facts import Definition, Finding, Site, Target
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.syntax.document import Document
-from carina_analysis.typesystem.codes import SEVERITIES
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.module_graph import ModuleGraph
 from carina_analysis.workspace.profiles import Profiles
@@ -98,7 +97,7 @@ class Placing:
     def _file_problem(self) -> Iterator[Diagnostic]:
         if (problem := self._folder.problems.get(self._path)) and self._views:
             location = between(self._path, self._document, problem.offset, problem.offset + 1)
-            yield Diagnostic(location, SEVERITIES[problem.code], problem.code, problem.message)
+            yield Diagnostic(location, problem.code.severity, problem.code, problem.message)
 
     def _notes(self, analysis: DirectoryAnalysis, finding: Finding) -> tuple[Note, ...]:
         sites = [(site_of(analysis, related.target), related.message) for related in finding.related]

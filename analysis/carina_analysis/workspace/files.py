@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from carina_analysis.syntax.saving import NOT_UTF8, too_wide, wide_codec
+from carina_analysis.typesystem.codes import Code
 
 SOURCE_SUFFIX = ".crn"
 SOURCE_BYTES = 20_000_000
@@ -20,7 +21,7 @@ class CannotRun(Exception):
 
 
 class FileProblem(NamedTuple):
-    code: str
+    code: Code
     message: str
     offset: int = 0
 
@@ -98,16 +99,18 @@ def read_text(path: Path) -> tuple[str, FileProblem | None]:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            return "", FileProblem("unreadable-file", "this is not a regular file")
+            return "", FileProblem(Code.UNREADABLE_FILE, "this is not a regular file")
         if status.st_size > SOURCE_BYTES:
-            return "", FileProblem("limit-exceeded", TOO_LARGE)
+            return "", FileProblem(Code.LIMIT_EXCEEDED, TOO_LARGE)
         data = path.read_bytes()
     except OSError as error:
-        return "", FileProblem("unreadable-file", f"this file cannot be read: {error.strerror}")
+        return "", FileProblem(Code.UNREADABLE_FILE, f"this file cannot be read: {error.strerror}")
     if codec := wide_codec(data):
-        return data.decode(codec, "replace"), FileProblem("unreadable-file", f"this file {too_wide(codec)}")
+        return data.decode(codec, "replace"), FileProblem(Code.UNREADABLE_FILE, f"this file {too_wide(codec)}")
     try:
         return data.decode(), None
     except UnicodeDecodeError as error:
         message = f"this file {NOT_UTF8}"
-        return data.decode(errors="replace"), FileProblem("unreadable-file", message, len(data[: error.start].decode()))
+        return data.decode(errors="replace"), FileProblem(
+            Code.UNREADABLE_FILE, message, len(data[: error.start].decode())
+        )

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.entities import Import
 from carina_analysis.semantics.model.graphs import reachable
 from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
 
@@ -15,7 +15,7 @@ def imports_of(analysis: DirectoryAnalysis) -> dict[DirectoryAnalysis, bool]:
     found: dict[DirectoryAnalysis, bool] = {}
     for name, unit in analysis.index.firsts(Namespace.IMPORT).items():
         meaning = analysis.facts(unit).meaning
-        if isinstance(meaning, Value) and isinstance(meaning.data, Import):
+        if isinstance(meaning, Value) and isinstance(meaning.data, v.ModuleImport):
             module = analysis.host.linked(analysis, meaning.data.source, as_module=True)
             found[module] = found.get(module, False) or analysis.index.is_used(NameKey(Namespace.BINDING, name))
     return found

@@ -11,7 +11,7 @@ from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.semantics.model.units import constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace.files import Signature, signature
 from carina_analysis.workspace.sources import Folder
 from carina_analysis.workspace.watching import Watch
@@ -29,7 +29,7 @@ class PluginFile(NamedTuple):
 class Notice(NamedTuple):
     """The one message on a provider block."""
 
-    code: str
+    code: Code
     severity: Severity
     message: str
 
@@ -118,12 +118,14 @@ def _notice(provider: str, outcome: Plugin | Missing | Failure) -> Notice | None
     subject = f"the `{provider}` plugin"
     if isinstance(outcome, Missing):
         message = f"{subject} is not installed: {outcome.cause}; run `carina init` to check against its own schemas"
-        return Notice("plugin-missing", SEVERITIES["plugin-missing"], message)
+        return Notice(Code.PLUGIN_MISSING, Code.PLUGIN_MISSING.severity, message)
     if isinstance(outcome, Failure):
         message = f"{subject} {outcome.cause}; its own schemas are not used"
-        return Notice("plugin-unusable", SEVERITIES["plugin-unusable"], message)
+        return Notice(Code.PLUGIN_UNUSABLE, Code.PLUGIN_UNUSABLE.severity, message)
     if not outcome.faults:
         return None
     # Released plugins have such faults and their users cannot mend them, so this is no error.
     more = f" (and {len(outcome.faults) - 1} more)" if len(outcome.faults) > 1 else ""
-    return Notice("schema-decode", Severity.INFO, f"part of {subject}'s schemas is not used: {outcome.faults[0]}{more}")
+    return Notice(
+        Code.SCHEMA_DECODE, Severity.INFO, f"part of {subject}'s schemas is not used: {outcome.faults[0]}{more}"
+    )

@@ -8,7 +8,7 @@ from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.model.queries import Profile
-from carina_analysis.typesystem.codes import SEVERITIES
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
@@ -82,7 +82,7 @@ class Profiles:
         for problem in profile.schemas.problems:
             start = Position(problem.line - 1, problem.column - 1)
             location = Location(problem.path, start, Position(start.line, start.column + 1))
-            found.append(Diagnostic(location, SEVERITIES["schema-decode"], "schema-decode", problem.message))
+            found.append(Diagnostic(location, Code.SCHEMA_DECODE.severity, Code.SCHEMA_DECODE, problem.message))
         return found
 
     def _context(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:

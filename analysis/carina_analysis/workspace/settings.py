@@ -11,7 +11,7 @@ import msgspec
 
 from carina_analysis.semantics.model.queries import DialectName
 from carina_analysis.syntax.saving import lookalike_in
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import is_directory, read_text, real
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
@@ -80,8 +80,8 @@ class _Reader:
 
     def level(self, code: str, written: object) -> list[Severity | None]:
         """The rule's level, if it is a valid one."""
-        if code not in SEVERITIES:
-            self.complain(self.line_of(code), suggesting(f"there is no code `{code}`", nearest(code, SEVERITIES)))
+        if code not in list(Code):
+            self.complain(self.line_of(code), suggesting(f"there is no code `{code}`", nearest(code, Code)))
             return []
         try:
             level = msgspec.convert(written, _Level)
@@ -98,4 +98,4 @@ class _Reader:
     def complain(self, line: int, message: str) -> None:
         line = min(line, len(self._lines) - 1)
         location = Location(self._path, Position(line, 0), Position(line, len(self._lines[line])))
-        self.problems.append(Diagnostic(location, SEVERITIES["invalid-setting"], "invalid-setting", message))
+        self.problems.append(Diagnostic(location, Code.INVALID_SETTING.severity, Code.INVALID_SETTING, message))

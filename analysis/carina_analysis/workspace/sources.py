@@ -8,6 +8,7 @@ from typing import TypeAlias
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Change, Document
 from carina_analysis.syntax.reader import read_chunks
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import SOURCE_BYTES, TOO_LARGE, FileProblem, list_directory, read_text
 from carina_analysis.workspace.watching import Watch
 
@@ -65,7 +66,7 @@ class Sources:
         self.open_files.add(path)
         self.watch.discard(path)
         too_large = len(text) > SOURCE_BYTES
-        self._set(path, "" if too_large else text, FileProblem("limit-exceeded", TOO_LARGE) if too_large else None)
+        self._set(path, "" if too_large else text, FileProblem(Code.LIMIT_EXCEEDED, TOO_LARGE) if too_large else None)
 
     def edit(self, path: Path, start: int, end: int, text: str) -> None:
         if (document := self.document(path)) is not None and path not in self.folder(path.parent).problems:

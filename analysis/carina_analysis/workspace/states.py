@@ -6,7 +6,7 @@ from pathlib import Path
 from carina_analysis.state.backend import LOCK_FILE, Backend, Local, read_lock
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.state.reading import read_state
-from carina_analysis.typesystem.codes import SEVERITIES
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import canonical
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 from carina_analysis.workspace.watching import Watch
@@ -67,4 +67,4 @@ class States:
             return []
         location = Location(path, Position(0, 0), Position(0, 0))
         message = f"{state.message}; values from it stay unchecked"
-        return [Diagnostic(location, SEVERITIES["state-unreadable"], "state-unreadable", message)]
+        return [Diagnostic(location, Code.STATE_UNREADABLE.severity, Code.STATE_UNREADABLE, message)]

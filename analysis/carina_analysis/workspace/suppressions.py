@@ -3,12 +3,13 @@
 import re
 
 from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.typesystem.codes import Code
 
 _IGNORE = re.compile(r"(?:#|//)\s*carina-ls:\s*ignore\[([^\]]*)\]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def is_ignored(chunk: Chunk, offset: int, code: str) -> bool:
+def is_ignored(chunk: Chunk, offset: int, code: Code) -> bool:
     """A comment covers its own line or, standing alone, the next one that is no comment."""
     text = chunk.text
     if "carina-ls:" not in text:

@@ -10,7 +10,6 @@ from carina_analysis.ide.completion.values import reference
 from carina_analysis.ide.suggestions.candidates import Candidate, members
 from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.semantics.evaluate.statements.directives import names_resources
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -27,7 +26,7 @@ def dependencies(draft: Draft, listed: tree.List, of_wait: bool) -> Iterator[Ite
 
 
 def wait_targets(draft: Draft) -> Iterator[Item]:
-    return _bindings(draft, lambda value: isinstance(value.data, ResourceHandle) and not value.data.through)
+    return _bindings(draft, lambda value: isinstance(value.data, v.ResourceHandle) and not value.data.through)
 
 
 def awaited_attributes(draft: Draft, wait: tree.Wait) -> Iterator[Item]:

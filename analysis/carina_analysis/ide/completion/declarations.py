@@ -11,8 +11,8 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.model.entities import Import
 from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.typesystem import values as v
 
 _KEYWORDS = {
     "provider": ("configures a provider", "provider «awscc» {\n  region = «»\n}"),
@@ -57,9 +57,20 @@ def keywords(words: tuple[str, ...]) -> Iterator[Item]:
 def modules(draft: Draft) -> Iterator[Item]:
     for name in list(draft.analysis.index.names(Namespace.IMPORT)):
         value = draft.visible.value(name) if draft.word.distance(name) is not None else None
-        if value and isinstance(imported := value.data, Import):
-            snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(imported.module).essentials)
-            yield Item(name, Kind.MODULE, Rank.FITS, imported.source, snippet, partial(descriptions.module, imported))
+        if (
+            value
+            and isinstance(imported := value.data, v.ModuleImport)
+            and (module := draft.analysis.imported_module(imported))
+        ):
+            snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(module).essentials)
+            yield Item(
+                name,
+                Kind.MODULE,
+                Rank.FITS,
+                imported.source,
+                snippet,
+                partial(descriptions.module, draft.analysis, imported),
+            )
 
 
 def resource_types(draft: Draft, read: bool = False) -> Iterator[Item]:

@@ -8,7 +8,7 @@ from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.suggestions.shapes import block_type, element_type, entry_type
 from carina_analysis.semantics.evaluate.statements import directives
 from carina_analysis.semantics.evaluate.statements.blocks import PLUGIN_KEYS, STATE_KEYS
-from carina_analysis.semantics.model.entities import Import, Module
+from carina_analysis.semantics.model.entities import Module
 from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -140,7 +140,8 @@ def _declared_keys(draft: Draft, owner: tree.Node) -> t.Struct | None:
             return handle.resource.body if isinstance(handle, t.Handle) else None
         case tree.ModuleCall():
             value = draft.visible.value(owner.module.text)
-            return arguments_of(value.data.module) if value and isinstance(value.data, Import) else None
+            module = value and draft.analysis.imported_module(value.data)
+            return arguments_of(module) if module else None
         case tree.Provider():
             provider = draft.analysis.profile.schemas.provider(owner.kind.text)
             settings = provider.settings.fields if provider and provider.settings else ()

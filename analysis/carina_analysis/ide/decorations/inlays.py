@@ -79,7 +79,7 @@ def _type(facts: Facts, name: tree.Name) -> Iterator[Inlay]:
 
 def _value(facts: Facts, node: tree.Node) -> Iterator[Inlay]:
     value = _data(facts, node)
-    if value and not (v.holds_secret(value) or v.first_unknown(value) or isinstance(value.data, v.Callable)):
+    if value and not (v.holds_secret(value) or v.first_unknown(value) or isinstance(value.data, v.Closure)):
         shown = show_value(value)
         is_word = isinstance(node, tree.Name | tree.Dotted) and not any(used[0] == node.start for used in facts.uses)
         if not is_word:

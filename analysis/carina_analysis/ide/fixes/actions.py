@@ -9,6 +9,7 @@ from carina_analysis.ide.cursor import cursor_at
 from carina_analysis.ide.fixes import identities, missing, spelling, tidying, waits
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.rewrites import Rewrite
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.reports import Diagnostic
 from carina_analysis.workspace.workspace import Workspace
 
@@ -16,24 +17,24 @@ Mender: TypeAlias = Callable[[Trouble], Iterator[Fix]]
 
 _MOST_FINDINGS = 20
 _BY_CODE: dict[str, tuple[Mender, ...]] = {
-    "invalid-enum-value": (spelling.enum_members,),
-    "quoted-enum": (spelling.enum_members,),
-    "wrong-resource-kind": (spelling.resource_kind,),
-    "missing-attribute": (missing.attributes,),
-    "exclusive-attributes": (missing.attributes,),
-    "missing-argument": (missing.arguments,),
-    "identity-mismatch": (identities.other_attribute,),
-    "handle-as-value": (identities.other_attribute,),
-    "missing-identity": (identities.other_attribute, identities.cast),
-    "unproven-identity": (identities.annotate, identities.cast),
-    "resource-type-as-id": (identities.id_type,),
-    "missing-wait": (waits.add_wait,),
-    "uncovered-wait": (waits.add_wait,),
-    "prefer-blocks": (tidying.to_blocks,),
-    "unused-binding": (tidying.remove_let,),
-    "read-only-attribute": (tidying.remove_entry,),
-    "repeated-dependency": (tidying.remove_entry,),
-    "redundant-dependency": (tidying.remove_entry,),
+    Code.INVALID_ENUM_VALUE: (spelling.enum_members,),
+    Code.QUOTED_ENUM: (spelling.enum_members,),
+    Code.WRONG_RESOURCE_KIND: (spelling.resource_kind,),
+    Code.MISSING_ATTRIBUTE: (missing.attributes,),
+    Code.EXCLUSIVE_ATTRIBUTES: (missing.attributes,),
+    Code.MISSING_ARGUMENT: (missing.arguments,),
+    Code.IDENTITY_MISMATCH: (identities.other_attribute,),
+    Code.HANDLE_AS_VALUE: (identities.other_attribute,),
+    Code.MISSING_IDENTITY: (identities.other_attribute, identities.cast),
+    Code.UNPROVEN_IDENTITY: (identities.annotate, identities.cast),
+    Code.RESOURCE_TYPE_AS_ID: (identities.id_type,),
+    Code.MISSING_WAIT: (waits.add_wait,),
+    Code.UNCOVERED_WAIT: (waits.add_wait,),
+    Code.PREFER_BLOCKS: (tidying.to_blocks,),
+    Code.UNUSED_BINDING: (tidying.remove_let,),
+    Code.READ_ONLY_ATTRIBUTE: (tidying.remove_entry,),
+    Code.REPEATED_DEPENDENCY: (tidying.remove_entry,),
+    Code.REDUNDANT_DEPENDENCY: (tidying.remove_entry,),
 }
 
 

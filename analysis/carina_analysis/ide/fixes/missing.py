@@ -9,11 +9,11 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.suggestions.literals import key_text, literals, takes
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.model.entities import Import
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 
 _DEEPEST, _LONGEST = 12, 10
 _STAND_INS = ("TODO", "todo")
@@ -24,7 +24,7 @@ def attributes(trouble: Trouble) -> Iterator[Fix]:
     if body is None or not isinstance(struct, t.Struct):
         return
     given = {struct.by_key[key].name if key in struct.by_key else key.removesuffix("_prefix") for key in _keys(body)}
-    if trouble.finding.code == "missing-attribute":
+    if trouble.finding.code == Code.MISSING_ATTRIBUTE:
         choices = [[name for name in struct.required if name not in given]]
     else:
         unmet = [group for group in struct.groups if group.count.low == 1 and given.isdisjoint(group.fields)]
@@ -35,8 +35,8 @@ def attributes(trouble: Trouble) -> Iterator[Fix]:
 
 def arguments(trouble: Trouble) -> Iterator[Fix]:
     body, imported = _body(trouble), trouble.cursor.facts.values.get(trouble.where)
-    if body and imported and isinstance(imported.data, Import):
-        parameters = imported.data.module.parameters.values()
+    if body and imported and (module := trouble.cursor.analysis.imported_module(imported.data)):
+        parameters = module.parameters.values()
         lacking = {each.name: each.type for each in parameters if each.required and each.name not in _keys(body)}
         yield from _add(trouble, body, lacking)
 

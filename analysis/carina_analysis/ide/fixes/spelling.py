@@ -10,20 +10,21 @@ from carina_analysis.semantics.evaluate.expressions.annotations import LATER_FOR
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
 
 
 def suggestion(trouble: Trouble) -> Iterator[Fix]:
     finding, text = trouble.finding, trouble.finding.suggestion
     if text is None or not trouble.nodes:
         return
-    if finding.code == "unknown-type" and text in LATER_FORMATS and not trouble.allows_later_syntax:
+    if finding.code == Code.UNKNOWN_TYPE and text in LATER_FORMATS and not trouble.allows_later_syntax:
         return
     if isinstance(trouble.nodes[-1], tree.Key):
         text = literals.key_text(text)
     elif isinstance(enum := finding.expected, t.Enum) and literals.is_name(text) and _may_be_bound(trouble, text):
         text = f"{enum.identity}.{text}"
     fix = trouble.change(text, preferred=True)
-    yield fix._replace(title=f"Unquote as `{text}`") if finding.code == "quoted-enum" else fix
+    yield fix._replace(title=f"Unquote as `{text}`") if finding.code == Code.QUOTED_ENUM else fix
 
 
 def enum_members(trouble: Trouble) -> Iterator[Fix]:
@@ -43,7 +44,7 @@ def resource_kind(trouble: Trouble) -> Iterator[Fix]:
 
 def _may_be_bound(trouble: Trouble, word: str) -> bool:
     """A binding of its name would hide a bare enum value."""
-    if trouble.finding.code not in ("quoted-enum", "invalid-enum-value"):
+    if trouble.finding.code not in (Code.QUOTED_ENUM, Code.INVALID_ENUM_VALUE):
         return False
     return word in Visible(trouble.cursor).locals or trouble.cursor.analysis.index.declares(
         NameKey(Namespace.BINDING, word)

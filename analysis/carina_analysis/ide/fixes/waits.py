@@ -6,13 +6,13 @@ from itertools import count
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions.literals import literals, takes
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.facts import Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 
 _SOUNDS_READY = ("true", "issued", "available", "active", "ready", "deployed", "running", "complete", "up")
 _MOST_CONDITIONS = 4
@@ -27,7 +27,7 @@ def add_wait(trouble: Trouble) -> Iterator[Fix]:
     unit, value = analysis.index.first(NameKey(Namespace.BINDING, head.text)), visible.value(head.text)
     if head.text in visible.locals or not (unit and resource_of(unit) and value):
         return
-    if not isinstance(value.data, ResourceHandle) or value.data.schema is None:
+    if not isinstance(value.data, v.ResourceHandle) or value.data.schema is None:
         return
     covering = list(_waits_on(trouble, head.text, attribute.text))
     for name in covering:
@@ -37,7 +37,7 @@ def add_wait(trouble: Trouble) -> Iterator[Fix]:
     names = (f"{head.text}_ready{number if number > 1 else ''}" for number in count(1))
     name = next(name for name in names if visible.value(name) is None)
     text, body = unit.chunk.text, value.data.schema.body
-    for condition in _conditions(body, attribute.text, exactly=trouble.finding.code == "uncovered-wait"):
+    for condition in _conditions(body, attribute.text, exactly=trouble.finding.code == Code.UNCOVERED_WAIT):
         until = f"{head.text}.{condition}"
         gap = "\n" if text.endswith(("\n", "\r")) else "\n\n"
         block = f"{gap}let {name} = wait {head.text} {{\n  until = {until}\n}}\n"
@@ -50,7 +50,9 @@ def _waits_on(trouble: Trouble, target: str, attribute: str) -> Iterator[str]:
     for unit in list(analysis.index.declaring(NameKey(Namespace.AWAITED, target))):
         meaning = analysis.facts(unit).meaning
         through = (
-            meaning.data.through if isinstance(meaning, v.Value) and isinstance(meaning.data, ResourceHandle) else None
+            meaning.data.through
+            if isinstance(meaning, v.Value) and isinstance(meaning.data, v.ResourceHandle)
+            else None
         )
         if through and through.attribute == attribute:
             yield through.address[-1]

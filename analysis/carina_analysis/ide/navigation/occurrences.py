@@ -9,13 +9,13 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.entities import Absent, Import, ModuleInstance, Upstream
 from carina_analysis.semantics.model.facts import Definition, Site, Target
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.projection import parts_of
 from carina_analysis.typesystem.values import Span, Value
 
@@ -53,7 +53,7 @@ class _Reader:
         self._unit = unit
         self._facts = analysis.facts(unit)
         self._found: list[Occurrence] = []
-        self._words = {finding.site.span for finding in self._facts.findings if finding.code == "enum-shadowed"}
+        self._words = {finding.site.span for finding in self._facts.findings if finding.code == Code.ENUM_SHADOWED}
         """Enum values that a binding hides. Renaming the binding mends them, so they are no uses of it."""
 
     def read(self) -> list[Occurrence]:
@@ -155,7 +155,7 @@ class _Reader:
 
     def _arguments(self, call: tree.ModuleCall) -> None:
         imported = self._facts.values.get(span(call.module))
-        module = imported.data.module if imported and isinstance(imported.data, Import) else None
+        module = imported and self._analysis.imported_module(imported.data)
         for key in [entry.key for entry in call.body.entries if not isinstance(entry, tree.Let)]:
             if module and key.text in module.parameters:
                 targets = [
@@ -195,11 +195,11 @@ def _locals(node: tree.Node, offset: int) -> Sequence[tree.Name]:
 def _members(owner: Value, name: str) -> Iterator[Definition]:
     """The outputs or exports that `owner.name` can be."""
     match owner.data:
-        case ModuleInstance(directory=directory):
+        case v.ModuleInstance(directory=directory):
             yield Definition(directory, NameKey(Namespace.ATTRIBUTE, name))
-        case Upstream(directory=directory) if directory:
+        case v.Upstream(directory=directory) if directory:
             yield Definition(directory, NameKey(Namespace.EXPORT, name))
-        case Absent(otherwise=otherwise):
+        case v.Absent(otherwise=otherwise):
             yield from _members(otherwise, name)
         case v.Unknown(one_of=v.OneOf(container=None, choices=choices)):
             for choice in choices:

@@ -12,7 +12,7 @@ from carina_analysis.semantics.model.facts import Definition, Facts, Site, Targe
 from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax.chunk import Chunk
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.workspace import Workspace
 
 _RENAMED = "renamed"
@@ -93,7 +93,7 @@ class _Comparison:
         known = Counter(finding.code for finding in before.findings)
         for finding in after.findings:
             known[finding.code] -= 1
-            if known[finding.code] < 0 and SEVERITIES[finding.code] is Severity.ERROR:
+            if known[finding.code] < 0 and finding.code.severity is Severity.ERROR:
                 where = place(self._workspace, Site(before.unit, before.unit.name_span))
                 raise RefusedError(f"The statement at {where} would get an error: {finding.message}")
 

@@ -10,7 +10,6 @@ from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.literals import is_name
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
 from carina_analysis.semantics.evaluate.expressions.access import member_names
-from carina_analysis.semantics.model.entities import Import, ProviderInstance, ResourceHandle
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.operations.selection import select
 from carina_analysis.syntax import tree
@@ -73,7 +72,7 @@ class Search:
         yield from self._of_resources(resources)
 
     def _of(self, name: str, value: Value) -> Iterator[Candidate]:
-        if isinstance(value.data, Import | ProviderInstance):
+        if isinstance(value.data, v.ModuleImport | v.ProviderInstance):
             return
         self._verdicts += 1
         parts = self._members(name, value) if self._deep else []
@@ -98,7 +97,7 @@ class Search:
         return found
 
     def _leads(self, value: Value, depth: int) -> bool:
-        if isinstance(value.data, ResourceHandle) and value.data.schema is None:
+        if isinstance(value.data, v.ResourceHandle) and value.data.schema is None:
             return True
         parts = []
         for part in _inner(value):

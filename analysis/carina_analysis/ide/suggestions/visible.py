@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import MeaningOf
 from carina_analysis.semantics.model.units import Unit
@@ -56,7 +55,7 @@ class Visible:
         kind, _, type_name = node.type.text.partition(".")
         provider = self._analysis.profile.schemas.provider(kind)
         schema = provider.resource(type_name, node.read) if provider else None
-        return handle(ResourceHandle((name,), node.type.text, schema, node.read, v.entries({})))
+        return handle(v.ResourceHandle((name,), node.type.text, schema, node.read, v.entries({})))
 
 
 def resource_of(unit: Unit) -> tree.Resource | None:

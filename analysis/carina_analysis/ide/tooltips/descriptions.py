@@ -3,12 +3,13 @@
 from carina_analysis.ide.tooltips.markup import Link, Markup
 from carina_analysis.providers.catalog import reference_page
 from carina_analysis.semantics.evaluate.statements.interfaces import default_of
-from carina_analysis.semantics.model.entities import Import, Parameter, UserFunction
+from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.model.entities import Parameter, UserFunction
 from carina_analysis.semantics.operations.builtins import Builtin
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.display import quote, show_bounds, show_type
+from carina_analysis.typesystem.display import noun, quote, show_bounds, show_type
 from carina_analysis.typesystem.enums import spellings
 from carina_analysis.typesystem.formats import format_of
 
@@ -68,8 +69,10 @@ def parameter_line(parameter: Parameter) -> str:
     return f"{parameter.name}: {show_type(parameter.type)} ({mark})"
 
 
-def module(imported: Import) -> Markup:
-    markup, interface = Markup().text(f"Module at {quote(imported.source)}."), imported.module
+def module(analysis: DirectoryAnalysis, imported: v.ModuleImport) -> Markup:
+    markup, interface = Markup().text(f"Module at {quote(imported.source)}."), analysis.imported_module(imported)
+    if interface is None:
+        return markup
     lines = [
         parameter_line(each) + (f"  # {' '.join(each.description.split())}" if each.description else "")
         for each in interface.parameters.values()
@@ -89,7 +92,7 @@ def type_text(value: v.Value) -> str:
     """The first fact, or for a literal its base type."""
     data, type_ = value.data, v.type_of(value)
     if isinstance(data, v.Entity) and not isinstance(type_, t.Handle):
-        return getattr(data, "type_name", data.noun)
+        return data.type_name if isinstance(data, v.ResourceHandle) else noun(data)
     if isinstance(data, v.Word) and not value.evidence:
         return "?"
     if value.secret and not value.evidence and isinstance(data, v.Entries):

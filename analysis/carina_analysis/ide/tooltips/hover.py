@@ -7,7 +7,7 @@ from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.tooltips import descriptions, glossary
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.ide.tooltips.readings import reading, verdict
-from carina_analysis.semantics.model.entities import Import, UserFunction
+from carina_analysis.semantics.model.entities import UserFunction
 from carina_analysis.semantics.model.facts import Definition
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import MeaningOf
@@ -115,8 +115,8 @@ def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
         markup.extend(descriptions.type_details(field.type))
         return markup.text(descriptions.schema_source(handle.resource) if isinstance(handle, t.Handle) else None)
     imported = facts.values.get(span(owner.module)) if isinstance(owner, tree.ModuleCall) else None
-    if key in facts.uses and imported and isinstance(imported.data, Import):
-        parameter = imported.data.module.parameters[entry.key.text]
+    if key in facts.uses and imported and (module := cursor.analysis.imported_module(imported.data)):
+        parameter = module.parameters[entry.key.text]
         return Markup().code(descriptions.parameter_line(parameter), *last).text(remedy).text(parameter.description)
     return (
         reading(cursor, span(entry.value), "…" if value.secret else cursor.text(*key))

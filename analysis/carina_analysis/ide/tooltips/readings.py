@@ -5,17 +5,15 @@ from msgspec.structs import replace
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
-from carina_analysis.semantics.model.entities import Import, ModuleInstance, ResourceHandle, Upstream
 from carina_analysis.semantics.model.facts import Origin, Status
 from carina_analysis.semantics.model.queries import StateOf
 from carina_analysis.semantics.operations.stored_values import StoredValues
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.display import show_type, show_value
 from carina_analysis.typesystem.enums import read_word
-from carina_analysis.typesystem.resolution import Resolved, resolve
+from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.workspace.reports import REMEDIES
 
@@ -39,7 +37,13 @@ def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | N
     last, remedy = verdict(cursor, arrived)
     if not remedy and isinstance(type_ := v.type_of(value), t.Dynamic):
         remedy = f"{type_.reason}: {REMEDIES[type_.reason]}"
-    return Markup().code(*lines, *last).text(remedy).text(field.description if field else None).extend(_details(value))
+    return (
+        Markup()
+        .code(*lines, *last)
+        .text(remedy)
+        .text(field.description if field else None)
+        .extend(_details(cursor, value))
+    )
 
 
 def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
@@ -60,10 +64,10 @@ def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
 def known_value(cursor: Cursor, value: Value) -> Value | None:
     """The value with what the state files know, if that is all of it and it may be shown."""
     stage = StoredValues(cursor.analysis.directory, lambda directory: cursor.analysis.answer(StateOf(directory)))
-    resolved = resolve(Checked(value, t.ANY), stage).value
-    if not isinstance(resolved, Resolved) or resolved.value.secret:
+    resolved = resolve(value, stage)
+    if not resolved.is_known or resolved.value.secret:
         return None
-    return None if isinstance(resolved.value.data, v.Entity | v.Callable | v.Word) else resolved.value
+    return None if isinstance(resolved.value.data, v.Entity | v.Closure | v.Word) else resolved.value
 
 
 def _as_received(value: Value, sink: t.Type) -> Value:
@@ -93,14 +97,14 @@ def _is_secret_literal(cursor: Cursor, node: tree.Node) -> bool:
     return value is not None and value.secret and (literal or isinstance(value.data, v.Word))
 
 
-def _details(value: Value) -> Markup:
+def _details(cursor: Cursor, value: Value) -> Markup:
     data = value.data
-    if isinstance(data, Import):
-        return descriptions.module(data)
-    if isinstance(data, ModuleInstance):
+    if isinstance(data, v.ModuleImport):
+        return descriptions.module(cursor.analysis, data)
+    if isinstance(data, v.ModuleInstance):
         return descriptions.members("Outputs:", data.outputs)
-    if isinstance(data, Upstream):
+    if isinstance(data, v.Upstream):
         return descriptions.members("Exports:", data.exports)
     return Markup().text(
-        descriptions.schema_source(data.schema) if isinstance(data, ResourceHandle) and data.schema else None
+        descriptions.schema_source(data.schema) if isinstance(data, v.ResourceHandle) and data.schema else None
     )

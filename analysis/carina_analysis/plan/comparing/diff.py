@@ -36,12 +36,6 @@ class Changed(NamedTuple):
 Diff: TypeAlias = Missing | Unchanged | Changed
 
 
-class _Hash(v.Entity, frozen=True):
-    """What the state has in place of a secret."""
-
-    marker: StoredSecret
-
-
 def diff(resource: Resource, row: Row | None, notices: Notices) -> Diff:
     if row is None:
         return Missing()
@@ -82,7 +76,7 @@ def _stored_value(resource: Resource, row: Row, name: str) -> Value | None:
     if name not in row.attributes:
         return Value(v.Unknown(t.Reason.AFTER_APPLY)) if name in row.missing else None
     type_ = resource.type_of(name)
-    return normalise(from_stored(row.attributes[name], type_, _Hash), type_)
+    return normalise(from_stored(row.attributes[name], type_, v.SecretHash), type_)
 
 
 def _is_removable(field: t.Field) -> bool:
@@ -119,13 +113,14 @@ class _Comparer:
             return self._assume("input_unverified", "depends on `env` or `decrypt`, which only Carina evaluates")
         if not desired.secret:
             return None
-        if isinstance(desired.data, _Hash):
+        if isinstance(desired.data, v.SecretHash):
             return desired.data == stored.data
         if unknown := v.first_unknown(desired):
             if unknown.reason is t.Reason.EXTERNAL_INPUT:
                 return self._decide(Value(unknown), stored)
             return unknown.reason is t.Reason.SECRET_HASH and self._assume_secret()
-        known = stored.data.marker if isinstance(stored.data, _Hash) else plain(stored)
+        marker = stored.data.marker if isinstance(stored.data, v.SecretHash) else None
+        known = marker if isinstance(marker, StoredSecret) else plain(stored)
         found = compare_secret(plain(desired), known, self._resource.address, self._attribute)
         return self._assume_secret() if found is Comparison.CANNOT_TELL else found is Comparison.SAME
 

@@ -24,7 +24,8 @@ from carina_analysis.semantics.operations.results import mentioned
 from carina_analysis.state.address import enclosing
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.bodies import PREFIX
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Value
 
 
@@ -67,7 +68,7 @@ class Inventory:
     def _refuse_errors(self) -> None:
         """Those that lose a declaration, and undefined names outside the resources that have no schema."""
         for error in self.configuration.errors:
-            if error.code in ("misplaced-declaration", "limit-exceeded"):
+            if error.code in (Code.MISPLACED_DECLARATION, Code.LIMIT_EXCEEDED):
                 raise self.invalid("what this declares is not known", error.site)
         defined = {*self.instances, *self.waits, *self.upstreams, *[each.binding for each in self.resources]}
         defined |= {loop.name for loop in self.loops}
@@ -123,7 +124,7 @@ class Inventory:
         return binding and replace(naming, binding=binding).instance
 
     def _resource(self, declared: d.DeclaredResource, scope: Scope, after: frozenset[str]) -> Resource:
-        body = scope.value(declared.body.value)
+        body = scope.value(declared.body)
         assert isinstance(body.data, v.Entries)
         written, prefixes, referring = {}, {}, {}
         for name, value in body.data.pairs():
@@ -169,7 +170,7 @@ class Inventory:
 
 def _prefix_of(value: Value) -> Value | None:
     recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
-    return recipe.operands[0] if isinstance(recipe, v.Computation) and recipe.operation == PREFIX else None
+    return recipe.operands[0] if isinstance(recipe, v.Computation) and recipe.operation is Construct.PREFIX else None
 
 
 def _loops(declarations: Iterable[d.Declared]) -> frozenset[str]:

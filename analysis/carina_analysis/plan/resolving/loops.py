@@ -84,7 +84,7 @@ def _effect(
     inventory: Inventory,
     dependencies: Dependencies,
 ) -> DeferredCreate | DeferredReplace:
-    site, body = loop.declared.site, scope.value(template.body.value).data
+    site, body = loop.declared.site, scope.value(template.body).data
     assert isinstance(body, v.Entries)
     location = inventory.configuration.locate_declaration(site)
     subject = Subject(template.type_name, loop.name, template.directives.provider, location, loop.scope.module)

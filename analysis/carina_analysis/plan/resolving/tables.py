@@ -8,14 +8,14 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.operations.compute import COALESCE, recompute
+from carina_analysis.semantics.operations.compute import recompute
 from carina_analysis.semantics.operations.selection import select
 from carina_analysis.semantics.operations.stored_values import from_stored, stored_at
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.display import show_step
+from carina_analysis.typesystem.operations import Construct, Operation
 from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
@@ -42,7 +42,7 @@ class Tables:
         if not v.first_unknown(value):
             return value
         self.failure = None
-        resolved = resolve(Checked(value, t.ANY), self).value.value
+        resolved = resolve(value, self).value
         if self.failure and any(_has_fallback(symbol_of(part)) for part in walk(value)):
             self.failure = None
         return resolved
@@ -70,7 +70,7 @@ class Tables:
         stored = stored_at(dict(row.attributes), path) if row and path else None
         return None if stored is None else from_stored(stored, type_)
 
-    def compute(self, operation: str, operands: tuple[Value, ...]) -> Value | Refuted:
+    def compute(self, operation: Operation, operands: tuple[Value, ...]) -> Value | Refuted:
         result = recompute(operation, operands)
         if isinstance(result, Refuted):
             self.failure = result.detail
@@ -80,7 +80,7 @@ class Tables:
         if (owner, name) not in self._resolved and self._depth < _DEEPEST:
             self._resolved[owner, name] = None
             self._depth += 1
-            self._resolved[owner, name] = resolve(Checked(value, t.ANY), self).value.value
+            self._resolved[owner, name] = resolve(value, self).value
             self._depth -= 1
         return self._resolved.get((owner, name))
 
@@ -108,4 +108,4 @@ class Tables:
 
 
 def _has_fallback(symbol: v.Symbolic | None) -> bool:
-    return isinstance(symbol, v.Computation) and symbol.operation == COALESCE
+    return isinstance(symbol, v.Computation) and symbol.operation is Construct.COALESCE

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 
 from carina_analysis.plan.model import Change, PlanValue
 from carina_analysis.plan.values.symbols import name_of, symbol_of
-from carina_analysis.semantics.operations.compute import CHOOSE, INTERPOLATE
-from carina_analysis.semantics.operations.selection import EACH, SELECT
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text, show_step, show_value
+from carina_analysis.typesystem.operations import Construct, Operation
 from carina_analysis.typesystem.values import Value
 
 SECRET = {"$secret": True}
@@ -87,18 +86,18 @@ def expression(value: Value) -> str:
     return text if len(text) <= _LONGEST_EXPRESSION else text[:_LONGEST_EXPRESSION] + "…"
 
 
-def _computation(operation: str, operands: tuple[Value, ...]) -> str:
-    if operation == INTERPOLATE:
+def _computation(operation: Operation, operands: tuple[Value, ...]) -> str:
+    if operation is Construct.INTERPOLATE:
         return '"' + "".join(map(_piece, operands)) + '"'
     texts = [_operand(operand) for operand in operands]
-    if operation == EACH:
+    if operation is Construct.EACH:
         return f"{texts[0]}[*]"
-    if operation == SELECT:
+    if operation is Construct.SELECT:
         key = operands[1]
         return texts[0] + (show_step(key.data.text) if isinstance(key.data, v.Text) else f"[{texts[1]}]")
-    if operation == CHOOSE:
+    if operation is Construct.CHOOSE:
         return "if {} {{ {} }} else {{ {} }}".format(*texts)
-    return f"{operation}({', '.join(texts)})" if operation.isidentifier() else f" {operation} ".join(texts)
+    return f"{operation}({', '.join(texts)})" if str(operation).isidentifier() else f" {operation} ".join(texts)
 
 
 def _operand(value: Value) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from carina_analysis.plan.values.symbols import name_of, symbol_of
-from carina_analysis.semantics.operations.compute import INTERPOLATE
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.normal_values import STRING_LIST, part_type, shape_for
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Value
 
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\\0"}
@@ -110,7 +110,7 @@ def _symbol(symbol: v.Symbolic, in_secret: bool) -> str:
     if isinstance(symbol, v.Reference):
         kind = "ResourceRef" if symbol.path else "BindingRef"
         return f"{kind}({name_of(symbol.address)}{''.join(map(_step, symbol.path))})"
-    if symbol.operation != INTERPOLATE:
+    if symbol.operation is not Construct.INTERPOLATE:
         return f"FunctionCall({symbol.operation}({_joined(spelt(part, t.ANY, in_secret) for part in symbol.operands)}))"
     pieces = []
     for literal, run in groupby(symbol.operands, lambda part: isinstance(part.data, v.Scalar) and not part.symbol):

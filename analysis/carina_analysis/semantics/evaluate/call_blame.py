@@ -7,18 +7,19 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.model.facts import Facts, Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.model.queries import StateOf
-from carina_analysis.semantics.operations.call_boundary import PLACED, CallBoundary
+from carina_analysis.semantics.operations.call_boundary import CallBoundary
 from carina_analysis.semantics.operations.stored_values import StoredValues
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.flow import PLAIN, Rules
+from carina_analysis.typesystem.slots import Blame
 from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.typesystem.verdicts import Refuted
 
-_DEPENDS_ON_VALUES = ("secret-exposed", "secret-in-interpolation")
-_SPEAK_FOR_THEMSELVES = ("validation-failed", "require-failed", "limit-exceeded")
+_DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION)
+_SPEAK_FOR_THEMSELVES = (Code.VALIDATION_FAILED, Code.REQUIRE_FAILED, Code.LIMIT_EXCEEDED)
 
 
 def annotated(ctx: EvalContext, value: Value, type_: t.Type, declared: Related | None, rules: Rules = PLAIN) -> Value:
@@ -44,7 +45,7 @@ def parameter_value(type_: t.Type | None) -> Value:
 
 def as_data(ctx: EvalContext, value: Value) -> Value:
     """A function may be bound, called and composed, but never stored."""
-    return ctx.flow(value, t.ANY).value if isinstance(value.data, v.Callable) else value
+    return ctx.flow(value, t.ANY).value if isinstance(value.data, v.Closure) else value
 
 
 def result_of(ctx: EvalContext, node: tree.Node, result: Value | Refuted, operands: Sequence[Value]) -> Value:
@@ -61,7 +62,7 @@ def stored_values(ctx: EvalContext) -> StoredValues:
 def error_spans(generic: Facts) -> frozenset[Span]:
     """Where a generic pass found errors."""
     found = (finding for finding in generic.findings if finding.site.unit is generic.unit)
-    return frozenset(finding.site.span for finding in found if SEVERITIES[finding.code] is Severity.ERROR)
+    return frozenset(finding.site.span for finding in found if finding.code.severity is Severity.ERROR)
 
 
 def new_findings(expanded: Facts, known: frozenset[Span]) -> tuple[list[Finding], list[PlacedObligation]]:
@@ -90,7 +91,7 @@ def blame_senders(
 ) -> None:
     """Move what was found inside a callee to the arguments that caused it."""
     for finding in findings:
-        if finding.slot == PLACED:
+        if finding.slot is Blame.IN_PLACE:
             ctx.add(finding)
             continue
         sender = boundary.sender(finding.slot)
@@ -101,7 +102,7 @@ def blame_senders(
     for placed in () if ctx.in_dead_code else obligations:
         obligation, slot = placed.obligation, placed.obligation.place.slot
         obligation = replace(obligation, value=boundary.leave(obligation.value))
-        if slot is None or slot == PLACED:
+        if slot is None or slot is Blame.IN_PLACE:
             ctx.facts.obligations.append(replace(placed, obligation=obligation))
         else:
             sender = boundary.sender(slot)

@@ -18,7 +18,6 @@ from carina_analysis.semantics.evaluate.statements.waits import wait
 from carina_analysis.semantics.incremental.name_collisions import fingerprint
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.declared import Naming
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.facts import Facts, Finding, PlacedObligation
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.operations.call_boundary import detach
@@ -26,6 +25,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.resolution import discharge
 from carina_analysis.typesystem.values import Value
 
@@ -33,7 +33,7 @@ from carina_analysis.typesystem.values import Value
 def check(unit: Unit, shared: UnitRun) -> Facts:
     """The generic pass, which for a root configuration is the only one."""
     ctx = Evaluator(unit, shared, expanding=False)
-    facts = _evaluate(ctx, None, None)
+    facts = _evaluate(ctx, None)
     if unit.chunk.damaged:
         # The tree is a guess, so anything else found in it might be an echo of the syntax error.
         facts.findings.clear()
@@ -44,27 +44,23 @@ def check(unit: Unit, shared: UnitRun) -> Facts:
         check_place(ctx)
     if unit.node is unit.chunk.statement or unit.chunk.statement is None:
         for problem in unit.chunk.problems:
-            facts.findings.append(Finding(problem.code, problem.message, ctx.site((problem.start, problem.end))))
+            facts.findings.append(Finding(Code(problem.code), problem.message, ctx.site((problem.start, problem.end))))
     return facts
 
 
-def expand(unit: Unit, shared: UnitRun, given: Value | None, default_slot: int) -> Facts:
+def expand(unit: Unit, shared: UnitRun, given: Value | None) -> Facts:
     """The pass for one instance of a module. `given` is the call's value for an argument."""
-    return _evaluate(Evaluator(unit, shared, expanding=True), given, default_slot)
+    return _evaluate(Evaluator(unit, shared, expanding=True), given)
 
 
-def _evaluate(ctx: EvalContext, given: Value | None, default_slot: int | None) -> Facts:
+def _evaluate(ctx: EvalContext, given: Value | None) -> Facts:
     facts, node = ctx.facts, ctx.unit.node
-    meaning = (
-        interfaces.argument(ctx, node, given, default_slot)
-        if isinstance(node, tree.Parameter)
-        else _statement(ctx, node)
-    )
+    meaning = interfaces.argument(ctx, node, given) if isinstance(node, tree.Parameter) else _statement(ctx, node)
     if facts.count > limits.INSTANCES:
-        ctx.report("limit-exceeded", ctx.unit.name_span, limits.TOO_MANY)
+        ctx.report(Code.LIMIT_EXCEEDED, ctx.unit.name_span, limits.TOO_MANY)
         facts.refuse()
     if isinstance(meaning, Value):
-        guessed = ctx.unit.chunk.damaged and not isinstance(meaning.data, ResourceHandle)
+        guessed = ctx.unit.chunk.damaged and not isinstance(meaning.data, v.ResourceHandle)
         meaning = (
             v.mark_failed(detach(meaning)) if guessed and not isinstance(node, tree.Parameter) else detach(meaning)
         )

@@ -20,8 +20,10 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Span, Value
 
 
@@ -68,7 +70,7 @@ class EvalContext(ABC):
         self.in_module_arguments = False
         """In the arguments of a module call, where Carina leaves every reference as it is."""
         self.stray_words: dict[Span, str] = {}
-        self._reported: set[tuple[Site, str, int | None]] = set()
+        self._reported: set[tuple[Site, Code, Slot | None]] = set()
 
     @abstractmethod
     def evaluate(self, node: tree.Expression) -> Value:
@@ -130,7 +132,7 @@ class EvalContext(ABC):
 
     def report(
         self,
-        code: str,
+        code: Code,
         where: tree.Node | Span,
         message: str,
         *,
@@ -144,18 +146,18 @@ class EvalContext(ABC):
         self.add(Finding(code, message, self.site(where), as_warning, related, suggestion, slot=slot))
         return v.FAILED
 
-    def lint(self, code: str, where: tree.Node | Span, message: str, suggestion: str | None = None) -> None:
+    def lint(self, code: Code, where: tree.Node | Span, message: str, suggestion: str | None = None) -> None:
         if not self.expanding:
             self.add(Finding(code, message, self.site(where), suggestion=suggestion))
 
     def extension(self, where: tree.Node | Span, what: str) -> None:
         if not self.profile.extensions:
             advice = "set `extensions = true` in carina-ls.toml if that is intended"
-            self.lint("not-portable", where, f"Carina itself rejects {what}; {advice}")
+            self.lint(Code.NOT_PORTABLE, where, f"Carina itself rejects {what}; {advice}")
 
     def later_syntax(self, where: tree.Node | Span, what: str) -> None:
         if self.ask(Dialect()) == "2026-08":
-            self.lint("not-portable", where, f"{what} needs a newer Carina than this project's, which is of 2026-08")
+            self.lint(Code.NOT_PORTABLE, where, f"{what} needs a newer Carina than this project's, which is of 2026-08")
 
     def nearest_binding(self, name: str) -> str | None:
         outer = () if self.sealed else self.ask(Names(Namespace.BINDING))
@@ -189,7 +191,7 @@ class EvalContext(ABC):
 
     def _add_flow_finding(self, finding: FlowFinding, related: tuple[Related, ...]) -> None:
         where, message, suggestion = finding.place.span, finding.message, finding.suggestion
-        if finding.code == "type-mismatch" and (word := self.stray_words.get(where)):
+        if finding.code == Code.TYPE_MISMATCH and (word := self.stray_words.get(where)):
             suggestion = self.nearest_binding(word)
             unseen = "a function sees only its parameters and locals" if self.sealed else "nothing has that name"
             message = suggesting(f"{message}, and {unseen}", suggestion)

@@ -9,6 +9,7 @@ from carina_analysis.semantics.evaluate.expressions import access, calls, litera
 from carina_analysis.semantics.evaluate.statements import control
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Value
 
 _DECLARATIONS = {
@@ -83,4 +84,4 @@ class Evaluator(EvalContext):
         head = node.iterable.end if isinstance(node, tree.For) else node.body.start
         where = (node.start, node.start + len(self.unit.chunk.text[node.start : head].rstrip()))
         message = f"{_DECLARATIONS[type(node)]} cannot be used as a value; bind it with a top-level `let`"
-        return self.report("misplaced-declaration", where, message)
+        return self.report(Code.MISPLACED_DECLARATION, where, message)

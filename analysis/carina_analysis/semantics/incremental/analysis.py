@@ -43,6 +43,7 @@ from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem import values as v
 
 _STEP = 8
 """Units of a file that someone is waiting for. In the background each is a step, since a request may come."""
@@ -238,6 +239,13 @@ class DirectoryAnalysis:
             memos = [self._memos[unit] for group in ordered for unit in group]
             self._module = module_of(self, self.index, memos, readable=not self.unreadable)
         return self._module
+
+    def imported_module(self, data: v.Data) -> Module | None:
+        """The module behind the value of a `use` of this directory."""
+        if not isinstance(data, v.ModuleImport) or data.importer != self.directory:
+            return None
+        module = self.answer(ModuleAt(data.source))
+        return module if isinstance(module, Module) else None
 
     def is_dirty(self, unit: Unit) -> bool:
         return unit in self._dirty.get(unit.path, ())

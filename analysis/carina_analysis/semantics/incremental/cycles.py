@@ -9,13 +9,14 @@ from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Mention, Unit
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax import tree
+from carina_analysis.typesystem.codes import Code
 
 
 class CycleEdge(NamedTuple):
     """A name that cannot be evaluated before the unit that mentions it."""
 
     unit: Unit
-    code: str | None
+    code: Code | None
     """What to report; None if the instances of loops and modules may well be free of cycles."""
     group: tuple[Unit, ...]
 
@@ -64,6 +65,6 @@ def _is_sure(unit: Unit, mention: Mention, other: Unit) -> bool:
     return mention is not Mention.BARE or not isinstance(_value(other), tree.Resource)
 
 
-def _code(ring: list[Unit]) -> str:
+def _code(ring: list[Unit]) -> Code:
     of_resources = any(isinstance(_value(unit), tree.Resource | tree.Wait) for unit in ring)
-    return "dependency-cycle" if of_resources else "cyclic-binding"
+    return Code.DEPENDENCY_CYCLE if of_resources else Code.CYCLIC_BINDING

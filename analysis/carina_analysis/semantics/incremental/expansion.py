@@ -22,10 +22,11 @@ from carina_analysis.semantics.model.facts import Facts, Finding, PlacedObligati
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Answer, Dialect, MeaningOf, Profile, Query, QuerySource
 from carina_analysis.semantics.model.units import Unit, constant_setting
-from carina_analysis.semantics.operations.call_boundary import CALL_SLOT, PLACED
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.slots import ArgumentDefault, Blame, Slot
 
 _REMEMBERED_CALLS = 1024
 
@@ -83,7 +84,9 @@ def _new_collisions(generic: list[Memo], expanded: list[Facts]) -> Iterator[Find
     for facts in expanded:
         unit, mark = facts.unit, facts.fingerprint
         if mark and (first := firsts.setdefault(mark, unit)) is not unit and not _agree(always[unit], always[first]):
-            yield replace(collision(mark, Site(unit, unit.name_span), Site(first, first.name_span)), slot=CALL_SLOT)
+            yield replace(
+                collision(mark, Site(unit, unit.name_span), Site(first, first.name_span)), slot=Blame.WHOLE_CALL
+            )
 
 
 def _agree(first: Fingerprint | None, second: Fingerprint | None) -> bool:
@@ -97,7 +100,7 @@ class _Instance:
         self._generic = generic
         self._dialect = dialect
         self._bindings: dict[NameKey, object] = {}
-        self._defaults: dict[int, Site] = {}
+        self._defaults: dict[Slot | None, Site] = {}
 
     @property
     def directory(self) -> Path:
@@ -132,7 +135,9 @@ class _Instance:
                 findings += map(self._placed, found if facts is not memo.facts else ())
                 obligations += map(self._placed_debt, obligations)
             if (count := count + facts.count) > limits.INSTANCES:
-                too_many = Finding("limit-exceeded", limits.TOO_MANY, Site(unit, unit.name_span), slot=PLACED)
+                too_many = Finding(
+                    Code.LIMIT_EXCEEDED, limits.TOO_MANY, Site(unit, unit.name_span), slot=Blame.IN_PLACE
+                )
                 return dataclasses.replace(refusal, findings=(too_many,))
         findings += _new_collisions(memos, [done[unit] for unit in order])
         declared: list[Declared] = [each for unit in order for each in done[unit].declared]
@@ -153,24 +158,28 @@ class _Instance:
 
     def _facts(self, memo: Memo, arguments: v.Entries) -> Facts:
         """A unit that reads nothing which differs in this instance is as it was in the generic pass."""
-        unit, given, slot = memo.facts.unit, None, PLACED - 1 - len(self._defaults)
+        unit, given = memo.facts.unit, None
         if isinstance(unit.node, tree.Parameter):
             given = arguments.get(unit.node.name.text)
-            self._defaults[slot] = Site(unit, span(default_of(unit.node) or unit.node.name))
+            self._defaults[ArgumentDefault(unit.node.name.text)] = Site(
+                unit, span(default_of(unit.node) or unit.node.name)
+            )
         elif all(
             self.answer(query) == seen for query, seen in memo.reads.items() if isinstance(query, MeaningOf | Dialect)
         ):
             return memo.facts
-        return expand(unit, UnitRun(self, cycle_edges=memo.cycle_edges), given, slot)
+        return expand(unit, UnitRun(self, cycle_edges=memo.cycle_edges), given)
 
     def _placed(self, finding: Finding) -> Finding:
-        if (site := self._defaults.get(finding.slot or 0)) is None:
+        if (site := self._defaults.get(finding.slot)) is None:
             return finding
         related = (Related(finding.site, "the default is used here"), *finding.related)
-        return replace(finding, site=site, slot=PLACED, related=related, suggestion=None)
+        return replace(finding, site=site, slot=Blame.IN_PLACE, related=related, suggestion=None)
 
     def _placed_debt(self, placed: PlacedObligation) -> PlacedObligation:
         place = placed.obligation.place
-        if (site := self._defaults.get(place.slot or 0)) is None:
+        if (site := self._defaults.get(place.slot)) is None:
             return placed
-        return replace(placed, site=site, obligation=replace(placed.obligation, place=replace(place, slot=PLACED)))
+        return replace(
+            placed, site=site, obligation=replace(placed.obligation, place=replace(place, slot=Blame.IN_PLACE))
+        )

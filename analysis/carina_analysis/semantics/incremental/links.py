@@ -25,6 +25,7 @@ from carina_analysis.state.backend import Backend, backend_of
 from carina_analysis.state.model import EXACT_VERSION, Unreadable, unreadable
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import quote
 
 if TYPE_CHECKING:
@@ -39,15 +40,15 @@ def module_at(origin: "DirectoryAnalysis", query: ModuleAt) -> Module | Refusal:
     height = _height(origin, target, cast(Query[object], query), through_upstreams=False)
     name = quote(query.source)
     if target.problem or not target.index.documents:
-        return Refusal("invalid-source", f"{name} {target.problem or 'holds no .crn file'}")
+        return Refusal(Code.INVALID_SOURCE, f"{name} {target.problem or 'holds no .crn file'}")
     if height is None or target.busy:
-        return Refusal("import-cycle", f"{name} imports this directory in turn")
+        return Refusal(Code.IMPORT_CYCLE, f"{name} imports this directory in turn")
     if height > limits.MODULE_DEPTH:
-        return Refusal("limit-exceeded", f"modules are nested deeper than the limit of {limits.MODULE_DEPTH}")
+        return Refusal(Code.LIMIT_EXCEEDED, f"modules are nested deeper than the limit of {limits.MODULE_DEPTH}")
     if not (target.index.has(Namespace.ARGUMENT, Namespace.ATTRIBUTE, Namespace.DAMAGED) or target.unreadable):
-        return Refusal("invalid-source", f"{name} is no module: it has neither `arguments` nor `attributes`")
+        return Refusal(Code.INVALID_SOURCE, f"{name} is no module: it has neither `arguments` nor `attributes`")
     if _least_instances(target) > limits.INSTANCES:
-        return Refusal("limit-exceeded", limits.TOO_MANY)
+        return Refusal(Code.LIMIT_EXCEEDED, limits.TOO_MANY)
     return target.module()
 
 

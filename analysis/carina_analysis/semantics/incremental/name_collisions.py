@@ -13,7 +13,7 @@ from carina_analysis.semantics.model.facts import Facts, Finding, Related, Site
 from carina_analysis.semantics.model.queries import Dialect
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.codes import Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.values import Frozen, Value
 
 
@@ -36,7 +36,7 @@ def fingerprint(ctx: EvalContext) -> Fingerprint | None:
         return None
     if any(finding.severity is Severity.ERROR for finding in facts.findings):
         return None
-    body, fields = resource.body.value.data, resource.schema.body.by_name
+    body, fields = resource.body.data, resource.schema.body.by_name
     assert isinstance(body, v.Entries)
     telling = [
         name for name in body.names if (field := fields.get(name)) and (field.create_only or field.names_resource)
@@ -71,7 +71,7 @@ def collision(mark: Fingerprint, site: Site, first: Site) -> Finding:
     alike = ", ".join(f"`{name}`" for name in mark.attributes)
     why = f"the same {alike}" if alike else "no attributes either"
     message = f"another `{mark.type_name}` without `let` has {why}, so both would get one name; bind one with `let`"
-    return Finding("identity-collision", message, site, related=(Related(first, "the other one is here"),))
+    return Finding(Code.IDENTITY_COLLISION, message, site, related=(Related(first, "the other one is here"),))
 
 
 class NameCollisions:

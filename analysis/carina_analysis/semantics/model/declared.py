@@ -7,7 +7,6 @@ from typing import TypeAlias
 from carina_analysis.semantics.model.facts import Finding, PlacedObligation, Site
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.checked import Checked
 from carina_analysis.typesystem.values import Address, Entries, Frozen, Step, Value
 
 TEMPLATE = "[?]"
@@ -44,7 +43,7 @@ class DeclaredResource:
     type_name: str
     schema: t.ResourceType | None
     read: bool
-    body: Checked
+    body: Value
     directives: Directives
 
 

@@ -9,7 +9,8 @@ from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.checked import FlowRecord, Obligation
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Frozen, Span, Value
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Related(Frozen, frozen=True):
 
 
 class Finding(Frozen, frozen=True):
-    code: str
+    code: Code
     message: str
     site: Site
     as_warning: bool = False
@@ -47,13 +48,13 @@ class Finding(Frozen, frozen=True):
     suggestion: str | None = None
     """Text that would probably mend it, in place of its span."""
     expected: t.Type | None = None
-    slot: int | None = None
+    slot: Slot | None = None
     as_module: bool | None = None
     """If set, it holds only while the directory is, or is not, used as a module."""
 
     @property
     def severity(self) -> Severity:
-        usual = SEVERITIES[self.code]
+        usual = self.code.severity
         return Severity.WARNING if self.as_warning and usual is Severity.ERROR else usual
 
 

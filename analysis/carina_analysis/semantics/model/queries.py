@@ -9,6 +9,7 @@ from carina_analysis.semantics.model.entities import Module
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.state.model import State
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Entries, Frozen
 
 Answer = TypeVar("Answer")
@@ -74,7 +75,7 @@ class LoopTooMany(Query[Unit | None], frozen=True):
 
 
 class Refusal(Frozen, frozen=True):
-    code: str
+    code: Code
     message: str
 
 

@@ -13,6 +13,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.kinds import kind_of, ruling_out
+from carina_analysis.typesystem.operations import BuiltinCall
 from carina_analysis.typesystem.projection import parts_of, project, take
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
@@ -35,6 +36,9 @@ class Builtin(NamedTuple):
     summary: str
     opaque: bool = True
     optional: int = 0
+    """How many of the last parameters may be left out."""
+    conceals: bool = False
+    """Whatever is written in its arguments is a secret."""
 
     @property
     def required(self) -> int:
@@ -44,7 +48,7 @@ class Builtin(NamedTuple):
         result = self.run(*arguments)
         if isinstance(result, Refuted):
             return result
-        return replace(derive(result, self.name, arguments, self.opaque), via_call=True)
+        return replace(derive(result, BuiltinCall(self.name), arguments, self.opaque), via_call=True)
 
 
 def _on_known(type_: t.Type, function: Callable[..., v.Data | Refuted]) -> Callable[..., Result]:
@@ -337,6 +341,7 @@ _ALL = [
         lambda value: replace(value, secret=True),
         "(value: A) -> Secret(A)",
         "The value, masked in output and stored only as a hash.",
+        conceals=True,
     ),
     Builtin(
         "decrypt",

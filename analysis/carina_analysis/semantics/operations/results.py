@@ -8,6 +8,9 @@ from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.operations import Operation
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.types import Reason
 from carina_analysis.typesystem.values import Address, Value
 from carina_analysis.typesystem.verdicts import Refuted
@@ -21,10 +24,10 @@ def computed(data: v.Data, type_: t.Type) -> Value:
 
 
 def failure(detail: str) -> Refuted:
-    return Refuted("evaluation-failed", detail=detail)
+    return Refuted(Code.EVALUATION_FAILED, detail=detail)
 
 
-TOO_LARGE = Refuted("limit-exceeded", detail=limits.TOO_LARGE)
+TOO_LARGE = Refuted(Code.LIMIT_EXCEEDED, detail=limits.TOO_LARGE)
 
 
 def waiting_on(operands: Sequence[Value]) -> Reason | None:
@@ -40,7 +43,7 @@ def pending(type_: t.Type | None, operands: Sequence[Value], one_of: v.OneOf | N
     return Value(data) if type_ is None else computed(data, type_)
 
 
-def derive(result: Value, operation: str, operands: Sequence[Value], opaque: bool = True) -> Value:
+def derive(result: Value, operation: Operation, operands: Sequence[Value], opaque: bool = True) -> Value:
     """An `opaque` result is made from the content of its operands. Any other is made of their parts as they are."""
     data, symbol = result.data, result.symbol
     if isinstance(data, v.Unknown) and data.recipe is None:
@@ -72,7 +75,7 @@ def _is_error(data: v.Data) -> bool:
     return isinstance(data, v.Unknown) and data.reason is Reason.ERROR
 
 
-def _recipe(operation: str, operands: Sequence[Value]) -> v.Computation | None:
+def _recipe(operation: Operation, operands: Sequence[Value]) -> v.Computation | None:
     size, depth = v.measure(operands)
     if v.too_tangled(size, depth) or size > limits.VALUE_BYTES // 2:
         return None
@@ -85,7 +88,7 @@ def _folded_further(value: Value) -> bool:
     return isinstance(value.data, (v.Items, v.Entries)) and any(map(_folded_further, v.distinct(value.data.parts)))
 
 
-def _first_slot(value: Value) -> int | None:
+def _first_slot(value: Value) -> Slot | None:
     if value.slot is None and isinstance(value.data, (v.Items, v.Entries)):
         return next(filter(None, map(_first_slot, v.distinct(value.data.parts))), None)
     return value.slot

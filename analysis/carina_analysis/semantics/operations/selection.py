@@ -4,26 +4,17 @@ from typing import assert_never, cast
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.model.entities import (
-    Absent,
-    AnyEntity,
-    Import,
-    ModuleInstance,
-    ProviderInstance,
-    ResourceHandle,
-    Upstream,
-)
 from carina_analysis.semantics.operations.results import derive, pending
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.bodies import PREFIX
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.projection import parts_of, project, take
 from carina_analysis.typesystem.types import Reason
 from carina_analysis.typesystem.values import Step, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
 
-SELECT, EACH = "select", "each"
-_NO_SUCH_NAME = Refuted("unknown-attribute")
+_NO_SUCH_NAME = Refuted(Code.UNKNOWN_ATTRIBUTE)
 
 
 def select(whole: Value, step: Step) -> Value | Refuted:
@@ -43,15 +34,15 @@ def select_unknown(whole: Value, index: Value) -> Value:
         options = t.members(v.type_of(index))
         if all(isinstance(option, t.Lit) for option in options):
             parts = [part for name, part in zip(whole.data.names, parts, strict=True) if t.Lit(name) in options]
-    return derive(pending(None, [index], v.one_of(parts)), SELECT, (whole, index), opaque=False)
+    return derive(pending(None, [index], v.one_of(parts)), Construct.SELECT, (whole, index), opaque=False)
 
 
 def each(whole: Value) -> Value:
     """What a loop variable is when it stands for all the elements at once."""
     choices = parts_of(whole)
     if isinstance(whole.data, v.Unknown) and not whole.data.one_of:
-        return derive(choices[0], EACH, (whole,), opaque=False)
-    return derive(pending(None, [whole], v.one_of(choices)), EACH, (whole,), opaque=False)
+        return derive(choices[0], Construct.EACH, (whole,), opaque=False)
+    return derive(pending(None, [whole], v.one_of(choices)), Construct.EACH, (whole,), opaque=False)
 
 
 def _refusal(whole: Value, step: Step) -> Refuted | None:
@@ -67,7 +58,7 @@ def _refusal(whole: Value, step: Step) -> Refuted | None:
 def _part(whole: Value, step: Step) -> Value | Refuted:
     data = whole.data
     if isinstance(data, v.Entity):
-        return _member(cast(AnyEntity, data), step) if isinstance(step, str) else MISMATCH
+        return _member(data, step) if isinstance(step, str) else MISMATCH
     if isinstance(data, v.Entries) and isinstance(step, str):
         if any(piece.source is v.Source.SCHEMA for piece in whole.evidence):
             return data.get(step) or Value(v.Unknown(Reason.AFTER_APPLY))
@@ -76,7 +67,7 @@ def _part(whole: Value, step: Step) -> Value | Refuted:
     if isinstance(data, v.Items) and (isinstance(step, int) or data.keys):
         position = data.keys.index(step) if step in data.keys else step
         inside = isinstance(position, int) and position < len(data.parts)
-        return data.parts[cast(int, position)] if inside else Refuted("invalid-index")
+        return data.parts[cast(int, position)] if inside else Refuted(Code.INVALID_INDEX)
     return _unknown_part(whole, data, step) if isinstance(data, v.Unknown) else MISMATCH
 
 
@@ -93,34 +84,34 @@ def _unknown_part(whole: Value, data: v.Unknown, step: Step) -> Value | Refuted:
     if isinstance(data.recipe, v.Reference):
         return Value(v.Unknown(data.reason, replace(data.recipe, path=(*data.recipe.path, step)), one_of))
     key = Value(v.Text(step) if isinstance(step, str) else v.Integer(step))
-    return derive(Value(v.Unknown(data.reason, None, one_of)), SELECT, (whole, key), opaque=False)
+    return derive(Value(v.Unknown(data.reason, None, one_of)), Construct.SELECT, (whole, key), opaque=False)
 
 
-def _member(thing: AnyEntity, name: str) -> Value | Refuted:
-    match thing:
-        case ResourceHandle():
-            return _attribute(thing, name)
-        case ModuleInstance():
-            output = thing.outputs.get(name)
+def _member(entity: v.Entity, name: str) -> Value | Refuted:
+    match entity:
+        case v.ResourceHandle():
+            return _attribute(entity, name)
+        case v.ModuleInstance():
+            output = entity.outputs.get(name)
             if output is None:
-                return _NO_SUCH_NAME if thing.complete else v.FAILED
-            return _read_through(output, thing.address, name)
-        case Upstream():
-            export = v.unknown(Reason.UPSTREAM_SOURCE) if thing.exports is None else thing.exports.get(name)
+                return _NO_SUCH_NAME if entity.complete else v.FAILED
+            return _read_through(output, entity.address, name)
+        case v.Upstream():
+            export = v.unknown(Reason.UPSTREAM_SOURCE) if entity.exports is None else entity.exports.get(name)
             if export is None or not isinstance(export.data, v.Unknown):
                 return _NO_SUCH_NAME
-            stored = v.StoredExports(str(thing.directory)) if thing.directory else None
-            data = replace(export.data, recipe=v.Reference(thing.address, (name,), stored))
-            return replace(export, data=data, mentions=frozenset({thing.address}))
-        case Absent():
-            return select(thing.otherwise, name)
-        case Import() | ProviderInstance():
+            stored = v.StoredExports(str(entity.directory)) if entity.directory else None
+            data = replace(export.data, recipe=v.Reference(entity.address, (name,), stored))
+            return replace(export, data=data, mentions=frozenset({entity.address}))
+        case v.Absent():
+            return select(entity.otherwise, name)
+        case v.ModuleImport() | v.ProviderInstance() | v.SecretHash():
             return MISMATCH
         case _:
-            assert_never(thing)
+            assert_never(entity)
 
 
-def _attribute(resource: ResourceHandle, name: str) -> Value:
+def _attribute(resource: v.ResourceHandle, name: str) -> Value:
     configured = resource.attributes and resource.attributes.get(name)
     reason = Reason.DATA_SOURCE if resource.read else Reason.AFTER_APPLY if resource.schema else Reason.NO_SCHEMA
     if resource.attributes is None:
@@ -138,7 +129,7 @@ def _attribute(resource: ResourceHandle, name: str) -> Value:
 def _is_generated(value: Value) -> bool:
     """A name made from a prefix is read like any other value that only the state has."""
     recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
-    return isinstance(recipe, v.Computation) and recipe.operation == PREFIX
+    return isinstance(recipe, v.Computation) and recipe.operation is Construct.PREFIX
 
 
 def _read_through(value: Value, address: v.Address, name: str) -> Value:

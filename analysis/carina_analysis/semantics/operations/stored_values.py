@@ -8,6 +8,7 @@ from carina_analysis.state.model import Row, State, Stored, StoredEnum, StoredSe
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.equality import still_holds
+from carina_analysis.typesystem.operations import Operation
 from carina_analysis.typesystem.projection import Projection, project
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
@@ -66,7 +67,7 @@ class StoredValues:
             found = stored_at(dict(row.attributes), reference.path)
         return None if found is None else from_stored(found, type_)
 
-    def compute(self, operation: str, operands: tuple[Value, ...]) -> Value | Refuted:
+    def compute(self, operation: Operation, operands: tuple[Value, ...]) -> Value | Refuted:
         return recompute(operation, operands)
 
     def _row(self, address: v.Address, stored: v.StoredRow) -> Row | None:

@@ -5,7 +5,7 @@ from typing import Literal, assert_never, get_args
 
 import click
 
-from carina_analysis.typesystem.codes import Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Options
@@ -59,7 +59,7 @@ def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
     if strict:
         return diagnostic.severity in (Severity.ERROR, Severity.WARNING)
     # A faulty schema is the provider's fault, not the configuration's.
-    return diagnostic.severity is Severity.ERROR and diagnostic.code != "schema-decode"
+    return diagnostic.severity is Severity.ERROR and diagnostic.code != Code.SCHEMA_DECODE
 
 
 def _print(report: Report, lines: dict[Place, SourceLine], form: Format, unchecked: bool) -> None:

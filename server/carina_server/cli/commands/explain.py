@@ -2,7 +2,7 @@
 
 import click
 
-from carina_analysis.typesystem.codes import SEVERITIES
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options
@@ -21,9 +21,9 @@ def command(code: str | None, options: Options) -> int:
     if code is None:
         width = max(map(len, known))
         for name, page in sorted(known.items()):
-            print(f"{name:{width}}  {SEVERITIES[name]:7}  {page.gist}")
+            print(f"{name:{width}}  {Code(name).severity:7}  {page.gist}")
     elif code in known:
-        _show(f"# {code} ({SEVERITIES[code]})\n\n{known[code].markdown}")
+        _show(f"# {code} ({Code(code).severity})\n\n{known[code].markdown}")
     else:
         near = nearest(code.lower(), known) if code.lower() not in known else code.lower()
         unknown = f"there is no code `{code}`"

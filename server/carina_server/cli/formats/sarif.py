@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.parse import quote
 
-from carina_analysis.typesystem.codes import SEVERITIES, Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace.reports import Diagnostic, Location, Report
 from carina_server.cli.formats.summary import UNCHECKED, findings_of, totals
 from carina_server.cli.pages import Page, pages
@@ -41,7 +41,7 @@ def _rule(code: str, page: Page) -> dict[str, object]:
         "id": code,
         "shortDescription": {"text": page.gist.translate(_PLACEHOLDERS)},
         "help": {"text": explanation, "markdown": explanation},
-        "defaultConfiguration": {"level": _LEVELS[SEVERITIES.get(code, Severity.INFO)]},
+        "defaultConfiguration": {"level": _LEVELS[Severity.INFO if code == UNCHECKED else Code(code).severity]},
     }
 
 

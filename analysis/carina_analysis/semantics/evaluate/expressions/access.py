@@ -9,7 +9,6 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.late_attributes import late_read, late_via_binding
 from carina_analysis.semantics.evaluate.expressions.lookup import binding, undefined
 from carina_analysis.semantics.model.declared import TEMPLATE
-from carina_analysis.semantics.model.entities import Absent, ModuleInstance, ResourceHandle, Upstream
 from carina_analysis.semantics.model.facts import Definition, Origin
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Dialect, Precedes
@@ -23,8 +22,9 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
-from carina_analysis.typesystem.display import show_step, show_type
+from carina_analysis.typesystem.display import a_noun, show_step, show_type
 from carina_analysis.typesystem.projection import Projection, field_names, project
 from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
@@ -65,7 +65,7 @@ def path(ctx: EvalContext, node: tree.Dotted | tree.Field | tree.Index) -> Value
             ctx.evaluate(step.node.index)
     if ctx.profile.schemas.uses_namespace(head.text):
         message = f"`{ctx.text(node)}` is neither a reference nor an enum value, which is written `provider.Type.value`"
-        return ctx.report("undefined-name", node, message)
+        return ctx.report(Code.UNDEFINED_NAME, node, message)
     failed, names = undefined(ctx, head), [step.node.text for step in steps if isinstance(step.node, tree.Name)]
     if len(names) < len(steps):
         return failed
@@ -94,7 +94,7 @@ def _qualified_word(ctx: EvalContext, node: tree.Dotted) -> Value:
 
 def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:
     """Code under the same false condition may use what an `if` did not declare."""
-    if not isinstance(value.data, Absent):
+    if not isinstance(value.data, v.Absent):
         return value
     if ctx.in_dead_code:
         return value.data.otherwise
@@ -102,12 +102,12 @@ def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:
         return Value(v.Nothing())
     refused = ctx.ask(Precedes(NameKey(Namespace.BINDING, node.text), ctx.unit))
     message = f"`{node.text}` does not exist, because its `if` is false and has no `else`"
-    ctx.report("absent-binding", node, message, about=value, as_warning=not refused)
+    ctx.report(Code.ABSENT_BINDING, node, message, about=value, as_warning=not refused)
     return v.mark_failed(value.data.otherwise)
 
 
 def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, steps: list[_Step]) -> Value:
-    resource: ResourceHandle | None = None
+    resource: v.ResourceHandle | None = None
     late = False
     for step in steps:
         whole, where = value, (head.start, step.end)
@@ -122,11 +122,11 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
             value = _step(ctx, blamed, key, step, head.start)
             found = project(whole.evidence[0].type, key) if whole.evidence else None
             field = found.field if isinstance(found, Projection) else None
-            if isinstance(whole.data, ResourceHandle):
+            if isinstance(whole.data, v.ResourceHandle):
                 resource = whole.data
                 if (ctx.in_module_arguments or resource.address[0] == v.OUTER) and not resource.through:
                     value = replace(value, symbol=v.Reference(resource.address, (key,)))
-            elif isinstance(whole.data, Upstream):
+            elif isinstance(whole.data, v.Upstream):
                 _check_export(ctx, value, span(node))
             late |= bool(field and field.late)
             if field and resource:
@@ -144,7 +144,7 @@ def _subscript(ctx: EvalContext, node: tree.Index) -> Value:
     if isinstance(index.data, v.Unknown) and index.data.reason in STATIC_REASONS:
         return index
     message = "a subscript must be a String or an Int from 0, and known before anything is applied"
-    return ctx.report("invalid-index", node.index, message, about=index)
+    return ctx.report(Code.INVALID_INDEX, node.index, message, about=index)
 
 
 def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, start: int) -> Value:
@@ -152,16 +152,16 @@ def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, start: int) 
         return v.FAILED
     data, node = whole.data, step.node
     is_spelt_out = isinstance(node, tree.Name) or isinstance(node.index, tree.String)
-    if isinstance(data, ModuleInstance | Upstream) and data.directory and isinstance(key, str) and is_spelt_out:
-        namespace = Namespace.ATTRIBUTE if isinstance(data, ModuleInstance) else Namespace.EXPORT
+    if isinstance(data, v.ModuleInstance | v.Upstream) and data.directory and isinstance(key, str) and is_spelt_out:
+        namespace = Namespace.ATTRIBUTE if isinstance(data, v.ModuleInstance) else Namespace.EXPORT
         ctx.facts.uses[span(_blamed(node))] = Definition(data.directory, NameKey(namespace, key))
     if isinstance(data, v.Items) and data.keys and isinstance(key, int) and ctx.ask(Dialect()) == "latest":
         message = "the instances of this loop are named by their element; `for (i, x)` numbers them"
-        return ctx.report("invalid-index", _blamed(node), message)
+        return ctx.report(Code.INVALID_INDEX, _blamed(node), message)
     found = _instance(whole, key) or select(whole, key)
     if isinstance(found, Value):
         return found
-    if ctx.allows_missing and found.code != "type-mismatch" and not isinstance(data, ResourceHandle):
+    if ctx.allows_missing and found.code != Code.TYPE_MISMATCH and not isinstance(data, v.ResourceHandle):
         return Value(v.Nothing())
     owner = ctx.unit.chunk.text[start : node.target.end if isinstance(node, tree.Index) else node.start].rstrip(". ")
     return _as_reference(whole, key, _refuse(ctx, whole, key, found, _blamed(node), owner))
@@ -170,8 +170,8 @@ def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, start: int) 
 def _as_reference(whole: Value, key: v.Step, failed: Value) -> Value:
     """A state may have what the types deny, and a type error stops no plan, so the reference is kept."""
     data = whole.data
-    if isinstance(data, Upstream | ResourceHandle):
-        stored = v.StoredExports(str(data.directory)) if isinstance(data, Upstream) and data.directory else None
+    if isinstance(data, v.Upstream | v.ResourceHandle):
+        stored = v.StoredExports(str(data.directory)) if isinstance(data, v.Upstream) and data.directory else None
         reference = v.Reference(data.address, (key,), stored)
     elif isinstance(data, v.Unknown) and isinstance(data.recipe, v.Reference):
         reference = replace(data.recipe, path=(*data.recipe.path, key))
@@ -191,12 +191,12 @@ def _instance(loop: Value, key: v.Step) -> Value | None:
         return None
     template = one_of.choices[0]
     if not (
-        isinstance(template.data, ResourceHandle | ModuleInstance) and template.data.address[-1].endswith(TEMPLATE)
+        isinstance(template.data, v.ResourceHandle | v.ModuleInstance) and template.data.address[-1].endswith(TEMPLATE)
     ):
         return None
     old = template.data.address
     new = (*old[:-1], keyed(old[-1].removesuffix(TEMPLATE), key))
-    if isinstance(template.data, ResourceHandle):
+    if isinstance(template.data, v.ResourceHandle):
         template = replace(template, data=replace(template.data, attributes=v.entries({})))
     return readdress(template, lambda address: new + address[len(old) :] if address[: len(old)] == old else address)
 
@@ -204,13 +204,13 @@ def _instance(loop: Value, key: v.Step) -> Value | None:
 def _refuse(ctx: EvalContext, whole: Value, key: v.Step, failure: Refuted, where: tree.Node, owner: str) -> Value:
     data = whole.data
     owner = "this secret" if v.holds_secret(whole) and whole.written else f"`{owner}`"
-    if failure.code == "type-mismatch":
-        what = data.one if isinstance(data, v.Entity) else show_type(v.type_of(whole))
+    if failure.code == Code.TYPE_MISMATCH:
+        what = a_noun(data) if isinstance(data, v.Entity) else show_type(v.type_of(whole))
         return ctx.report(failure.code, where, f"{owner} is {what}, so it has no `{show_step(key)}`", about=whole)
-    if failure.code == "invalid-index":
+    if failure.code == Code.INVALID_INDEX:
         size = f" has {len(data.parts)} elements, and" if isinstance(data, v.Items) and not whole.secret else ""
         return ctx.report(failure.code, where, f"{owner}{size} has no `{show_step(key)}`", about=whole)
-    noun = {ModuleInstance: "output", Upstream: "export", ResourceHandle: "attribute"}.get(type(data), "field")
+    noun = {v.ModuleInstance: "output", v.Upstream: "export", v.ResourceHandle: "attribute"}.get(type(data), "field")
     suggestion = None if whole.secret or not isinstance(where, tree.Name) else nearest(str(key), member_names(whole))
     return ctx.report(failure.code, where, f"{owner} has no {noun} `{key}`", about=whole, suggestion=suggestion)
 
@@ -218,11 +218,13 @@ def _refuse(ctx: EvalContext, whole: Value, key: v.Step, failure: Refuted, where
 def member_names(value: Value) -> list[str]:
     """What may follow a dot."""
     data = value.data
-    if isinstance(data, Absent):
+    if isinstance(data, v.Absent):
         return member_names(data.otherwise)
     if isinstance(data, v.Unknown) and data.one_of and not data.one_of.container:
         return list(dict.fromkeys(name for choice in data.one_of.choices for name in member_names(choice)))
-    table = data.outputs if isinstance(data, ModuleInstance) else data.exports if isinstance(data, Upstream) else data
+    table = (
+        data.outputs if isinstance(data, v.ModuleInstance) else data.exports if isinstance(data, v.Upstream) else data
+    )
     names = [name for piece in value.evidence for name in field_names(piece.type)]
     return list(dict.fromkeys([*names, *(table.names if isinstance(table, v.Entries) and not value.secret else ())]))
 
@@ -236,7 +238,7 @@ def _check_export(ctx: EvalContext, export: Value, where: Span) -> None:
 
 
 def _note_field(ctx: EvalContext, where: Span, field: t.Field, whole: Value, value: Value) -> None:
-    table = whole.data.attributes if isinstance(whole.data, ResourceHandle) else whole.data
+    table = whole.data.attributes if isinstance(whole.data, v.ResourceHandle) else whole.data
     if table is None:
         return
     if isinstance(table, v.Entries) and field.name in table.names:
@@ -248,7 +250,7 @@ def _note_field(ctx: EvalContext, where: Span, field: t.Field, whole: Value, val
     ctx.facts.fields[where], ctx.facts.origins[where] = field, origin
     if field.write_only and origin is not Origin.USER and not ctx.allows_missing:
         message = f"`{field.name}` is never read back from the provider and is not set here, so it has no value"
-        ctx.lint("unset-write-only", where, message)
+        ctx.lint(Code.UNSET_WRITE_ONLY, where, message)
 
 
 def _origins_of_prefix(ctx: EvalContext, where: Span) -> list[Origin]:

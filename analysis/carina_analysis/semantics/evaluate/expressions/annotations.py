@@ -11,6 +11,7 @@ from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
@@ -45,10 +46,10 @@ def define_alias(ctx: EvalContext, node: tree.Alias) -> Alias:
     names = [name.text for name in node.parameters]
     if node.name.text in RESERVED or not node.name.text[:1].isupper():
         message = "is a built-in type" if node.name.text in RESERVED else "must start with a capital to name a type"
-        ctx.report("invalid-type", node.name, f"`{node.name.text}` {message}")
+        ctx.report(Code.INVALID_TYPE, node.name, f"`{node.name.text}` {message}")
     for position, name in enumerate(node.parameters):
         if name.text in names[:position]:
-            ctx.report("invalid-type", name, f"the type parameter `{name.text}` is repeated")
+            ctx.report(Code.INVALID_TYPE, name, f"the type parameter `{name.text}` is repeated")
     lifting = _Lifting(ctx)
     marks: dict[str, t.Type] = {name: t.Ref(name, t.Definitions({name: t.ANY})) for name in names}
     lifting.open[node.name.text] = _Open(tuple(marks.values()), lifting.guards)
@@ -83,7 +84,7 @@ class _Lifting:
         if self._nodes > _MOST_NODES:
             self.unsound = True
             message = f"this type is past the limit of {_MOST_NODES:,} parts or {limits.NESTING} levels"
-            self.ctx.report("limit-exceeded", node, message)
+            self.ctx.report(Code.LIMIT_EXCEEDED, node, message)
             return t.ERROR
         return type_
 
@@ -199,7 +200,7 @@ class _Lifting:
             if foreign or first in unserved or open_ended:
                 return t.Dynamic(t.Reason.NO_SCHEMA)
         if self._use is None:
-            ctx.report("unknown-type", node, f"there is no type `{name}`", suggestion=suggestion)
+            ctx.report(Code.UNKNOWN_TYPE, node, f"there is no type `{name}`", suggestion=suggestion)
         return t.ERROR
 
     def _container(self, node: tree.NamedType, bound: Mapping[str, t.Type]) -> t.Type:
@@ -225,7 +226,7 @@ class _Lifting:
             if name == "pattern" and base == t.STRING and isinstance(value, tree.String) and value.constant is not None:
                 pattern = value.constant
                 if problem := pattern_problem(pattern):
-                    return self._invalid(value, f"this pattern does not compile: {problem}", "invalid-pattern")
+                    return self._invalid(value, f"this pattern does not compile: {problem}", Code.INVALID_PATTERN)
             elif name in ("min", "max") and isinstance(value, tree.Int | tree.Float) and _takes(base, value):
                 ends[name] = value.value
             else:
@@ -268,12 +269,12 @@ class _Lifting:
             # Its definition is at fault. A use only gets here through an alias that has said so.
             if isinstance(self.ctx.unit.node, tree.Alias) and next(iter(self.open.values())) is under_way:
                 self.unsound = True
-                self.ctx.report("invalid-type", self._use or node, f"a recursive type must {rule}")
+                self.ctx.report(Code.INVALID_TYPE, self._use or node, f"a recursive type must {rule}")
             return t.ERROR
         under_way.definitions = under_way.definitions or t.Definitions()
         return t.Ref(node.name.text, under_way.definitions)
 
-    def _invalid(self, node: tree.Node, message: str, code: str = "invalid-type") -> t.Type:
+    def _invalid(self, node: tree.Node, message: str, code: Code = Code.INVALID_TYPE) -> t.Type:
         if self._use is None:
             self.ctx.report(code, node, message)
         return t.ERROR

@@ -11,7 +11,7 @@ from carina_analysis.semantics.evaluate.expressions.lints import check_pipe
 from carina_analysis.semantics.evaluate.expressions.literals import within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.entities import Closure, Partial, UserFunction
+from carina_analysis.semantics.model.entities import UserFunction
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import MeaningOf, Names
 from carina_analysis.semantics.operations.builtins import BUILTINS
@@ -23,8 +23,10 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.operations import BuiltinCall, Construct
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
@@ -50,11 +52,14 @@ def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: li
     if name in BUILTINS:
         if len(arguments) == len(BUILTINS[name].parameters):
             check_pipe(ctx, node.callee)
-        return _apply(ctx, node, (Partial(name, ()),), arguments)
+        return _apply(ctx, node, (v.Partial(name, ()),), arguments)
     if key in ctx.shared.cycle_edges and not ctx.expanding:
         ctx.facts.uses[span(node.callee)] = ctx.definition(key)
         return ctx.report(
-            "recursive-function", node.callee, f"this call of `{name}` makes the function call itself", as_warning=True
+            Code.RECURSIVE_FUNCTION,
+            node.callee,
+            f"this call of `{name}` makes the function call itself",
+            as_warning=True,
         )
     if isinstance(function := ctx.ask(MeaningOf(key)), UserFunction):
         ctx.facts.uses[span(node.callee)] = ctx.definition(key)
@@ -64,11 +69,11 @@ def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: li
     if name == "unchecked":
         return _unchecked(ctx, node, whole, arguments)
     suggestion = nearest(name, [*BUILTINS, *ctx.ask(Names(Namespace.FUNCTION))])
-    return ctx.report("unknown-function", node.callee, f"there is no function `{name}`", suggestion=suggestion)
+    return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"there is no function `{name}`", suggestion=suggestion)
 
 
 def _is_function(value: Value) -> bool:
-    return isinstance(value.data, Closure) or (bool(value.evidence) and isinstance(v.type_of(value), t.Function))
+    return isinstance(value.data, v.Closure) or (bool(value.evidence) and isinstance(v.type_of(value), t.Function))
 
 
 def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: list[Value]) -> Value:
@@ -76,22 +81,22 @@ def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: l
         return v.FAILED
     type_ = v.type_of(function)
     if not isinstance(type_, t.Function):
-        return ctx.report("unknown-function", node.callee, f"`{node.callee.text}` is a value, not a function")
+        return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"`{node.callee.text}` is a value, not a function")
     ctx.facts.types[span(node.callee)] = type_
     declared = function.evidence[0].source is v.Source.ANNOTATION
-    if not declared and isinstance(function.data, Closure):
+    if not declared and isinstance(function.data, v.Closure):
         return _apply(ctx, node, function.data.steps, arguments)
     if len(arguments) != len(type_.parameters):
         return _miscounted(ctx, node, len(type_.parameters), len(arguments))
     given = [ctx.flow(*pair, INTO_CALL).value for pair in zip(arguments, type_.parameters, strict=True)]
-    if isinstance(function.data, Closure):
+    if isinstance(function.data, v.Closure):
         result = _apply(ctx, node, function.data.steps, given)
     else:
-        result = derive(pending(None, [function]), "call", (function, *given))
+        result = derive(pending(None, [function]), Construct.CALL, (function, *given))
     return result if v.failed(result) else v.with_evidence(result, v.Evidence(type_.result, v.Source.ANNOTATION))
 
 
-def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[Partial, ...], arguments: Sequence[Value]) -> Value:
+def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], arguments: Sequence[Value]) -> Value:
     """Those given are checked at once, even if more are needed."""
     for position, step in enumerate(steps):
         builtin = BUILTINS[step.builtin]
@@ -101,8 +106,8 @@ def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[Partial, ...], argume
         checked = [_argument(ctx, *pair) for pair in zip(arguments, wanted, strict=False)]
         given = (*step.given, *checked)
         if len(given) < builtin.required:
-            return _closure((Partial(step.builtin, tuple(map(detach, given))), *steps[position + 1 :]))
-        result = compute(step.builtin, given)
+            return _closure((v.Partial(step.builtin, tuple(map(detach, given))), *steps[position + 1 :]))
+        result = compute(BuiltinCall(step.builtin), given)
         accessor = node.arguments[0] if isinstance(result, Refuted) and result.path and node.arguments else node
         value = within_limits(ctx, node, result_of(ctx, accessor, result, given))
         arguments = [replace(value, written=value.written or v.Written(span(node)))]
@@ -116,12 +121,12 @@ def _argument(ctx: EvalContext, value: Value, sink: t.Type) -> Value:
 
 def _miscounted(ctx: EvalContext, node: tree.Call, wanted: int, given: int) -> Value:
     message = f"`{node.callee.text}` takes {wanted} argument{'' if wanted == 1 else 's'}, but gets {given}"
-    return ctx.report("argument-count", node, message)
+    return ctx.report(Code.ARGUMENT_COUNT, node, message)
 
 
-def _closure(steps: tuple[Partial, ...]) -> Value:
+def _closure(steps: tuple[v.Partial, ...]) -> Value:
     first, last = BUILTINS[steps[0].builtin], BUILTINS[steps[-1].builtin]
-    value = computed(Closure(steps), t.Function(tuple(first.parameters.values())[len(steps[0].given) :], last.result))
+    value = computed(v.Closure(steps), t.Function(tuple(first.parameters.values())[len(steps[0].given) :], last.result))
     return v.mark_failed(value) if any(v.failed(given) for step in steps for given in step.given) else value
 
 
@@ -135,18 +140,18 @@ def compose(ctx: EvalContext, node: tree.Binary) -> Value:
             types.append(type_)
         else:
             message = "each side of `>>` must be a function that lacks one argument, like `join('-')`"
-            ctx.report("type-mismatch", side, message, about=value)
+            ctx.report(Code.TYPE_MISMATCH, side, message, about=value)
     if len(types) < 2:
         return v.FAILED
     passed = v.unknown(t.Reason.PARAMETER, types[0].result)
     checked = flow(passed, types[1].parameters[0], span(node.right), Rules(provenance=False))
-    if ctx.record(replace(checked, obligations=())).rejected:
+    if ctx.record(checked.without_obligations()).rejected:
         return v.FAILED
     first, second = sides[0][1], sides[1][1]
-    if not (isinstance(first.data, Closure) and isinstance(second.data, Closure)):
+    if not (isinstance(first.data, v.Closure) and isinstance(second.data, v.Closure)):
         return v.unknown(t.Reason.PARAMETER, t.Function(types[0].parameters, types[1].result))
     if len(steps := first.data.steps + second.data.steps) > limits.NESTING:
-        return ctx.report("limit-exceeded", node, f"this composes more than the limit of {limits.NESTING} functions")
+        return ctx.report(Code.LIMIT_EXCEEDED, node, f"this composes more than the limit of {limits.NESTING} functions")
     return _closure(steps)
 
 
@@ -169,5 +174,5 @@ def _without_evidence(value: Value) -> Value:
         data = replace(data, parts=tuple(map(_without_evidence, data.parts)))
     elif isinstance(data, v.Unknown):
         data = replace(data, one_of=None)
-    keeps = isinstance(data, v.Word | v.Callable) or v.failed(value)
+    keeps = isinstance(data, v.Word | v.Closure) or v.failed(value)
     return replace(value, data=data, evidence=value.evidence if keeps else ())

@@ -12,14 +12,17 @@ from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.semantics.operations.call_boundary import detach
-from carina_analysis.semantics.operations.compute import ARITHMETIC, ORDERINGS, compute, without_words
+from carina_analysis.semantics.operations.compute import compute, without_words
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.kinds import kind_of, ruling_out
+from carina_analysis.typesystem.operations import Arithmetic, BuiltinCall, Comparison, Logic, Operation
+from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
@@ -28,11 +31,11 @@ _COMPARABLE = t.Union((t.FLOAT, t.DURATION, t.STRING, t.BOOL))
 
 
 def demand(
-    ctx: EvalContext, node: tree.Expression, of: Literal["require", "validation"], message: str, slot: int | None
+    ctx: EvalContext, node: tree.Expression, of: Literal["require", "validation"], message: str, slot: Slot | None
 ) -> bool:
     """False is an error and unknown is an obligation. Returns whether it may hold."""
     value = ctx.flow(_Condition(ctx, of).value(node), t.BOOL).value
-    failure = Refuted(f"{of}-failed", detail=message)
+    failure = Refuted(Code.REQUIRE_FAILED if of == "require" else Code.VALIDATION_FAILED, detail=message)
     if v.failed(value):
         return True
     if isinstance(value.data, v.Unknown):
@@ -60,21 +63,23 @@ class _Condition:
             case tree.Group():
                 return self.value(node.inner)
             case tree.Not():
-                return self._compute(node, "!", [ctx.flow(self.value(node.operand), t.BOOL).value])
+                return self._compute(node, Logic.NOT, [ctx.flow(self.value(node.operand), t.BOOL).value])
             case tree.Binary(operator="&&" | "||"):
                 left = ctx.flow(self.value(node.left), t.BOOL).value
                 if ctx.expanding and left.data == v.Boolean(node.operator == "||"):
                     return left
-                return self._compute(node, node.operator, [left, ctx.flow(self.value(node.right), t.BOOL).value])
+                return self._compute(node, Logic(node.operator), [left, ctx.flow(self.value(node.right), t.BOOL).value])
             case tree.Binary():
                 sides = [self.value(node.left), self.value(node.right)]
-                return arithmetic(ctx, node, sides) if node.operator in ARITHMETIC else self._compare(node, sides)
+                return arithmetic(ctx, node, sides) if node.operator in list(Arithmetic) else self._compare(node, sides)
             case tree.Call():
                 return self._length(node)
             case tree.Name(text="null") if binding(ctx, node) is None:
                 if self._of == "require":
                     return Value(v.Nothing())
-                return ctx.report("invalid-condition", node, "`null` can be used in `require`, but not in `validation`")
+                return ctx.report(
+                    Code.INVALID_CONDITION, node, "`null` can be used in `require`, but not in `validation`"
+                )
             case _:
                 return ctx.evaluate(node) if self._sees_head(node) else v.FAILED
 
@@ -87,32 +92,32 @@ class _Condition:
             return True
         seen = "the module's arguments" if self._of == "require" else "its own argument"
         message = f"`{head.text}` is not visible here: a `{self._of}` sees only {seen}"
-        self._ctx.report("undefined-name", head, message, suggestion=nearest(head.text, visible))
+        self._ctx.report(Code.UNDEFINED_NAME, head, message, suggestion=nearest(head.text, visible))
         return False
 
     def _length(self, node: tree.Call) -> Value:
         ctx, name = self._ctx, node.callee.text
         arguments = [self.value(argument) for argument in node.arguments]
         if name not in ("len", "length"):
-            return ctx.report("unknown-function", node.callee, "a condition can call only `len` and `length`")
+            return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, "a condition can call only `len` and `length`")
         if len(arguments) != 1:
-            return ctx.report("argument-count", node, f"`{name}` takes 1 argument, but gets {len(arguments)}")
+            return ctx.report(Code.ARGUMENT_COUNT, node, f"`{name}` takes 1 argument, but gets {len(arguments)}")
         (sink,) = BUILTINS["length"].parameters.values()
-        return self._compute(node, "length", [ctx.flow(self._present(arguments[0]), sink).value])
+        return self._compute(node, BuiltinCall("length"), [ctx.flow(self._present(arguments[0]), sink).value])
 
     def _compare(self, node: tree.Binary, sides: list[Value]) -> Value:
         if not any(isinstance(side.data, v.Nothing) for side in sides):
             sides = [without_words(side) for side in sides]
-            allowed = _ORDERED if node.operator in ORDERINGS else _COMPARABLE
+            allowed = _ORDERED if Comparison(node.operator).is_ordering else _COMPARABLE
             left = self._ctx.flow(self._present(sides[0]), allowed).value
             kinds = {kind_of(option) for option in t.members(v.type_of(left))}
             alike = t.union_of(option for option in allowed.members if kind_of(option) in kinds or "any" in kinds)
             sides = [left, self._ctx.flow(self._present(sides[1]), alike).value]
-        return self._compute(node, node.operator, sides)
+        return self._compute(node, Comparison(node.operator), sides)
 
     def _present(self, value: Value) -> Value:
         """A condition may test for null first, so a nullable operand is taken by its other members."""
         return ruling_out("null", value)
 
-    def _compute(self, node: tree.Node, operation: str, operands: list[Value]) -> Value:
+    def _compute(self, node: tree.Node, operation: Operation, operands: list[Value]) -> Value:
         return result_of(self._ctx, node, compute(operation, operands), operands)

@@ -24,6 +24,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import Rules
 from carina_analysis.typesystem.values import Value
 
@@ -33,16 +34,16 @@ INTO_CALL = Rules(into_call=True)
 def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
     ctx.sealed = True
     if node.name.text in BUILTINS:
-        ctx.report("invalid-function", node.name, f"`{node.name.text}` is a built-in function")
+        ctx.report(Code.INVALID_FUNCTION, node.name, f"`{node.name.text}` is a built-in function")
     parameters: list[Parameter] = []
     for each in node.parameters:
         type_ = lift(ctx, each.annotation) if each.annotation else t.ANY
         if each.default:
             ctx.flow(ctx.evaluate(each.default), type_)
         elif parameters and not parameters[-1].required:
-            ctx.report("invalid-function", each.name, "a required parameter cannot follow one that has a default")
+            ctx.report(Code.INVALID_FUNCTION, each.name, "a required parameter cannot follow one that has a default")
         if any(other.name == each.name.text for other in parameters):
-            ctx.report("invalid-function", each.name, f"the parameter `{each.name.text}` is repeated")
+            ctx.report(Code.INVALID_FUNCTION, each.name, f"the parameter `{each.name.text}` is repeated")
         parameters.append(Parameter(each.name.text, type_, each.default is None, ctx.site(each.name)))
     for each, parameter in zip(node.parameters, parameters, strict=True):
         ctx.bind(each.name, parameter_value(parameter.type if each.annotation else None))
@@ -51,9 +52,9 @@ def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
     if ctx.ask(Used(NameKey(Namespace.FUNCTION, node.name.text))):
         ctx.facts.obligations.clear()  # Its calls owe these.
     codes = {finding.code for finding in ctx.facts.findings}
-    usable = not (codes & {"recursive-function", "limit-exceeded"} or ctx.facts.refused or ctx.unit.chunk.damaged)
+    usable = not (codes & {Code.RECURSIVE_FUNCTION, Code.LIMIT_EXCEEDED} or ctx.facts.refused or ctx.unit.chunk.damaged)
     function = UserFunction(
-        ctx.unit, tuple(parameters), result, error_spans(ctx.facts), usable, "recursive-function" in codes
+        ctx.unit, tuple(parameters), result, error_spans(ctx.facts), usable, Code.RECURSIVE_FUNCTION in codes
     )
     ctx.facts.types[span(node.name)] = function.type
     return function
@@ -77,11 +78,11 @@ def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arg
     least, most = sum(parameter.required for parameter in function.parameters), len(function.parameters)
     if not least <= len(arguments) <= most:
         wanted = f"{most} argument{'' if most == 1 else 's'}" if least == most else f"{least} to {most} arguments"
-        return ctx.report("argument-count", node, f"`{node.callee.text}` takes {wanted}, but gets {len(arguments)}")
+        return ctx.report(Code.ARGUMENT_COUNT, node, f"`{node.callee.text}` takes {wanted}, but gets {len(arguments)}")
     if function.recursive:
         # Carina minds only a call that it evaluates, which one in another function's body need not be.
         message = f"`{node.callee.text}` ends up calling itself, which Carina does not allow"
-        return ctx.report("recursive-function", node.callee, message, as_warning=ctx.sealed)
+        return ctx.report(Code.RECURSIVE_FUNCTION, node.callee, message, as_warning=ctx.sealed)
     boundary = CallBoundary(span(node.callee))
     given = [
         boundary.enter(_argument(ctx, value, parameter, each.annotation is not None))
@@ -94,7 +95,7 @@ def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arg
         return v.FAILED
     if shared.call_depth >= limits.CALL_DEPTH or shared.calls > limits.CALLS:
         message = f"functions call each other past the limit of {limits.CALL_DEPTH} levels or {limits.CALLS:,} calls"
-        return ctx.report("limit-exceeded", node.callee, message)
+        return ctx.report(Code.LIMIT_EXCEEDED, node.callee, message)
     inner = ctx.inner(function.unit)
     shared.call_depth += 1
     result = _expand(inner, definition, function, given)

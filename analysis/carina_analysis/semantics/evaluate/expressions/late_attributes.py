@@ -3,20 +3,20 @@
 from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names
-from carina_analysis.semantics.operations.selection import EACH, SELECT
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap
 
 
-def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: ResourceHandle | None) -> Value:
+def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: v.ResourceHandle | None) -> Value:
     """`resource` is where the path starts, if it names one. Otherwise it goes on from a `let` or a loop variable."""
     reference = _root(value)
     if reference is None or not reference.path or v.failed(value) or not isinstance(value.data, v.Unknown):
@@ -28,7 +28,7 @@ def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: Resourc
     if not through and isinstance(value.data.recipe, v.Reference) and _lacks_wait(ctx, node, reference):
         return v.mark_failed(value)
     advice = f"read it through a wait whose `until` is about `{attribute}`"
-    ctx.lint("uncovered-wait", node, f"{_emptiness(ctx, node, reference)}; {advice}")
+    ctx.lint(Code.UNCOVERED_WAIT, node, f"{_emptiness(ctx, node, reference)}; {advice}")
     later = replace(value, data=replace(value.data, reason=t.Reason.LATER))
     ctx.owe(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
     return later
@@ -47,7 +47,7 @@ def _lacks_wait(ctx: EvalContext, node: tree.Node, reference: v.Reference) -> bo
     if ctx.consumer != "resource" or len(reference.address) > 1 or target in ctx.ask(Names(Namespace.AWAITED)):
         return False
     advice = f"`wait {target} {{ … }}`" if target.isidentifier() else "`wait`, for which it needs a `let` of its own"
-    ctx.report("missing-wait", node, f"{_emptiness(ctx, node, reference)}; read it through a {advice}")
+    ctx.report(Code.MISSING_WAIT, node, f"{_emptiness(ctx, node, reference)}; read it through a {advice}")
     return True
 
 
@@ -58,5 +58,5 @@ def _emptiness(ctx: EvalContext, node: tree.Node, reference: v.Reference) -> str
 def _root(value: Value) -> v.Reference | None:
     recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
     if isinstance(recipe, v.Computation):
-        return _root(recipe.operands[0]) if recipe.operation in (EACH, SELECT) else None
+        return _root(recipe.operands[0]) if recipe.operation in (Construct.EACH, Construct.SELECT) else None
     return recipe

@@ -7,6 +7,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.codes import Code
 
 _BETTER_PIPED = frozenset({"join", "split", "map", "concat", "replace"})
 
@@ -15,7 +16,7 @@ def check_name(ctx: EvalContext, name: tree.Name) -> None:
     text = name.text
     if text != "_" and (text != text.lower() or "__" in text or text.endswith("_")):
         snake = re.sub("_+", "_", re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", text)).strip("_").lower()
-        ctx.lint("naming", name, f"`{text}` is not in snake_case, as `{snake}` would be")
+        ctx.lint(Code.NAMING, name, f"`{text}` is not in snake_case, as `{snake}` would be")
 
 
 def check_single_quotes(ctx: EvalContext, node: tree.String) -> None:
@@ -25,13 +26,13 @@ def check_single_quotes(ctx: EvalContext, node: tree.String) -> None:
     start = text.find("${", node.start, node.end)
     while start >= 0 and (end := text.find("}", start, node.end) + 1):
         message = "single quotes do not interpolate; use double quotes if this is meant to be evaluated"
-        ctx.lint("single-quoted-interpolation", (start, end), message)
+        ctx.lint(Code.SINGLE_QUOTED_INTERPOLATION, (start, end), message)
         start = text.find("${", end, node.end)
 
 
 def check_pipe(ctx: EvalContext, callee: tree.Name) -> None:
     if callee.text in _BETTER_PIPED and not ctx.in_pipe_or_hole:
-        ctx.lint("prefer-pipe", callee, f"this reads better as a pipe: `value |> {callee.text}(…)`")
+        ctx.lint(Code.PREFER_PIPE, callee, f"this reads better as a pipe: `value |> {callee.text}(…)`")
 
 
 def check_blocks(ctx: EvalContext, body: tree.Body, checked: Checked) -> None:
@@ -42,7 +43,9 @@ def check_blocks(ctx: EvalContext, body: tree.Body, checked: Checked) -> None:
             field = fields.get((node.key.start, node.key.end))
             maps = all(isinstance(item, tree.Body) for item in node.value.items)
             if field and maps and isinstance(t.unfold(field.type), t.List):
-                ctx.lint("prefer-blocks", node.key, f"this list can be written as `{field.block_name} {{ … }}` blocks")
+                ctx.lint(
+                    Code.PREFER_BLOCKS, node.key, f"this list can be written as `{field.block_name} {{ … }}` blocks"
+                )
 
 
 def _has_list_of_maps(value: v.Value) -> bool:

@@ -8,12 +8,14 @@ from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.facts import Related
-from carina_analysis.semantics.operations.compute import INTERPOLATE, compute
+from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import waiting_on
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Form, Span, Value, Written
 
 
@@ -22,22 +24,24 @@ def string(ctx: EvalContext, node: tree.String) -> Value:
         if "${" in text:
             check_single_quotes(ctx, node)
         if len(text) > limits.VALUE_BYTES:
-            return ctx.report("limit-exceeded", node, limits.TOO_LARGE)
+            return ctx.report(Code.LIMIT_EXCEEDED, node, limits.TOO_LARGE)
         return Value(v.Text(text), (), Written((node.start, node.end), Form.QUOTED))
     with ctx.setting(in_pipe_or_hole=True, allows_missing=False):
         parts = [Value(v.Text(part)) if isinstance(part, str) else _hole(ctx, part) for part in node.parts]
-    return result_of(ctx, node, compute(INTERPOLATE, parts), parts)
+    return result_of(ctx, node, compute(Construct.INTERPOLATE, parts), parts)
 
 
 def _hole(ctx: EvalContext, hole: tree.Hole) -> Value:
     if hole.value is None:
-        return ctx.report("empty-interpolation", hole, "`${}` holds no expression", as_warning=ctx.consumer == "other")
+        return ctx.report(
+            Code.EMPTY_INTERPOLATION, hole, "`${}` holds no expression", as_warning=ctx.consumer == "other"
+        )
     if " " in ctx.text(hole.value) and _has_space_between_tokens(ctx, hole.value):
         ctx.later_syntax(hole, "white space between the tokens in `${…}`")
     value = ctx.flow(ctx.evaluate(hole.value), t.SCALAR).value
     if value.secret and not ctx.in_secret_call:
         message = "older Carina cannot send a string that has a secret interpolated into it"
-        ctx.report("secret-in-interpolation", hole.value, message, about=value)
+        ctx.report(Code.SECRET_IN_INTERPOLATION, hole.value, message, about=value)
     return value
 
 
@@ -61,7 +65,7 @@ def within_limits(ctx: EvalContext, node: tree.Node, value: Value) -> Value:
     if size > limits.VALUE_BYTES or depth > limits.NESTING + 1:
         if waiting_on([value]) is t.Reason.ERROR:
             return v.FAILED  # It grew from a value that was refused already.
-        return ctx.report("limit-exceeded", node, limits.TOO_LARGE if size > limits.VALUE_BYTES else limits.TOO_DEEP)
+        return ctx.report(Code.LIMIT_EXCEEDED, node, limits.TOO_LARGE if size > limits.VALUE_BYTES else limits.TOO_DEEP)
     return value
 
 
@@ -86,7 +90,7 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
     for name, found in blocks.items():
         if name in keys:
             message = f"the `{name}` blocks replace this value"
-            ctx.lint("duplicate-key", keys[name], message)
+            ctx.lint(Code.DUPLICATE_KEY, keys[name], message)
         keys[name] = found[0][0]
         parts[name] = Value(v.items(part for _, part in found), written=Written(keys[name], Form.BLOCKS))
     if not skip:
@@ -97,7 +101,7 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
 def _repeated(ctx: EvalContext, name: str, where: Span, earlier: Span) -> None:
     if not ctx.expanding:
         related = (Related(ctx.site(earlier), "the earlier value, which is lost"),)
-        ctx.report("duplicate-key", where, f"`{name}` is set twice, and only this value counts", related=related)
+        ctx.report(Code.DUPLICATE_KEY, where, f"`{name}` is set twice, and only this value counts", related=related)
 
 
 def local(ctx: EvalContext, node: tree.Let) -> None:

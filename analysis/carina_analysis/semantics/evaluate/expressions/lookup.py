@@ -4,14 +4,15 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.incremental.cycles import CycleEdge
-from carina_analysis.semantics.model.entities import Import, ModuleInstance, ResourceHandle
+from carina_analysis.semantics.model.entities import Module
 from carina_analysis.semantics.model.facts import Related, Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import MeaningOf
+from carina_analysis.semantics.model.queries import MeaningOf, ModuleAt
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Value
 
 
@@ -41,10 +42,10 @@ def _unchosen(value: Value) -> Value:
 def undefined(ctx: EvalContext, name: tree.Name) -> Value:
     hint = "; a function sees only its parameters and locals" if ctx.sealed else ""
     suggestion = ctx.nearest_binding(name.text)
-    return ctx.report("undefined-name", name, f"`{name.text}` is not defined{hint}", suggestion=suggestion)
+    return ctx.report(Code.UNDEFINED_NAME, name, f"`{name.text}` is not defined{hint}", suggestion=suggestion)
 
 
-def handle(resource: ResourceHandle, reason: t.Reason = t.Reason.NO_SCHEMA) -> Value:
+def handle(resource: v.ResourceHandle, reason: t.Reason = t.Reason.NO_SCHEMA) -> Value:
     """`reason` is why it has no schema, if it has none."""
     if resource.schema is None and reason is t.Reason.ERROR:
         return v.mark_failed(Value(resource))
@@ -65,22 +66,29 @@ def _outline(ctx: EvalContext, name: tree.Name, edge: CycleEdge) -> Value:
         kind, _, type_name = value.type.text.partition(".")
         provider = ctx.profile.schemas.provider(kind)
         schema = provider.resource(type_name, value.read) if provider else None
-        return handle(ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
+        return handle(v.ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
     if edge.code:
         return v.FAILED
     address = (name.text,)
-    imported = _import(ctx, edge, value.module.text) if isinstance(value, tree.ModuleCall) else None
-    if imported is None:
+    module = _called_module(ctx, edge, value.module.text) if isinstance(value, tree.ModuleCall) else None
+    if module is None:
         return _later(address, (), v.unknown(t.Reason.AFTER_APPLY))
-    module = imported.module
     outputs = {output: _later(address, (output,), generic) for output, generic in module.outputs.pairs()}
-    return Value(ModuleInstance(address, module.directory, v.entries(outputs), module.complete))
+    return Value(v.ModuleInstance(address, module.directory, v.entries(outputs), module.complete))
 
 
-def _import(ctx: EvalContext, edge: CycleEdge, alias: str) -> Import | None:
+def _called_module(ctx: EvalContext, edge: CycleEdge, alias: str) -> Module | None:
     key = NameKey(Namespace.BINDING, alias)
     meaning = None if any(unit.defines == key for unit in edge.group) else ctx.ask(MeaningOf(key))
-    return meaning.data if isinstance(meaning, Value) and isinstance(meaning.data, Import) else None
+    return imported_module(ctx, meaning.data) if isinstance(meaning, Value) else None
+
+
+def imported_module(ctx: EvalContext, data: v.Data) -> Module | None:
+    """The module behind the value of a `use`. Only the directory that imports a module can call it."""
+    if not isinstance(data, v.ModuleImport) or data.importer != ctx.shared.queries.directory:
+        return None
+    module = ctx.ask(ModuleAt(data.source))
+    return module if isinstance(module, Module) else None
 
 
 def _later(address: v.Address, path: tuple[v.Step, ...], like: Value) -> Value:

@@ -6,41 +6,43 @@ from carina_analysis.semantics.evaluate.call_blame import result_of
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.calls import compose
-from carina_analysis.semantics.operations.compute import ARITHMETIC, COALESCE, compute
+from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.judge import judge
+from carina_analysis.typesystem.operations import Arithmetic, Construct
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import holds
 
 
 def binary(ctx: EvalContext, node: tree.Binary) -> Value:
-    if node.operator == COALESCE:
+    if node.operator == Construct.COALESCE:
         return _coalesce(ctx, node)
     if node.operator == ">>":
         return compose(ctx, node)
     sides = [ctx.evaluate(node.left), ctx.evaluate(node.right)]
-    return arithmetic(ctx, node, sides) if node.operator in ARITHMETIC else v.FAILED
+    return arithmetic(ctx, node, sides) if node.operator in list(Arithmetic) else v.FAILED
 
 
 def arithmetic(ctx: EvalContext, node: tree.Binary, sides: list[Value]) -> Value:
     ctx.later_syntax(node, "arithmetic")
     operands = [ctx.flow(side, t.INT).value for side in sides]
-    return result_of(ctx, node, compute(node.operator, operands), operands)
+    return result_of(ctx, node, compute(Arithmetic(node.operator), operands), operands)
 
 
 def _coalesce(ctx: EvalContext, node: tree.Binary) -> Value:
-    if isinstance(node.right, tree.Binary) and node.right.operator == COALESCE:
+    if isinstance(node.right, tree.Binary) and node.right.operator == Construct.COALESCE:
         ctx.later_syntax(node, "a chain of `??`")
     with ctx.setting(allows_missing=True):
         left = ctx.evaluate(node.left)
     decided = not isinstance(left.data, v.Nothing | v.Unknown)
     with ctx.setting(in_dead_code=ctx.in_dead_code or decided):
         right = ctx.evaluate(node.right)
-    value = result_of(ctx, node, compute(COALESCE, (left, right)), (left, right))
+    value = result_of(ctx, node, compute(Construct.COALESCE, (left, right)), (left, right))
     return with_untaken(ctx, value, right) if decided else value
 
 
@@ -57,7 +59,7 @@ def cast(ctx: EvalContext, node: tree.Cast) -> Value:
     if not isinstance(target, t.Dynamic):
         if t.identity_of(target) is None:
             message = f"a cast gives a value an identity, and {show_type(target)} is no scalar that has one"
-            return ctx.report("invalid-type", node.type, message)
+            return ctx.report(Code.INVALID_TYPE, node.type, message)
         base = t.INT if isinstance(target, t.Int) else t.FLOAT if isinstance(target, t.Float) else t.STRING
         if not (isinstance(value.data, v.Word) and isinstance(target, t.Enum)):
             value = ctx.flow(value, base).value

@@ -8,13 +8,13 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.literals import body
 from carina_analysis.semantics.evaluate.statements.waits import keyed_entries
 from carina_analysis.semantics.model.declared import DeclaredBackend, DeclaredProvider, DeclaredStateBlock
-from carina_analysis.semantics.model.entities import ProviderInstance
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Span, Value
 
 PLUGIN_KEYS = ("source", "version", "revision")
@@ -41,7 +41,7 @@ def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None)
     _check_account(ctx, settings)
     plain = v.entries({name: detach(value) for name, value in settings.items()})
     ctx.declare(DeclaredProvider(ctx.site((node.start, node.kind.end)), kind, instance, plain))
-    return Value(ProviderInstance(kind))
+    return Value(v.ProviderInstance(kind))
 
 
 def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, Span], named: bool) -> None:
@@ -50,13 +50,17 @@ def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, 
     }
     if named:
         for name in texts:
-            ctx.report("invalid-provider", keys[name], f"a named instance takes its `{name}` from the default provider")
+            ctx.report(
+                Code.INVALID_PROVIDER, keys[name], f"a named instance takes its `{name}` from the default provider"
+            )
     elif "version" in texts and "revision" in texts:
-        ctx.report("invalid-provider", max(keys["version"], keys["revision"]), "give `version` or `revision`, not both")
+        ctx.report(
+            Code.INVALID_PROVIDER, max(keys["version"], keys["revision"]), "give `version` or `revision`, not both"
+        )
     elif "version" in texts and not all(map(_COMPARATOR.fullmatch, texts["version"].split(","))):
         written = settings["version"].written
         message = "this is no version requirement, like '~0.4' or '>=1.2, <2'"
-        ctx.report("invalid-provider", written.span if written else keys["version"], message)
+        ctx.report(Code.INVALID_PROVIDER, written.span if written else keys["version"], message)
 
 
 def _respelt_region(ctx: EvalContext, value: Value, kind: str) -> Value:
@@ -67,7 +71,7 @@ def _respelt_region(ctx: EvalContext, value: Value, kind: str) -> Value:
     if value.written:
         direct = not value.written.name
         ctx.lint(
-            "region-namespace", value.written.span, f"Carina wants this written `{word}`", word if direct else None
+            Code.REGION_NAMESPACE, value.written.span, f"Carina wants this written `{word}`", word if direct else None
         )
     return replace(value, data=v.Word(word), evidence=())
 
@@ -81,7 +85,7 @@ def _check_account(ctx: EvalContext, settings: dict[str, Value]) -> None:
     others = all(isinstance(part.data, v.Text) and [part.data.text] != parts[4:5] for part in allowed.parts)
     if others and len(parts) >= 6 and parts[4].isdigit():
         where = arn.written.span if arn.written else ctx.unit.name_span
-        ctx.report("invalid-provider", where, "this role's account is not among the `allowed_account_ids`")
+        ctx.report(Code.INVALID_PROVIDER, where, "this role's account is not among the `allowed_account_ids`")
 
 
 def backend(ctx: EvalContext, node: tree.Backend) -> None:
@@ -92,21 +96,25 @@ def backend(ctx: EvalContext, node: tree.Backend) -> None:
 
 def state_block(ctx: EvalContext, node: tree.StateBlock) -> None:
     keys, keyword = STATE_KEYS[node.keyword], ctx.unit.name_span
-    entries = keyed_entries(ctx, node.body, keys, "invalid-state-block")
+    entries = keyed_entries(ctx, node.body, keys, Code.INVALID_STATE_BLOCK)
     if missing := [key for key in keys if key not in entries]:
-        ctx.report("invalid-state-block", keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
+        ctx.report(Code.INVALID_STATE_BLOCK, keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
     addresses = {name: entry.value for name, entry in entries.items() if isinstance(entry.value, tree.Address)}
     for address in addresses.values():
         if address.name.constant is None:
-            ctx.report("invalid-state-block", address.name, "Carina drops what is interpolated here", as_warning=True)
+            ctx.report(
+                Code.INVALID_STATE_BLOCK, address.name, "Carina drops what is interpolated here", as_warning=True
+            )
     if len({address.type.text for address in addresses.values()}) > 1:
-        ctx.report("invalid-state-block", addresses["to"].type, "`moved` cannot change a resource's provider or type")
+        ctx.report(
+            Code.INVALID_STATE_BLOCK, addresses["to"].type, "`moved` cannot change a resource's provider or type"
+        )
         return
     import_id = None
     if "id" in entries:
         import_id = detach(ctx.evaluate(entries["id"].value))
         if not isinstance(entries["id"].value, tree.String):
-            ctx.report("invalid-state-block", entries["id"].value, '`id` must be written as a string, like "${…}"')
+            ctx.report(Code.INVALID_STATE_BLOCK, entries["id"].value, '`id` must be written as a string, like "${…}"')
     if not missing:
         named = {name: (address.type.text, _literal_name(address.name)) for name, address in addresses.items()}
         ctx.declare(DeclaredStateBlock(ctx.site(keyword), node.keyword, named, import_id))

@@ -14,22 +14,22 @@ from carina_analysis.semantics.evaluate.statements.modules import module_call
 from carina_analysis.semantics.evaluate.statements.resources import resource
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.declared import Declared, DeferredLoop, Naming
-from carina_analysis.semantics.model.entities import Absent
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.queries import Dialect, LoopTooMany
 from carina_analysis.semantics.operations.builtins import LIST, MAP, SOME_LIST, SOME_MAP
 from carina_analysis.semantics.operations.call_boundary import detach
-from carina_analysis.semantics.operations.compute import CHOOSE, compute
+from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import STATIC_REASONS, computed, pending
 from carina_analysis.semantics.operations.selection import each
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.projection import parts_of
-from carina_analysis.typesystem.resolution import Resolved, resolve
+from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Value
 
 
@@ -70,7 +70,7 @@ def conditional(ctx: EvalContext, node: tree.If, naming: Naming | None = None) -
             return with_untaken(ctx, value, other) if other else value
         if naming is None:
             return _missing_else(ctx, node, condition)
-        return Value(Absent(detach(other or v.FAILED)), slot=condition.slot)
+        return Value(v.Absent(detach(other or v.FAILED)), slot=condition.slot)
     declared, count = len(ctx.facts.declared), ctx.facts.count
     with ctx.setting(under_unknown_condition=True):
         values = [_branch(ctx, branch, naming) for branch in (node.then, node.otherwise) if branch]
@@ -79,12 +79,12 @@ def conditional(ctx: EvalContext, node: tree.If, naming: Naming | None = None) -
     ctx.facts.count = count
     if len(values) == 1 or isinstance(values[0].data, v.Entity):
         return values[0] if len(values) == 1 else pending(None, [condition], v.one_of(values))
-    return result_of(ctx, node, compute(CHOOSE, (condition, *values)), [condition])
+    return result_of(ctx, node, compute(Construct.CHOOSE, (condition, *values)), [condition])
 
 
 def _missing_else(ctx: EvalContext, node: tree.If, condition: Value) -> Value:
     message = "this `if` is false and has no `else`, so there is no value"
-    return ctx.report("missing-else", (node.start, node.condition.end), message, about=condition)
+    return ctx.report(Code.MISSING_ELSE, (node.start, node.condition.end), message, about=condition)
 
 
 def _condition(ctx: EvalContext, node: tree.Expression) -> Value:
@@ -96,10 +96,10 @@ def _condition(ctx: EvalContext, node: tree.Expression) -> Value:
     if v.failed(value):
         return v.FAILED
     if value.secret:
-        ctx.report("secret-exposed", node, "what gets declared would give this secret away", about=value)
+        ctx.report(Code.SECRET_EXPOSED, node, "what gets declared would give this secret away", about=value)
     if isinstance(value.data, v.Unknown) and value.data.reason not in STATIC_REASONS:
         message = "a condition must be known before anything is planned, and this one is not"
-        return ctx.report("invalid-condition", node, message, about=value)
+        return ctx.report(Code.INVALID_CONDITION, node, message, about=value)
     if isinstance(value.data, v.Unknown) and value.data.reason is t.Reason.PARAMETER:
         ctx.later_syntax(node, "a condition on a parameter")
     return value
@@ -117,7 +117,7 @@ def loop(ctx: EvalContext, node: tree.For, binding: str) -> Value:
     for name in node.variables:
         check_name(ctx, name)
         if name.text != "_" and walked and ctx.site(name) not in ctx.facts.uses.values():
-            ctx.lint("unused-variable", name, f"`{name.text}` is not used; call it `_` if that is intended", "_")
+            ctx.lint(Code.UNUSED_VARIABLE, name, f"`{name.text}` is not used; call it `_` if that is intended", "_")
     return value
 
 
@@ -132,15 +132,15 @@ def _iterable(ctx: EvalContext, node: tree.For) -> Value:
     keyed = node.header == "entries"
     if flow(value, MAP if keyed else LIST, span(node.iterable)).rejected:
         advice = "a list, so write `for x in` or `for (i, x) in`" if keyed else "a map, so write `for key, value in`"
-        return ctx.report("invalid-iterable", node.iterable, f"this is {advice}", about=value)
+        return ctx.report(Code.INVALID_ITERABLE, node.iterable, f"this is {advice}", about=value)
     if isinstance(value.data, v.Unknown):
         if value.data.reason is t.Reason.PARAMETER:
             ctx.later_syntax(node.iterable, "a loop over an argument")
         elif isinstance(node.iterable, tree.Call) and value.data.reason not in STATIC_REASONS:
             message = "a call that is looped over is evaluated at once, so its arguments must be known"
-            return ctx.report("invalid-iterable", node.iterable, message, about=value)
+            return ctx.report(Code.INVALID_ITERABLE, node.iterable, message, about=value)
     if value.secret and keyed:
-        ctx.report("secret-exposed", node.iterable, "the keys of this secret become names of resources", about=value)
+        ctx.report(Code.SECRET_EXPOSED, node.iterable, "the keys of this secret become names of resources", about=value)
     return value
 
 
@@ -188,7 +188,7 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
 
 def _give_up(ctx: EvalContext, node: tree.For, reporting: bool = True) -> Value:
     ctx.facts.refuse()
-    return ctx.report("limit-exceeded", node.iterable, limits.TOO_MANY) if reporting else v.FAILED
+    return ctx.report(Code.LIMIT_EXCEEDED, node.iterable, limits.TOO_MANY) if reporting else v.FAILED
 
 
 def _element_names(
@@ -200,7 +200,7 @@ def _element_names(
         return names
     if required and not v.first_unknown(iterable):
         message = "instances are named by these elements, so they must be distinct strings and no secrets"
-        ctx.report("invalid-iterable", node.iterable, f"{message}; `for (i, x) in` numbers them", about=iterable)
+        ctx.report(Code.INVALID_ITERABLE, node.iterable, f"{message}; `for (i, x) in` numbers them", about=iterable)
     return ()
 
 
@@ -235,8 +235,8 @@ def _defer(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> V
         facts = again(known, UnitRun(queries, cycle_edges=cycle_edges))
         return facts.declared if facts else None
 
-    stored = resolve(Checked(detach(iterable), t.ANY), stored_values(ctx)) if not ctx.expanding else None
-    if stored and isinstance(stored.value, Resolved) and (rounds := again(stored.value.value, ctx.shared)):
+    stored = resolve(detach(iterable), stored_values(ctx)) if not ctx.expanding else None
+    if stored and stored.is_known and (rounds := again(stored.value, ctx.shared)):
         # A state file has the elements, so each round is checked by value in place of the template.
         findings, ctx.facts.obligations[obligations:] = new_findings(rounds, error_spans(ctx.facts))
         for finding in findings:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext, has_interface
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.model.declared import Directives, ProviderRequest
-from carina_analysis.semantics.model.entities import Absent, ModuleInstance, ResourceHandle
 from carina_analysis.semantics.model.facts import Finding, Related
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Names
@@ -16,7 +15,9 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
+from carina_analysis.typesystem.display import a_noun
 from carina_analysis.typesystem.values import Value
 
 FLAGS = ("force_delete", "create_before_destroy", "prevent_destroy")
@@ -27,7 +28,7 @@ _NONE = Directives()
 def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.ResourceType | None) -> Directives:
     blocks = [entry for entry in node.body.entries if isinstance(entry, tree.Block) and entry.key.text == "directives"]
     for extra in blocks[1:]:
-        ctx.lint("ignored-directive", extra.key, "only the first `directives` block counts")
+        ctx.lint(Code.IGNORED_DIRECTIVE, extra.key, "only the first `directives` block counts")
     found: dict[str, Any] = {}
     routed: tree.Node = node.type
     for entry in blocks[0].body.entries if blocks else ():
@@ -35,11 +36,11 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
         if not isinstance(entry, tree.Attribute) or name.text not in KEYS:
             near = nearest(name.text, KEYS)
             ctx.lint(
-                "ignored-directive", name, suggesting(f"`{name.text}` is no directive, so it is ignored", near), near
+                Code.IGNORED_DIRECTIVE, name, suggesting(f"`{name.text}` is no directive, so it is ignored", near), near
             )
             continue
         if name.text in found:
-            ctx.lint("duplicate-key", name, f"`{name.text}` is set twice, and only this value counts")
+            ctx.lint(Code.DUPLICATE_KEY, name, f"`{name.text}` is set twice, and only this value counts")
         if name.text in FLAGS:
             found[name.text] = _flag(ctx, entry)
         elif name.text == "depends_on":
@@ -50,7 +51,7 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
             found[name.text], routed = entry.value.text, entry.value
             ctx.facts.uses[span(routed)] = ctx.definition(NameKey(Namespace.BINDING, entry.value.text))
         else:
-            ctx.report("invalid-directive", entry.value, "`provider` takes the bare name of a provider instance")
+            ctx.report(Code.INVALID_DIRECTIVE, entry.value, "`provider` takes the bare name of a provider instance")
             return replace(_NONE, **found)
     request_provider(ctx, ProviderRequest(node.type.segments[0].text, found.get("provider"), ctx.site(routed)), routed)
     return replace(_NONE, **found) if found else _NONE
@@ -87,7 +88,9 @@ def request_provider(ctx: EvalContext, wanted: ProviderRequest, where: tree.Node
     inside = wanted.site.unit is not ctx.unit
     related = (Related(wanted.site, "it is needed here"),) if inside else ()
     ctx.add(
-        Finding("unknown-provider-instance", message, ctx.site(where), False, related, None if inside else suggestion)
+        Finding(
+            Code.UNKNOWN_PROVIDER_INSTANCE, message, ctx.site(where), False, related, None if inside else suggestion
+        )
     )
 
 
@@ -95,31 +98,35 @@ def depends_on(
     ctx: EvalContext, node: tree.Expression, referenced: frozenset[v.Address], of_wait: bool = False
 ) -> tuple[str, ...]:
     if not isinstance(node, tree.List):
-        ctx.report("invalid-dependency", node, "`depends_on` takes a list of bare names, like `[role]`")
+        ctx.report(Code.INVALID_DEPENDENCY, node, "`depends_on` takes a list of bare names, like `[role]`")
         return ()
     names: list[str] = []
     for item in node.items:
         if not isinstance(item, tree.Name):
             if not (of_wait and isinstance(item, tree.Dotted) and names_resources(ctx.evaluate(item), of_wait)):
-                ctx.report("invalid-dependency", item, "`depends_on` takes bare names: no strings and no attributes")
+                ctx.report(Code.INVALID_DEPENDENCY, item, "`depends_on` takes bare names: no strings and no attributes")
             continue
         if item.text in names:
-            ctx.lint("repeated-dependency", item, f"`{item.text}` is already in this list")
+            ctx.lint(Code.REPEATED_DEPENDENCY, item, f"`{item.text}` is already in this list")
         elif _dependency(ctx, item, of_wait) and (item.text,) in referenced:
-            ctx.lint("redundant-dependency", item, f"an attribute already refers to `{item.text}`, which orders them")
+            ctx.lint(
+                Code.REDUNDANT_DEPENDENCY, item, f"an attribute already refers to `{item.text}`, which orders them"
+            )
         names.append(item.text)
     return tuple(names)
 
 
 def _dependency(ctx: EvalContext, name: tree.Name, of_wait: bool) -> bool:
     if ctx.unit.defines == NameKey(Namespace.BINDING, name.text) and name.text not in ctx.locals:
-        ctx.report("invalid-dependency", name, f"`{name.text}` cannot depend on itself")
+        ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` cannot depend on itself")
     elif (value := binding(ctx, name)) is None:
         suggestion = ctx.nearest_binding(name.text)
-        ctx.report("invalid-dependency", name, f"`{name.text}` is not defined", suggestion=suggestion)
+        ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` is not defined", suggestion=suggestion)
     elif not names_resources(value, of_wait):
-        noun = value.data.one if isinstance(value.data, v.Entity) else "a value"
-        ctx.report("invalid-dependency", name, f"`{name.text}` is {noun}; only resources and module calls can be named")
+        noun = a_noun(value.data) if isinstance(value.data, v.Entity) else "a value"
+        ctx.report(
+            Code.INVALID_DEPENDENCY, name, f"`{name.text}` is {noun}; only resources and module calls can be named"
+        )
     else:
         ctx.note(span(name), value)
         return True
@@ -128,9 +135,9 @@ def _dependency(ctx: EvalContext, name: tree.Name, of_wait: bool) -> bool:
 
 def names_resources(value: Value, of_wait: bool) -> bool:
     data = value.data
-    if v.failed(value) or isinstance(data, ModuleInstance | Absent):
+    if v.failed(value) or isinstance(data, v.ModuleInstance | v.Absent):
         return True
-    if isinstance(data, ResourceHandle):
+    if isinstance(data, v.ResourceHandle):
         return of_wait or not (data.read or data.through)
     if isinstance(data, v.Unknown):
         if data.one_of:
@@ -152,7 +159,7 @@ def _ignored_paths(
             problem = "this path is already in the list" if path in paths else _path_problem(path, body, schema)
             paths.append(path)
         if problem:
-            ctx.report("invalid-directive", item, problem)
+            ctx.report(Code.INVALID_DIRECTIVE, item, problem)
     return tuple(paths)
 
 

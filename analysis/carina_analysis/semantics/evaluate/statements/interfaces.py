@@ -10,13 +10,15 @@ from carina_analysis.semantics.model.declared import DeclaredExport
 from carina_analysis.semantics.model.facts import Related
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names
-from carina_analysis.semantics.operations.call_boundary import CALL_SLOT, detach
+from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import PLAIN, Rules
 from carina_analysis.typesystem.kinds import kind_of
+from carina_analysis.typesystem.slots import ArgumentDefault, Blame
 from carina_analysis.typesystem.values import Value
 
 _EXPORT = Rules(handles=False, public=True)
@@ -31,7 +33,7 @@ def entry_value(body: tree.Body, name: str) -> tree.Expression | None:
     return found[-1] if found else None
 
 
-def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None, default_slot: int | None) -> Value:
+def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None) -> Value:
     """In the generic pass it is an unknown of its type; in an expansion what was `given`, or else its default."""
     type_ = lift(ctx, node.annotation) if node.annotation else t.ERROR
     ctx.facts.types[span(node.name)] = type_
@@ -39,7 +41,7 @@ def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None, defaul
     if value is None and (default := default_of(node)):
         declared = Related(ctx.site(node.annotation or node.name), "declared here")
         value = detach(annotated(ctx, as_data(ctx, ctx.evaluate(default)), type_, declared))
-        value = replace(value, slot=default_slot) if value.slot is None else value
+        value = replace(value, slot=ArgumentDefault(node.name.text)) if value.slot is None else value
     if not ctx.expanding or value is None:
         value = parameter_value(type_)
     ctx.bind(node.name, value)
@@ -68,7 +70,7 @@ def requirement(ctx: EvalContext, node: tree.Require) -> None:
         ctx.later_syntax(ctx.unit.name_span, "`require` inside `arguments`")
     # Carina never evaluates one outside a module.
     if ctx.ask(Names(Namespace.ARGUMENT)):
-        demand(ctx, node.condition, "require", _message(node.message) or ctx.text(node.message), CALL_SLOT)
+        demand(ctx, node.condition, "require", _message(node.message) or ctx.text(node.message), Blame.WHOLE_CALL)
 
 
 def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
@@ -82,7 +84,7 @@ def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
         value = annotated(ctx, value, type_, declared, rules)
     elif exported and not ctx.flow(value, t.ANY, rules).rejected and (problem := _uninferable(value)):
         ctx.report(
-            "uninferable-export", node.value, f"the type of this export cannot be inferred: {problem}; annotate it"
+            Code.UNINFERABLE_EXPORT, node.value, f"the type of this export cannot be inferred: {problem}; annotate it"
         )
     ctx.note(span(node.name), value)
     if exported:

@@ -6,6 +6,7 @@ from carina_analysis.semantics.model.facts import Finding, Related, Site
 from carina_analysis.semantics.model.keys import UNIQUE, NameKey, Namespace
 from carina_analysis.semantics.model.queries import Dialect, FirstDuplicate, Names, RarerTagStyle, Used
 from carina_analysis.syntax import tree
+from carina_analysis.typesystem.codes import Code
 
 
 def check_place(ctx: EvalContext) -> None:
@@ -23,13 +24,15 @@ def check_place(ctx: EvalContext) -> None:
             and not has_interface(ctx)
         ):
             message = f"`{key.name}` is not used by anything in this configuration"
-            findings.append(Finding("unused-binding", message, ctx.site(unit.name_span), as_module=False))
+            findings.append(Finding(Code.UNUSED_BINDING, message, ctx.site(unit.name_span), as_module=False))
     else:
         _placement(ctx, node)
     if unit.tag_keys and (rarer := ctx.ask(RarerTagStyle())):
         for style, where in unit.tag_keys:
             if style == rarer:
-                findings.append(Finding("mixed-tag-keys", tag_style_message(style), ctx.site(where), as_module=False))
+                findings.append(
+                    Finding(Code.MIXED_TAG_KEYS, tag_style_message(style), ctx.site(where), as_module=False)
+                )
 
 
 def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
@@ -39,7 +42,7 @@ def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
         message, as_warning = "there is already a backend", first.unit.path == ctx.unit.path
     elif key.namespace is Namespace.PROVIDER:
         as_warning = ctx.ask(Dialect()) != "latest"
-    code = "invalid-type" if key.namespace is Namespace.ALIAS else "duplicate-declaration"
+    code = Code.INVALID_TYPE if key.namespace is Namespace.ALIAS else Code.DUPLICATE_DECLARATION
     ctx.report(
         code, ctx.unit.name_span, message, related=(Related(first, "first declared here"),), as_warning=as_warning
     )
@@ -59,9 +62,9 @@ def _placement(ctx: EvalContext, node: tree.Node) -> None:
     if isinstance(node, tree.Arguments):
         if is_root:
             message = "a directory with a provider or a backend is a root, and only a module has `arguments`"
-            ctx.facts.findings.append(Finding("misplaced-block", message, site, as_module=False))
+            ctx.facts.findings.append(Finding(Code.MISPLACED_BLOCK, message, site, as_module=False))
         return
     message = f"a module cannot have `{word}`; it belongs in the root configuration"
-    ctx.facts.findings.append(Finding("misplaced-block", message, site, as_module=True))
+    ctx.facts.findings.append(Finding(Code.MISPLACED_BLOCK, message, site, as_module=True))
     if not is_root and has_interface(ctx):
-        ctx.facts.findings.append(Finding("misplaced-block", message, site, as_warning=True, as_module=False))
+        ctx.facts.findings.append(Finding(Code.MISPLACED_BLOCK, message, site, as_warning=True, as_module=False))

@@ -8,14 +8,13 @@ from carina_analysis.semantics.evaluate.expressions.literals import body, within
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
 from carina_analysis.semantics.evaluate.statements.directives import directives
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
-from carina_analysis.semantics.model.entities import ResourceHandle
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.bodies import flow_body
-from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules
 from carina_analysis.typesystem.values import Value
@@ -39,17 +38,17 @@ def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
         ctx.facts.types[span(node.type)] = t.Handle(found)
         if not ctx.expanding:
             check_blocks(ctx, node.body, checked)
+        written = checked.value
     else:
-        checked = _untyped(ctx, written, found)
-    chosen = directives(ctx, node, checked.value, schema)
+        _flow_untyped(ctx, written, found)
+    chosen = directives(ctx, node, written, schema)
     ctx.locals, ctx.consumer = outer, consumer
-    attributes = _plain(checked.value)
+    attributes = _plain(written)
     assert isinstance(attributes.data, v.Entries)
-    checked = Checked(attributes, checked.sink, obligations=checked.obligations)
-    ctx.declare(DeclaredResource(ctx.site(node.type), naming, node.type.text, schema, node.read, checked, chosen), 1)
+    ctx.declare(DeclaredResource(ctx.site(node.type), naming, node.type.text, schema, node.read, attributes, chosen), 1)
     table = None if ctx.unit.chunk.damaged else attributes.data
     stored = _stored_row(schema, attributes.data) if schema and table and not node.read else None
-    made = ResourceHandle((naming.instance,), node.type.text, schema, node.read, table, stored)
+    made = v.ResourceHandle((naming.instance,), node.type.text, schema, node.read, table, stored)
     return handle(made, found) if isinstance(found, t.Reason) else handle(made)
 
 
@@ -62,31 +61,30 @@ def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
     if schema := provider.resource(name, node.read):
         if not schema.released:
             message = f"the `{kind}` provider of August 2026 has no `{name}`, so this is checked against AWS's schema"
-            ctx.lint("unreleased-type", span(node.type), message)
+            ctx.lint(Code.UNRELEASED_TYPE, span(node.type), message)
         return schema
     if provider.resource(name, not node.read):
         advice = (
             "is a managed resource, so it cannot be `read`" if node.read else "is a data source, so it needs `read`"
         )
-        ctx.report("wrong-resource-kind", node.type, f"`{node.type.text}` {advice}")
+        ctx.report(Code.WRONG_RESOURCE_KIND, node.type, f"`{node.type.text}` {advice}")
     elif name in provider.type_names:
         return t.Reason.BAD_SCHEMA
     else:
         near = nearest(name, provider.type_names)
         if not (near or provider.is_complete):
             message = f"{provider.source} has no `{name}`, so this is unchecked, and needs a provider that has it"
-            ctx.lint("unreleased-type", span(node.type), message)
+            ctx.lint(Code.UNRELEASED_TYPE, span(node.type), message)
             return t.Reason.NO_SCHEMA
         message = f"`{kind}` has no type `{name}` in {provider.source}"
-        ctx.report("unknown-resource-type", node.type, message, suggestion=near and f"{kind}.{near}")
+        ctx.report(Code.UNKNOWN_RESOURCE_TYPE, node.type, message, suggestion=near and f"{kind}.{near}")
     return t.Reason.ERROR
 
 
-def _untyped(ctx: EvalContext, written: Value, reason: t.Reason) -> Checked:
+def _flow_untyped(ctx: EvalContext, written: Value, reason: t.Reason) -> None:
     assert isinstance(written.data, v.Entries)
-    sink = t.Dynamic(reason)
-    obligations = [obligation for part in written.data.parts for obligation in ctx.flow(part, sink).obligations]
-    return Checked(written, sink, obligations=tuple(obligations))
+    for part in written.data.parts:
+        ctx.flow(part, t.Dynamic(reason))
 
 
 def _plain(value: Value) -> Value:
@@ -95,8 +93,8 @@ def _plain(value: Value) -> Value:
     if isinstance(data, (v.Items, v.Entries)):
         return replace(value, data=replace(data, parts=tuple(map(_plain, data.parts))), written=None)
     if isinstance(data, v.Entity):
-        address = getattr(data, "address", None)
-        unknown = v.Unknown(t.Reason.ERROR, address and v.Reference(address, ()))
+        address = data.address if isinstance(data, v.ResourceHandle | v.ModuleInstance | v.Upstream) else None
+        unknown = v.Unknown(t.Reason.ERROR, v.Reference(address, ()) if address else None)
         return replace(v.FAILED, data=unknown, mentions=frozenset([address] if address else ()))
     return detach(value)
 

@@ -5,22 +5,22 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.statements.modules import source_of
 from carina_analysis.semantics.model.declared import DeclaredUpstream
-from carina_analysis.semantics.model.entities import Upstream
 from carina_analysis.semantics.model.queries import ExportsAt
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Value
 
 
 def upstream(ctx: EvalContext, node: tree.Upstream, binding: str) -> Value:
     if (found := source_of(ctx, node)) is None:
-        return Value(Upstream((binding,), None, None))
+        return Value(v.Upstream((binding,), None, None))
     exports = ctx.ask(ExportsAt(found[0]))
     if exports.problem:
-        ctx.report("invalid-source", found[1], exports.problem)
+        ctx.report(Code.INVALID_SOURCE, found[1], exports.problem)
     ctx.declare(DeclaredUpstream(ctx.site(found[1]), binding, str(exports.directory)))
-    return Value(Upstream((binding,), exports.directory, exports.types))
+    return Value(v.Upstream((binding,), exports.directory, exports.types))
 
 
 def as_exported(value: Value) -> Value:

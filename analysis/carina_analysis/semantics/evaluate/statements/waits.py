@@ -6,13 +6,14 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.evaluate.statements.directives import depends_on
 from carina_analysis.semantics.model.declared import DeclaredWait
-from carina_analysis.semantics.model.entities import Absent, ResourceHandle, Waiting
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
+from carina_analysis.typesystem.display import a_noun
 from carina_analysis.typesystem.projection import field_names, project
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
@@ -21,7 +22,7 @@ KEYS = ("until", "timeout", "depends_on")
 _SHAPE = "`until` compares an attribute of the target with a literal, like `{0}.status == 'ready'`"
 
 
-def keyed_entries(ctx: EvalContext, body: tree.Body, keys: tuple[str, ...], code: str) -> dict[str, tree.Attribute]:
+def keyed_entries(ctx: EvalContext, body: tree.Body, keys: tuple[str, ...], code: Code) -> dict[str, tree.Attribute]:
     """The last entry for each of a block's fixed keys."""
     found = {}
     for entry in body.entries:
@@ -34,26 +35,26 @@ def keyed_entries(ctx: EvalContext, body: tree.Body, keys: tuple[str, ...], code
 
 
 def wait(ctx: EvalContext, node: tree.Wait, name: str) -> Value:
-    entries = keyed_entries(ctx, node.body, KEYS, "invalid-wait")
+    entries = keyed_entries(ctx, node.body, KEYS, Code.INVALID_WAIT)
     for entry in node.body.entries:
         if isinstance(entry, tree.Attribute) and entries.get(entry.key.text, entry) is not entry:
-            ctx.report("invalid-wait", entries[entry.key.text].key, f"`{entry.key.text}` is given twice")
+            ctx.report(Code.INVALID_WAIT, entries[entry.key.text].key, f"`{entry.key.text}` is given twice")
     target = _target(ctx, node.target)
     after = depends_on(ctx, entries["depends_on"].value, frozenset(), of_wait=True) if "depends_on" in entries else ()
     timeout = entries["timeout"].value if "timeout" in entries else None
     if timeout and not isinstance(timeout, tree.Duration):
-        ctx.report("invalid-wait", timeout, "`timeout` takes a duration, like `20min`")
+        ctx.report(Code.INVALID_WAIT, timeout, "`timeout` takes a duration, like `20min`")
     if "until" not in entries:
-        ctx.report("invalid-wait", (node.start, node.target.end), "`until` is missing")
+        ctx.report(Code.INVALID_WAIT, (node.start, node.target.end), "`until` is missing")
     until = _until(ctx, node.target, target, entries["until"].value) if "until" in entries else None
-    resource = target.data if isinstance(target.data, ResourceHandle) else None
+    resource = target.data if isinstance(target.data, v.ResourceHandle) else None
     if until:
         seconds = timeout.seconds if isinstance(timeout, tree.Duration) else None
         address, text = resource.address if resource else (node.target.text,), ctx.text(entries["until"].value)
         ctx.declare(DeclaredWait(ctx.site((node.start, node.target.end)), name, address, *until, text, seconds, after))
     if resource is None:
         return target
-    return replace(target, data=replace(resource, through=Waiting((name,), until[0][0] if until else "")))
+    return replace(target, data=replace(resource, through=v.Waiting((name,), until[0][0] if until else "")))
 
 
 def _target(ctx: EvalContext, name: tree.Name) -> Value:
@@ -61,16 +62,16 @@ def _target(ctx: EvalContext, name: tree.Name) -> Value:
     if target is None:
         suggestion = ctx.nearest_binding(name.text)
         return ctx.report(
-            "invalid-wait", name, f"there is no resource `{name.text}` to wait for", suggestion=suggestion
+            Code.INVALID_WAIT, name, f"there is no resource `{name.text}` to wait for", suggestion=suggestion
         )
     ctx.note(span(name), target)
     data = target.data
-    if isinstance(data, ResourceHandle | Absent) or v.failed(target):
+    if isinstance(data, v.ResourceHandle | v.Absent) or v.failed(target):
         return target
     if isinstance(data, v.Unknown) and (data.one_of or isinstance(v.type_of(target), t.Handle | t.Dynamic)):
         return target
-    noun = data.one if isinstance(data, v.Entity) else "a value"
-    return ctx.report("invalid-wait", name, f"`{name.text}` is {noun}; only a resource can be waited for")
+    noun = a_noun(data) if isinstance(data, v.Entity) else "a value"
+    return ctx.report(Code.INVALID_WAIT, name, f"`{name.text}` is {noun}; only a resource can be waited for")
 
 
 def _until(
@@ -81,7 +82,7 @@ def _until(
     path = _segments(node.left) if isinstance(node, tree.Binary) and node.operator == "==" else []
     wanted = _literal(ctx, node.right) if isinstance(node, tree.Binary) and path else None
     if len(path) < 2 or path[0].text != name.text or wanted is None:
-        ctx.report("invalid-wait", node, _SHAPE.format(name.text))
+        ctx.report(Code.INVALID_WAIT, node, _SHAPE.format(name.text))
         return None
     binding(ctx, path[0])
     ctx.note(span(path[0]), target)
@@ -90,7 +91,7 @@ def _until(
         found = project(type_, segment.text)
         if isinstance(found, Refuted):
             near = nearest(segment.text, field_names(type_))
-            ctx.report("unknown-attribute", segment, f"`{name.text}` has no `{segment.text}` here", suggestion=near)
+            ctx.report(Code.UNKNOWN_ATTRIBUTE, segment, f"`{name.text}` has no `{segment.text}` here", suggestion=near)
         type_ = t.ERROR if isinstance(found, Refuted) else found.type
         ctx.note((path[0].start, segment.end), v.unknown(t.Reason.AFTER_APPLY, type_, v.Source.SCHEMA))
     return tuple(segment.text for segment in path[1:]), detach(ctx.flow(wanted, type_).value)
