@@ -2,7 +2,7 @@
 
 import pytest
 
-from carina_analysis.semantics.model.keys import Key, Namespace
+from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import MeaningOf
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.typesystem.display import show_value
@@ -61,7 +61,7 @@ VALUES = {
 def test_value(tmp_path, expression):
     made = project(tmp_path, f"{PRELUDE}let result = {expression}\n")
     assert [d.message for d in made.report().diagnostics if d.severity == "error"] == []
-    value = made.workspace.analysis(made.root).answer(MeaningOf(Key(Namespace.BINDING, "result")))
+    value = made.workspace.analysis(made.root).answer(MeaningOf(NameKey(Namespace.BINDING, "result")))
     assert show_value(value) == VALUES[expression]
 
 

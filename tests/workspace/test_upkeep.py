@@ -61,7 +61,7 @@ def test_a_module_is_never_reported_as_a_root_while_its_callers_are_being_found(
 def test_roles_are_not_worked_out_again_for_each_configuration(tmp_path, monkeypatch):
     _, opened = explored(tmp_path, MODULE + callers(30))
     made, usual = [], workspace.ModuleGraph
-    monkeypatch.setattr(workspace, "Roles", lambda *arguments: made.append(1) or usual(*arguments))
+    monkeypatch.setattr(workspace, "ModuleGraph", lambda *arguments: made.append(1) or usual(*arguments))
     opened.finish()
     assert len(opened.module_graph.reported) == 31 and len(made) <= 3
 

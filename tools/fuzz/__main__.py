@@ -13,7 +13,7 @@ import atheris
 from tools.fuzz.mutations import mutate_json, mutate_source
 
 with atheris.instrument_imports(include=["carina_analysis"]):
-    from carina_analysis.semantics.model.limits import STACK_FRAMES
+    from carina_analysis.semantics.api import STACK_FRAMES
     from tools.fuzz.laws import LAWS
 
 if len(sys.argv) < 3 or sys.argv[1] not in LAWS:

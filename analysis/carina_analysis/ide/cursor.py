@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Facts
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import DirectoryAnalysis, Facts, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.workspace import Workspace
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.model.facts import Site
+from carina_analysis.semantics.api import Site
 from carina_analysis.workspace.diagnostics import locate
 from carina_analysis.workspace.workspace import Workspace
 

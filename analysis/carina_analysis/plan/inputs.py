@@ -8,8 +8,7 @@ from typing import TypeAlias, TypeVar
 
 from carina_analysis.plan.model import Location
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.model.facts import Facts, Finding, Site
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import Facts, Finding, Site, Unit
 from carina_analysis.state.model import State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk

@@ -5,10 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.incremental.links import neighbours
-from carina_analysis.semantics.model.graphs import reachable
-from carina_analysis.semantics.model.queries import Profile
+from carina_analysis.semantics.api import DirectoryAnalysis, Profile, neighbours, reachable
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk

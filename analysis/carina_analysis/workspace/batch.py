@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.api import DirectoryAnalysis
 from carina_analysis.workspace.discovery import walk
 from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, signature
 from carina_analysis.workspace.reports import Report

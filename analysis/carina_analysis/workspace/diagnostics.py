@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Definition, Finding, Site, Target
-from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.api import Definition, DirectoryAnalysis, Finding, NameKey, Namespace, Site, Target
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.module_graph import ModuleGraph

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.graphs import reachable
-from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.api import DirectoryAnalysis, NameKey, Namespace, reachable
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 

@@ -11,13 +11,18 @@ from carina_analysis.plan.inputs import Configuration, States, Steps, relative_t
 from carina_analysis.plan.model import Location, Plan
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.planner import make_plan, no_plan
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.incremental.links import written_backend
-from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.declared import DeclaredUpstream
-from carina_analysis.semantics.model.facts import Facts
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Dialect, DialectName, Profile
+from carina_analysis.semantics.api import (
+    DeclaredUpstream,
+    Dialect,
+    DialectName,
+    DirectoryAnalysis,
+    Facts,
+    NameKey,
+    Namespace,
+    Profile,
+    limits,
+    written_backend,
+)
 from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
 from carina_analysis.state.reading import read_state

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from carina_analysis.providers.plugins.answers import Failure
 from carina_analysis.providers.plugins.locating import Block, Missing, locate
 from carina_analysis.providers.plugins.plugin import Plugin
-from carina_analysis.semantics.model.units import constant_setting
+from carina_analysis.semantics.api import constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.typesystem.codes import Code, Severity

@@ -7,7 +7,7 @@ from pathlib import Path
 from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.model.queries import Profile
+from carina_analysis.semantics.api import Profile
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey

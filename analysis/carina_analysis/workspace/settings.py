@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from carina_analysis.semantics.model.queries import DialectName
+from carina_analysis.semantics.api import DialectName
 from carina_analysis.syntax.saving import lookalike_in
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting

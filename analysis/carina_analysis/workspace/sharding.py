@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from carina_analysis.semantics.model.graphs import reachable
+from carina_analysis.semantics.api import reachable
 from carina_analysis.workspace.files import is_source
 from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.reports import Diagnostic, Location, Report, Unchecked

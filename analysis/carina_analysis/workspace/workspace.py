@@ -5,10 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.facts import Finding
-from carina_analysis.semantics.model.queries import Profile, StateOf
+from carina_analysis.semantics.api import DirectoryAnalysis, Finding, Profile, StateOf, limits
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.analysis_store import AnalysisStore

@@ -10,8 +10,7 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.evaluate.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
-from carina_analysis.semantics.model.keys import Namespace
+from carina_analysis.semantics.api import EXTENSIONS, LATER_FORMATS, PRIMITIVES, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.formats import FORMAT_TYPES

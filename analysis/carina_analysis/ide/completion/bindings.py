@@ -9,8 +9,7 @@ from carina_analysis.ide.completion.items import MOST_ITEMS, Item, Kind
 from carina_analysis.ide.completion.values import reference
 from carina_analysis.ide.suggestions.candidates import Candidate, members
 from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.semantics.evaluate.statements.directives import names_resources
-from carina_analysis.semantics.model.keys import Namespace
+from carina_analysis.semantics.api import Namespace, names_resources
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

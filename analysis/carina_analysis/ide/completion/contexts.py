@@ -12,7 +12,7 @@ from carina_analysis.ide.completion.keys import keys
 from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
 from carina_analysis.ide.suggestions.fitting import Rank, may_fit
-from carina_analysis.semantics.operations.selection import select
+from carina_analysis.semantics.api import select
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t

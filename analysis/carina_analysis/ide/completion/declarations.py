@@ -11,7 +11,7 @@ from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.api import NameKey, Namespace
 from carina_analysis.typesystem import values as v
 
 _KEYWORDS = {

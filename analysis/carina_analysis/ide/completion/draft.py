@@ -13,11 +13,17 @@ from typing import cast
 from carina_analysis.ide.completion.items import Offers, Typed
 from carina_analysis.ide.cursor import Cursor, analysis_of
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.evaluate.check import check
-from carina_analysis.semantics.evaluate.context import UnitRun
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.queries import Answer, Dialect, Precedes, Query
-from carina_analysis.semantics.model.units import Unit, units_of
+from carina_analysis.semantics.api import (
+    Answer,
+    Dialect,
+    DirectoryAnalysis,
+    Precedes,
+    Query,
+    Unit,
+    UnitRun,
+    check,
+    units_of,
+)
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document

@@ -6,10 +6,7 @@ down from the declaration that states it, and the recorded arrival answers for a
 
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.suggestions.shapes import block_type, element_type, entry_type
-from carina_analysis.semantics.evaluate.statements import directives
-from carina_analysis.semantics.evaluate.statements.blocks import PLUGIN_KEYS, STATE_KEYS
-from carina_analysis.semantics.model.entities import Module
-from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP
+from carina_analysis.semantics.api import BUILTINS, KEYS, LIST, MAP, PLUGIN_KEYS, STATE_KEYS, Module
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -60,7 +57,7 @@ def sink_of(draft: Draft, depth: int) -> t.Type:
         case tree.Attribute():
             return entry_type(sink_of(draft, depth - 2), parent.key.text)
         case tree.Block() if is_directives(draft.nodes[:depth]):
-            keys = [key for key in directives.KEYS if key != "ignore_changes" or draft.allows_later_syntax]
+            keys = [key for key in KEYS if key != "ignore_changes" or draft.allows_later_syntax]
             return t.Struct(tuple(_DIRECTIVES[key] for key in keys))
         case tree.Block():
             return block_type(entry_type(sink_of(draft, depth - 2), parent.key.text))

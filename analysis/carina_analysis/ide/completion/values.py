@@ -12,11 +12,7 @@ from carina_analysis.ide.suggestions.fitting import Rank, may_fit
 from carina_analysis.ide.suggestions.literals import literals
 from carina_analysis.ide.suggestions.shapes import element_type, options
 from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.semantics.model.declared import DeclaredProvider
-from carina_analysis.semantics.model.entities import UserFunction
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import MeaningOf
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.api import BUILTINS, DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type

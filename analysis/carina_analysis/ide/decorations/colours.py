@@ -5,11 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Facts, Site
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.api import BUILTINS, DirectoryAnalysis, Facts, NameKey, Namespace, Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.source import LINE_BREAK

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.tooltips.descriptions import type_text
-from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.api import Facts
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t

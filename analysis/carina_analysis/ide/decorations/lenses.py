@@ -8,9 +8,7 @@ from typing import NamedTuple, assert_never
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.declared import DeclaredCall, DeclaredResource, DeferredLoop
-from carina_analysis.semantics.model.graphs import reachable
+from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis, reachable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.module_graph import imports_of

@@ -8,8 +8,7 @@ from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.suggestions.candidates import members
 from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
-from carina_analysis.semantics.evaluate.expressions.annotations import LATER_FORMATS
-from carina_analysis.semantics.model.facts import Site, Target
+from carina_analysis.semantics.api import LATER_FORMATS, Site, Target
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t

@@ -6,8 +6,7 @@ from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions import literals
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import Visible
-from carina_analysis.semantics.evaluate.expressions.annotations import LATER_FORMATS
-from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.api import LATER_FORMATS, NameKey, Namespace
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.formatting import block_names
-from carina_analysis.semantics.model.queries import StateOf
+from carina_analysis.semantics.api import StateOf
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import Replacement, format_range
 from carina_analysis.syntax.lexer import BOM

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.rewrites import Rewrite, rewrite
-from carina_analysis.semantics.model.facts import Finding, Site
-from carina_analysis.semantics.model.queries import Dialect
+from carina_analysis.semantics.api import Dialect, Finding, Site
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.syntax.tree import span

@@ -6,8 +6,7 @@ from itertools import count
 from carina_analysis.ide.fixes.trouble import Fix, Trouble
 from carina_analysis.ide.suggestions.literals import literals, takes
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
-from carina_analysis.semantics.model.facts import Site
-from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.api import NameKey, Namespace, Site
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t

@@ -8,10 +8,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Namespace, Site, Target, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v

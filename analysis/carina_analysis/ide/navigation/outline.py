@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.semantics.model.facts import Site
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.units import Unit, constant_setting
+from carina_analysis.semantics.api import NameKey, Namespace, Site, Unit, constant_setting
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span

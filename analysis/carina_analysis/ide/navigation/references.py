@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
-from carina_analysis.semantics.evaluate.statements.interfaces import entry_value
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import (
+    Definition,
+    DirectoryAnalysis,
+    NameKey,
+    Namespace,
+    Site,
+    Target,
+    Unit,
+    entry_value,
+)
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v

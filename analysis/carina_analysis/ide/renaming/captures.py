@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
 from carina_analysis.ide.rewrites import RefusedError, place
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Definition, Facts, Site, Target
-from carina_analysis.semantics.model.keys import NameKey
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import Definition, DirectoryAnalysis, Facts, NameKey, Site, Target, Unit
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.workspace import Workspace

@@ -9,11 +9,7 @@ from carina_analysis.ide.navigation.references import dependents
 from carina_analysis.ide.renaming.shifts import Shift, shifts
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
-from carina_analysis.semantics.evaluate.statements.interfaces import entry_value
-from carina_analysis.semantics.incremental.links import written_backend
-from carina_analysis.semantics.model.facts import Definition, Site
-from carina_analysis.semantics.model.keys import Namespace
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import Definition, Namespace, Site, Unit, entry_value, written_backend
 from carina_analysis.state.address import canonical
 from carina_analysis.state.backend import S3
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State

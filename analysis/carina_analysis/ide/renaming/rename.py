@@ -9,10 +9,7 @@ from carina_analysis.ide.navigation.references import audience, occurrence_at, u
 from carina_analysis.ide.renaming.captures import Renaming, check_meanings
 from carina_analysis.ide.renaming.moves import state_rewrites
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Definition, Site, Target
-from carina_analysis.semantics.model.keys import NameKey
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Site, Target, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.diagnostics import locate, site_of

@@ -9,9 +9,7 @@ from msgspec.structs import replace
 from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.literals import is_name
 from carina_analysis.ide.suggestions.visible import Visible, resource_of
-from carina_analysis.semantics.evaluate.expressions.access import member_names
-from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.operations.selection import select
+from carina_analysis.semantics.api import Unit, member_names, select
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from carina_analysis.semantics.operations.builtins import LIST, MAP
+from carina_analysis.semantics.api import LIST, MAP
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow

@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.semantics.evaluate.expressions.lookup import handle
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import MeaningOf
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.api import MeaningOf, NameKey, Namespace, Unit, handle
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v

@@ -2,10 +2,7 @@
 
 from carina_analysis.ide.tooltips.markup import Link, Markup
 from carina_analysis.providers.catalog import reference_page
-from carina_analysis.semantics.evaluate.statements.interfaces import default_of
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.entities import Parameter, UserFunction
-from carina_analysis.semantics.operations.builtins import Builtin
+from carina_analysis.semantics.api import Builtin, DirectoryAnalysis, Parameter, UserFunction, default_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -7,11 +7,7 @@ from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.tooltips import descriptions, glossary
 from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.ide.tooltips.readings import reading, verdict
-from carina_analysis.semantics.model.entities import UserFunction
-from carina_analysis.semantics.model.facts import Definition
-from carina_analysis.semantics.model.keys import Namespace
-from carina_analysis.semantics.model.queries import MeaningOf
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, Namespace, UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.syntax.tree import span

@@ -5,9 +5,7 @@ from msgspec.structs import replace
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
-from carina_analysis.semantics.model.facts import Origin, Status
-from carina_analysis.semantics.model.queries import StateOf
-from carina_analysis.semantics.operations.stored_values import StoredValues
+from carina_analysis.semantics.api import Origin, StateOf, Status, StoredValues
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -6,11 +6,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.semantics.model.entities import UserFunction
-from carina_analysis.semantics.model.facts import Definition
-from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import MeaningOf
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, NameKey, Namespace, UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import Token, TokenKind
 from carina_analysis.typesystem import types as t

@@ -10,7 +10,7 @@ from carina_analysis.plan.model import Change
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.showing import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external
-from carina_analysis.semantics.operations.stored_values import from_stored
+from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import LEAF, Fields, Row, StoredSecret
 from carina_analysis.state.secrets import Comparison, compare_secret
 from carina_analysis.typesystem import types as t

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from carina_analysis.plan.model import DeferredReplace, Delete, Effect, Update, replacement_of
-from carina_analysis.semantics.model.graphs import components
+from carina_analysis.semantics.api import components
 
 
 def denotations(effects: Sequence[Effect]) -> dict[str, int]:

@@ -29,7 +29,7 @@ from carina_analysis.plan.model import (
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.showing import masked, shown, shown_attributes
 from carina_analysis.plan.values.symbols import name_of
-from carina_analysis.semantics.operations.stored_values import from_stored, stored_at
+from carina_analysis.semantics.api import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.equality import equal

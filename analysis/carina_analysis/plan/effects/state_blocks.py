@@ -11,7 +11,7 @@ from carina_analysis.plan.inventory.rows import NameKey, Rows
 from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Remove, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.values.showing import shown
-from carina_analysis.semantics.model.declared import DeclaredStateBlock
+from carina_analysis.semantics.api import DeclaredStateBlock
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem.values import Value

@@ -18,9 +18,22 @@ from carina_analysis.plan.values.symbols import (
     name_of,
     references,
 )
-from carina_analysis.semantics.model import declared as d
-from carina_analysis.semantics.model.facts import Facts, Site
-from carina_analysis.semantics.operations.results import mentioned
+from carina_analysis.semantics.api import (
+    Declared,
+    DeclaredBackend,
+    DeclaredCall,
+    DeclaredExport,
+    DeclaredProvider,
+    DeclaredResource,
+    DeclaredStateBlock,
+    DeclaredUpstream,
+    DeclaredWait,
+    DeferredLoop,
+    Facts,
+    Naming,
+    Site,
+    mentioned,
+)
 from carina_analysis.state.address import enclosing
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
@@ -37,10 +50,10 @@ class Inventory:
         self.instances: dict[str, Instance] = {}
         self.loops: list[Loop] = []
         self.waits: dict[str, Awaiting] = {}
-        self.providers: list[d.DeclaredProvider] = []
-        self.upstreams: dict[str, d.DeclaredUpstream] = {}
-        self.state_blocks: list[d.DeclaredStateBlock] = []
-        self.exports: dict[str, d.DeclaredExport] = {}
+        self.providers: list[DeclaredProvider] = []
+        self.upstreams: dict[str, DeclaredUpstream] = {}
+        self.state_blocks: list[DeclaredStateBlock] = []
+        self.exports: dict[str, DeclaredExport] = {}
         self.uncertain: dict[str, Location] = {}
         """Names under which `env` or `decrypt` decides what is declared."""
         self.call_names: dict[Facts, str] = {}
@@ -79,33 +92,33 @@ class Inventory:
                 if defined.isdisjoint(enclosing(name)):
                     raise self.invalid(f"`{name}` has no value", site)
 
-    def add(self, declarations: Sequence[d.Declared], scope: Scope, after: frozenset[str] = frozenset()) -> Steps[None]:
+    def add(self, declarations: Sequence[Declared], scope: Scope, after: frozenset[str] = frozenset()) -> Steps[None]:
         """Every resource among them also depends on the names in `after`."""
         for declared in declarations:
             match declared:
-                case d.DeclaredResource():
+                case DeclaredResource():
                     self.resources.append(self._resource(declared, scope, after))
-                case d.DeclaredCall():
+                case DeclaredCall():
                     yield from self._call(declared, scope, after)
-                case d.DeferredLoop():
+                case DeferredLoop():
                     if is_undetermined(declared.iterable):
                         raise self.invalid("what this loops over is not known", declared.site)
                     name = scope.name(declared.binding or self.configuration.label(declared.site.unit))
                     self.loops.append(Loop(declared, scope, name, scope.value(declared.iterable)))
-                case d.DeclaredWait():
+                case DeclaredWait():
                     target = name_of(scope.address(declared.target))
                     self.waits[scope.name(declared.binding)] = Awaiting(declared, scope, target)
                 case _ if scope.path:
                     pass  # The rest counts only in a root.
-                case d.DeclaredProvider():
+                case DeclaredProvider():
                     self.providers.append(declared)
-                case d.DeclaredUpstream():
+                case DeclaredUpstream():
                     self.upstreams.setdefault(declared.binding, declared)
-                case d.DeclaredStateBlock():
+                case DeclaredStateBlock():
                     self.state_blocks.append(declared)
-                case d.DeclaredExport():
+                case DeclaredExport():
                     self.exports.setdefault(declared.name, declared)
-                case d.DeclaredBackend():
+                case DeclaredBackend():
                     pass
                 case _:
                     assert_never(declared)
@@ -118,12 +131,12 @@ class Inventory:
         message = f"{what}: {cause.message}" if cause else f"{what} because of an error that `carina-ls check` shows"
         return NoPlanError(problem("config_invalid", message, self.configuration.locate(cause.site if cause else site)))
 
-    def _local_name(self, naming: d.Naming, site: Site) -> str:
+    def _local_name(self, naming: Naming, site: Site) -> str:
         """Empty if it is to be a hash."""
         binding = naming.binding or self.configuration.label(site.unit)
         return binding and replace(naming, binding=binding).instance
 
-    def _resource(self, declared: d.DeclaredResource, scope: Scope, after: frozenset[str]) -> Resource:
+    def _resource(self, declared: DeclaredResource, scope: Scope, after: frozenset[str]) -> Resource:
         body = scope.value(declared.body)
         assert isinstance(body.data, v.Entries)
         written, prefixes, referring = {}, {}, {}
@@ -154,7 +167,7 @@ class Inventory:
             tuple(f"for:{name}" if name in scope.loops else name for name in declared.directives.depends_on),
         )
 
-    def _call(self, call: d.DeclaredCall, scope: Scope, after: frozenset[str]) -> Steps[None]:
+    def _call(self, call: DeclaredCall, scope: Scope, after: frozenset[str]) -> Steps[None]:
         local = self._local_name(call.naming, call.site)
         if anonymous := not local:
             entries = {path: text for name, value in call.arguments.pairs() for path, text in flattened(name, value)}
@@ -173,6 +186,6 @@ def _prefix_of(value: Value) -> Value | None:
     return recipe.operands[0] if isinstance(recipe, v.Computation) and recipe.operation is Construct.PREFIX else None
 
 
-def _loops(declarations: Iterable[d.Declared]) -> frozenset[str]:
+def _loops(declarations: Iterable[Declared]) -> frozenset[str]:
     nodes = (declared.site.unit.node for declared in declarations)
     return frozenset(n.name.text for n in nodes if isinstance(n, tree.Let) and isinstance(n.value, tree.For))

@@ -7,8 +7,7 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.notices import NoPlanError, problem
 from carina_analysis.plan.values.symbols import name_of, references
-from carina_analysis.semantics.model.graphs import components
-from carina_analysis.semantics.operations.results import mentioned
+from carina_analysis.semantics.api import components, mentioned
 from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem.values import Value
 

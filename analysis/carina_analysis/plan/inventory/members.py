@@ -7,8 +7,7 @@ from carina_analysis.plan.model import Location, Module, Subject
 from carina_analysis.plan.values.symbols import (
     name_of,
 )
-from carina_analysis.semantics.model import declared as d
-from carina_analysis.semantics.operations.call_boundary import readdress
+from carina_analysis.semantics.api import DeclaredResource, DeclaredWait, DeferredLoop, readdress
 from carina_analysis.state.address import Address
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -42,7 +41,7 @@ class Scope(NamedTuple):
 class Resource:
     """A managed resource or a data source. The steps of the planner fill it in."""
 
-    declared: d.DeclaredResource
+    declared: DeclaredResource
     scope: Scope
     location: Location
     binding: str | None
@@ -97,14 +96,14 @@ class Instance(NamedTuple):
 
 
 class Loop(NamedTuple):
-    declared: d.DeferredLoop
+    declared: DeferredLoop
     scope: Scope
     name: str
     iterable: Value
 
 
 class Awaiting(NamedTuple):
-    declared: d.DeclaredWait
+    declared: DeclaredWait
     scope: Scope
     target: str
 

@@ -14,7 +14,7 @@ from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.hashing import is_hashed, nearest, similarity_of
 from carina_analysis.plan.values.spelling import spelt
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.operations.stored_values import from_stored
+from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import EXACT_VERSION, Row, Stored
 from carina_analysis.typesystem import types as t

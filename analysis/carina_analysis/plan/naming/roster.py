@@ -7,7 +7,7 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Loop, Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import Family, Resident, Roster
-from carina_analysis.semantics.model.declared import DeclaredCall
+from carina_analysis.semantics.api import DeclaredCall
 from carina_analysis.typesystem.values import holds_secret
 
 

@@ -14,7 +14,7 @@ from carina_analysis.plan.notices import NoPlanError, Notices, problem
 from carina_analysis.plan.resolving.tables import Tables
 from carina_analysis.plan.values.showing import expression, shown_attributes
 from carina_analysis.plan.values.symbols import is_external
-from carina_analysis.semantics.model.declared import Declared, DeclaredCall, DeclaredResource
+from carina_analysis.semantics.api import Declared, DeclaredCall, DeclaredResource
 from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value

@@ -8,7 +8,7 @@ from carina_analysis.plan.model import OwedCheck
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolving.tables import Tables
 from carina_analysis.plan.values.showing import expression
-from carina_analysis.semantics.operations.call_boundary import readdress
+from carina_analysis.semantics.api import readdress
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation

@@ -8,9 +8,7 @@ from carina_analysis.plan.inventory.collecting import Inventory
 from carina_analysis.plan.inventory.members import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
-from carina_analysis.semantics.operations.compute import recompute
-from carina_analysis.semantics.operations.selection import select
-from carina_analysis.semantics.operations.stored_values import from_stored, stored_at
+from carina_analysis.semantics.api import from_stored, recompute, select, stored_at
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v

@@ -131,9 +131,9 @@ class _Instance:
             if unit in definers and unit.defines:
                 self._bindings[unit.defines] = facts.meaning
             if facts is not memo.facts or facts.obligations:
-                found, obligations = new_findings(facts, error_spans(memo.facts))
+                found, deferred = new_findings(facts, error_spans(memo.facts))
                 findings += map(self._placed, found if facts is not memo.facts else ())
-                obligations += map(self._placed_debt, obligations)
+                obligations += map(self._placed_debt, deferred)
             if (count := count + facts.count) > limits.INSTANCES:
                 too_many = Finding(
                     Code.LIMIT_EXCEEDED, limits.TOO_MANY, Site(unit, unit.name_span), slot=Blame.IN_PLACE

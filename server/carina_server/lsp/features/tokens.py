@@ -9,8 +9,7 @@ from lsprotocol import types
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.decorations.colours import Colour, Modifier, colours
-from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.api import DirectoryAnalysis, Facts
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.session import Session
