@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from msgspec.structs import astuple
-
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.document import Document
 
@@ -111,7 +109,7 @@ def sketch(part):
         case tree.Body():
             return "{" + sketch(part.entries) + "}"
         case tree.Node():
-            return f"{type(part).__name__}({sketch(astuple(part)[2:])})"
+            return f"{type(part).__name__}({sketch(tree.details(part))})"
         case tuple():
             return " ".join(filter(None, map(sketch, part)))
     return "" if part is None or part is False else str(part)

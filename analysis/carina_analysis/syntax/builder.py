@@ -1,6 +1,6 @@
 """One function for each rule and alias of grammar.lark. Lark calls them as it reduces."""
 
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.lexemes import MAX_DEPTH, Lexeme, TooDeepError, seconds_in, whole_number
@@ -129,8 +129,11 @@ def wait(parts: Parts) -> tree.Wait:
 
 def loop(parts: Parts) -> tree.For:
     variables = _nodes(parts[:-2])
-    header: Any = "indexed" if type(parts[1]) is Lexeme else "entries" if len(variables) == 2 else "element"
-    return tree.For(parts[0].start, parts[-1].end, header, variables, parts[-2], parts[-1])
+    header: Literal["element", "indexed", "entries"] = "element"
+    if len(variables) == 2:
+        header = "indexed" if type(parts[1]) is Lexeme else "entries"
+    in_span = parts[-3].start, parts[-3].end
+    return tree.For(parts[0].start, parts[-1].end, header, variables, in_span, parts[-2], parts[-1])
 
 
 def conditional(parts: Parts) -> tree.If:

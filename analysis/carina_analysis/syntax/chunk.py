@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.syntax.tokens import Token, TokenKind, tokenize
 
 
@@ -39,6 +40,10 @@ class Chunk(Struct, frozen=True, eq=False, gc=False):
     def tokens(self) -> list[Token]:
         """They cover the text exactly. Each call lexes it again."""
         return tokenize(self.text, self.recovered)
+
+    def is_multiline(self, node: tree.Node) -> bool:
+        """Whether a node of this chunk, such as a `Body`, spans several lines, whatever the line ends."""
+        return LINE_BREAK.search(self.text, node.start, node.end) is not None
 
     def words(self) -> set[str]:
         """Every name, segment of a dotted name and keyword."""

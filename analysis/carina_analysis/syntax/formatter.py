@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from msgspec.structs import astuple
-
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
@@ -110,7 +108,7 @@ def _meaning(chunk: Chunk) -> object:
     if chunk.damaged or not (statement := chunk.statement):
         return None
     comments = Trivia(chunk).comments_in(statement.start, statement.end)
-    nodes = [(type(node), *map(_detail, astuple(node)[2:])) for node in tree.walk(statement)]
+    nodes = [(type(node), *map(_detail, tree.details(node))) for node in tree.walk(statement)]
     return nodes, [LINE_BREAK.sub("\n", chunk.text[comment.start : comment.end]) for comment in comments]
 
 

@@ -176,10 +176,14 @@ class If(Node):
 
 
 class For(Node):
-    """`header` is "element" for `x`, "indexed" for `(i, x)` and "entries" for `k, v`."""
+    """A loop. `header` is "element" for `x`, "indexed" for `(i, x)` and "entries" for `k, v`.
+
+    `in_span` is where the keyword `in` stands. It is empty if the text lacks that word.
+    """
 
     header: Literal["element", "indexed", "entries"]
     variables: tuple[Name, ...]
+    in_span: tuple[int, int]
     iterable: "Expression"
     body: Branch
 
@@ -348,6 +352,45 @@ Statement: TypeAlias = (
 def span(node: Node) -> tuple[int, int]:
     """The offsets at which a node starts and ends."""
     return node.start, node.end
+
+
+_KEYWORDS: dict[type[Node], str] = {
+    Let: "let",
+    If: "if",
+    For: "for",
+    Use: "use",
+    Upstream: "upstream_state",
+    Provider: "provider",
+    Wait: "wait",
+    StructType: "struct",
+    FunctionType: "fn",
+    Function: "fn",
+    Require: "require",
+    Backend: "backend",
+    Arguments: "arguments",
+    Alias: "type",
+}
+
+
+def keyword(node: Node) -> str:
+    """The keyword that a node begins with, or "" if it has none of its own."""
+    if isinstance(node, Outputs | StateBlock):
+        return node.keyword
+    if isinstance(node, Resource) and node.read:
+        return "read"
+    return _KEYWORDS.get(type(node), "")
+
+
+def keyword_span(node: Node) -> tuple[int, int]:
+    """The span of the keyword that a node begins with. It is empty if the node has none."""
+    return node.start, node.start + len(keyword(node))
+
+
+def details(node: Node) -> tuple[object, ...]:
+    """A node's fields without its offsets."""
+    if isinstance(node, For):
+        return node.header, node.variables, node.iterable, node.body
+    return astuple(node)[2:]
 
 
 def children(node: Node) -> list[Node]:
