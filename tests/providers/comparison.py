@@ -7,7 +7,7 @@ FLAGS = [name for name in t.Field.__struct_fields__ if name not in ("type", "des
 
 def differences(ours, theirs, patterns):
     """Newer optional fields and newer enum values are no difference. Pairs of patterns are left in `patterns`."""
-    for name in ("name", "data_source", "checks_tags", "unique_name", "coexists"):
+    for name in ("name", "data_source", "checks_tags", "unique_name", "coexistence"):
         yield from _unequal(theirs.name, name, ours, theirs)
     seen = set()
     pending = [(theirs.name, ours.body, theirs.body)]

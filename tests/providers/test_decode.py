@@ -157,10 +157,24 @@ def test_flags():
 
 
 @pytest.mark.parametrize(
-    ("flag", "expected"), [(True, True), (False, False), ("none", False), ("required", True), ("when_present", True)]
+    ("flag", "names_resource", "role"),
+    [
+        (True, True, "none"),
+        (False, False, "none"),
+        ("none", False, "none"),
+        ("required", False, "required"),
+        ("when_present", False, "when_present"),
+    ],
 )
-def test_the_naming_flag_in_both_protocols(flag, expected):
-    assert decode(resource(attribute("a", identity=flag))).resource.body.fields[0].names_resource is expected
+def test_the_naming_flag_in_both_protocols(flag, names_resource, role):
+    (field,) = decode(resource(attribute("a", identity=flag))).resource.body.fields
+    assert (field.names_resource, field.identity) == (names_resource, role)
+
+
+def test_protection_and_keyed_lists():
+    decoded = decode(resource(attribute("a", keyed_partial_update="key"), default_prevent_destroy=True)).resource
+    assert decoded.default_prevent_destroy
+    assert decoded.body.fields[0].keyed_partial_update == "key"
 
 
 @pytest.mark.parametrize(
@@ -187,7 +201,7 @@ def test_faulty_flags_neither_demand_nor_forbid_the_attribute(flags, cause):
 )
 def test_unique_names(keys, unique_name, coexists, faults):
     decoded = decode(resource(attribute("a"), **keys))
-    assert (decoded.resource.unique_name, decoded.resource.coexists) == (unique_name, coexists)
+    assert (decoded.resource.unique_name, decoded.resource.coexistence is t.Coexistence.YES) == (unique_name, coexists)
     assert len(decoded.faults) == faults
 
 

@@ -57,7 +57,7 @@ def test_every_type_agrees_at_every_depth(reference):
 def test_the_comparison_sees_differences(reference):
     theirs = reference.provider("awscc")
     found = differences(theirs.resource("ec2.Subnet", False), theirs.resource("ec2.Vpc", False), set())
-    assert {"awscc.ec2.Vpc.instance_tenancy: missing", "awscc.ec2.Vpc: coexists is False, not True"} < set(found)
+    assert {"awscc.ec2.Vpc.instance_tenancy: missing", "awscc.ec2.Vpc: coexistence is no, not yes"} < set(found)
 
 
 def test_every_identity_is_in_the_index(reference):

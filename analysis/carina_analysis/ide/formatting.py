@@ -13,9 +13,7 @@ from carina_analysis.workspace.workspace import Workspace
 
 def block_names(schemas: Schemas) -> BlockNames:
     def block_name(type_name: str, keys: tuple[str, ...]) -> str | None:
-        kind, _, name = type_name.partition(".")
-        provider = schemas.provider(kind)
-        resource = provider and (provider.resource(name, False) or provider.resource(name, True))
+        resource = schemas.resource(type_name, data_source=None)
         owner: t.Type = resource.body if resource else t.ANY
         for key in keys[:-1]:
             owner = block_type(entry_type(owner, key))

@@ -50,6 +50,8 @@ class Catalog:
             released = archive is self._released
             if found and not (released and self.is_exact):
                 found = dataclasses.replace(found, body=_inferred_struct(found.body, set()), released=released)
+                if found.coexistence is t.Coexistence.NO:
+                    found = dataclasses.replace(found, coexistence=t.Coexistence.UNKNOWN)
             self._resources[member] = found
         return self._resources[member]
 

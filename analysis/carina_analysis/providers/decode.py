@@ -76,7 +76,8 @@ class _Decoder:
             description=node.description,
             checks_tags=wire.TAGS_VALIDATOR in node.validators,
             unique_name=unique.value if unique.type == "attribute" else None,
-            coexists=unique.type == "coexisting",
+            coexistence=t.Coexistence.YES if unique.type == "coexisting" else t.Coexistence.NO,
+            default_prevent_destroy=node.default_prevent_destroy,
         )
 
     def type(self, node: object, place: Place, depth: int) -> t.Type:
@@ -182,7 +183,9 @@ class _Decoder:
             create_only=field.create_only,
             write_only=field.write_only,
             removable=field.removable,
-            names_resource=field.identity not in (False, "none"),
+            names_resource=field.identity is True,
+            identity=t.IdentityRole(field.identity) if isinstance(field.identity, str) else t.IdentityRole.NONE,
+            keyed_partial_update=field.keyed_partial_update,
             description=field.description,
             provider_name=field.provider_name,
         )

@@ -72,6 +72,14 @@ class Schemas:
     def provider(self, name: str) -> ProviderSchemas | None:
         return self._providers.get(name)
 
+    def resource(self, full_name: str, data_source: bool | None) -> t.ResourceType | None:
+        """The schema of a type such as `awscc.ec2.Vpc`. With None for `data_source`, of either kind, managed first."""
+        if data_source is None:
+            return self.resource(full_name, False) or self.resource(full_name, True)
+        provider_name, _, name = full_name.partition(".")
+        provider = self._providers.get(provider_name)
+        return provider.resource(name, data_source) if provider else None
+
     @cached_property
     def problems(self) -> Sequence[SchemaProblem]:
         """Decodes every file in full. The catalogue has no problems to report."""

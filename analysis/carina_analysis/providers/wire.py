@@ -122,6 +122,7 @@ class Field(_Record):
     deferred_populate: bool = False
     removable: bool | None = None
     identity: bool | Literal["none", "required", "when_present"] = False
+    keyed_partial_update: str | None = None
     block_name: str | None = None
     default: object = None
     description: str | None = None
@@ -148,6 +149,7 @@ class Resource(_Record):
     unique_name_attribute: object = None
     name_attribute: object = None
     """The legacy name of `unique_name_attribute`."""
+    default_prevent_destroy: bool = False
     validators: tuple[object, ...] = ()
     exclusive_required: tuple[object, ...] = ()
     field_groups: tuple[object, ...] = ()

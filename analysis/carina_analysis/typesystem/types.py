@@ -152,6 +152,16 @@ class Mode(StrEnum):
     PROVIDER_SET = "provider-set"
 
 
+class IdentityRole(StrEnum):
+    """The part that a field plays in its resource's declared identity."""
+
+    NONE = "none"
+    REQUIRED = "required"
+    """An anonymous resource must set it."""
+    WHEN_PRESENT = "when_present"
+    """Leaving it out counts as a value of its own."""
+
+
 class Field(_Frozen, frozen=True):
     """A resource's attribute or a struct's field."""
 
@@ -164,10 +174,15 @@ class Field(_Frozen, frozen=True):
     late: bool = False
     """May still be empty just after creation."""
     create_only: bool = False
+    """A change of it replaces the resource. A struct's field can have it while the attribute around it does not."""
     write_only: bool = False
     removable: bool | None = None
     names_resource: bool = False
-    """Feeds the generated name of an anonymous resource."""
+    """August's `identity: true`: it feeds an anonymous resource's name beside the create-only values."""
+    identity: IdentityRole = IdentityRole.NONE
+    """If any field of a type has a role, only those fields name an anonymous resource."""
+    keyed_partial_update: str | None = None
+    """For a list of structs whose API changes only the entries that it is sent: the field that is their key."""
     description: str | None = None
     provider_name: str | None = None
 
@@ -235,8 +250,19 @@ class Ref(_Frozen, frozen=True):
     definitions: Definitions
 
 
+class Coexistence(StrEnum):
+    """Whether a replacement can exist beside the original as it is, with no temporary name."""
+
+    YES = "yes"
+    NO = "no"
+    UNKNOWN = "unknown"
+    """The catalogue only guesses at the type, and no provider has said."""
+
+
 @dataclass(frozen=True, eq=False)
 class ResourceType:
+    """The schema of a managed resource or of a data source."""
+
     name: str
     """With its provider: `awscc.ec2.Vpc`."""
     body: Struct = field(repr=False)
@@ -247,8 +273,9 @@ class ResourceType:
     checks_tags: bool = False
     unique_name: str | None = None
     """The attribute that needs a temporary value while a replacement exists beside the original."""
-    coexists: bool = False
-    """Whether a replacement can exist beside the original as it is."""
+    coexistence: Coexistence = Coexistence.NO
+    default_prevent_destroy: bool = False
+    """Whether it is protected unless `prevent_destroy` is explicitly false."""
     released: bool = True
     """False for a type of the catalogue that the provider did not have when that was made."""
 

@@ -50,7 +50,5 @@ def _built_in(draft: Draft) -> Iterator[Item]:
 
 
 def _documentation(schemas: Schemas, name: str) -> Markup:
-    kind, _, rest = name.partition(".")
-    provider = schemas.provider(kind)
-    resource = provider and (provider.resource(rest, False) or provider.resource(rest, True))
+    resource = schemas.resource(name, data_source=None)
     return descriptions.type_details(t.Handle(resource) if resource else schemas.identity(name) or t.ANY)

@@ -49,9 +49,7 @@ class Visible:
         """A resource as its type alone describes it."""
         if (node := resource_of(unit)) is None:
             return None
-        kind, _, type_name = node.type.text.partition(".")
-        provider = self._analysis.profile.schemas.provider(kind)
-        schema = provider.resource(type_name, node.read) if provider else None
+        schema = self._analysis.profile.schemas.resource(node.type.text, node.read)
         return handle(v.ResourceHandle((name,), node.type.text, schema, node.read, v.entries({})))
 
 

@@ -15,6 +15,7 @@ from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.normal_values import normalise
+from carina_analysis.typesystem.types import Coexistence
 
 
 @dataclass
@@ -75,7 +76,7 @@ class _Cascade:
         if not (asked or dependents):
             return
         self.altered[resource].create_first = True
-        if resource.schema and not (resource.schema.coexists or resource.schema.unique_name):
+        if resource.schema and resource.schema.coexistence is not Coexistence.YES and not resource.schema.unique_name:
             why = "it has `create_before_destroy`" if asked else f"`{dependents[0].identity}` depends on it"
             message = (
                 f"{_changing(self.altered[resource].forced_by)} replaces it, and since {why} the new one must come "
