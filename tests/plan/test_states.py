@@ -80,7 +80,7 @@ def test_an_upstream_without_a_directory_or_a_state_only_warns(cloud):
 def test_an_unfinished_create_gets_no_effect(cloud):
     cloud.store(later("a", "create_in_flight"), later("gone", "create_in_flight"), version=21)
     plan = cloud.plan(LAN)
-    assert (outline(plan), codes(plan.warnings)) == ([], ["state_newer", "state_unsettled", "state_unsettled"])
+    assert (outline(plan), codes(plan.warnings)) == ([], ["state_unsettled", "state_unsettled"])
 
 
 def test_loops_are_named_as_in_the_state_that_is_compared_with(cloud):

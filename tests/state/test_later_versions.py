@@ -14,12 +14,11 @@ def steps(*path):
 
 
 @pytest.mark.parametrize("version", range(11, 22))
-def test_each_is_read_with_a_warning(version):
+def test_each_is_read_without_a_warning(version):
     fields = {"attributes": {"a": 1}, "partial_read": {"missing_attributes": ["b"]}}
     state = state_of(row(**fields) if version < 15 else later_row(applied(**fields)), version=version)
     assert state.rows == state_of(row(**fields)).rows
-    assert [note.code for note in state.notes] == ["state_newer"]
-    assert f"version {version}" in state.notes[0].message
+    assert (state.version, state.carina_version, state.notes) == (version, "0.1.0", ())
 
 
 @pytest.mark.parametrize(
@@ -47,7 +46,7 @@ def test_an_unfinished_create_is_kept_and_named(kind):
     state = state_of(later_row({"kind": kind}), version=21)
     (found,) = state.rows
     assert (found.unsettled, found.identifier) == (True, None)
-    assert (state.notes[1].code, state.notes[1].address) == ("state_unsettled", found.address)
+    assert (state.notes[0].code, state.notes[0].address) == ("state_unsettled", found.address)
 
 
 def test_a_row_with_no_instance_stays_only_for_its_deposed_ones():
@@ -59,7 +58,13 @@ def test_a_row_with_no_instance_stays_only_for_its_deposed_ones():
 
 @pytest.mark.parametrize(
     ("written", "meant"),
-    [(True, True), ({"kind": "explicit", "value": True}, True), ({"kind": "unspecified"}, False)],
+    [
+        (True, True),
+        (False, None),
+        ({"kind": "explicit", "value": True}, True),
+        ({"kind": "explicit", "value": False}, False),
+        ({"kind": "unspecified"}, None),
+    ],
 )
 def test_prevent_destroy(written, meant):
     assert read_row(later_row(directives={"prevent_destroy": written}), 20).directives.prevent_destroy is meant

@@ -52,7 +52,7 @@ def test_a_minimal_row_in_each_version(version, key):
     written = row()
     written[key] = written.pop("identity")
     state = state_of(written, version=version)
-    assert state == m.State(version, (m.Row(Address("demo", "net.Network", "core"), "net-1"),))
+    assert state == m.State(version, (m.Row(Address("demo", "net.Network", "core"), "net-1"),), carina_version="0.1.0")
 
 
 def test_a_row_is_found_whatever_its_provider_instance():

@@ -10,7 +10,7 @@ from msgspec import Struct
 from carina_analysis.state.address import Address
 
 EXACT_VERSION = 10
-"""The last version whose meaning we follow exactly."""
+"""The version that Carina of August 2026 writes. A higher one is evidence of a later release."""
 NEWEST_VERSION = 21
 
 
@@ -60,7 +60,7 @@ class EachItem(Struct, frozen=True):
 
 
 class Unrecorded(Struct, frozen=True):
-    """Nobody knows what the user wrote."""
+    """Carina's `unrecorded` node: nobody knows what the user wrote. For an item of a keyed list, nothing was."""
 
 
 Explicit: TypeAlias = Leaf | Fields | EveryItem | EachItem | Unrecorded
@@ -71,7 +71,10 @@ UNRECORDED = Unrecorded()
 
 
 class Directives(Struct, frozen=True):
-    prevent_destroy: bool = False
+    """The `directives` of a resource at its last apply."""
+
+    prevent_destroy: bool | None = None
+    """None if it was not specified. Before version 20 a state cannot tell that from `false`, so `false` is None."""
     create_before_destroy: bool = False
     force_delete: bool = False
     depends_on: tuple[str, ...] = ()
@@ -116,7 +119,7 @@ class Row(Struct, frozen=True):
 class Note(Struct, frozen=True):
     """A warning for whoever relies on this state."""
 
-    code: Literal["state_newer", "state_unsettled", "state_absent"]
+    code: Literal["state_unsettled", "state_absent"]
     message: str
     address: Address | None = None
 
@@ -128,6 +131,8 @@ class State:
     rows: tuple[Row, ...] = ()
     exports: Mapping[str, Stored] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
+    carina_version: str | None = None
+    """The version of the Carina that wrote the file, as it says itself. It is only a lower bound."""
 
     def row(self, provider: str, type: str, identity: str) -> Row | None:
         return self._index.get((provider, type, identity))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from carina_analysis.state import wire
 from carina_analysis.state.files import BadFileError, checked, decode, read_file
-from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, Note, Row, State, Unreadable, unreadable
+from carina_analysis.state.model import EMPTY, NEWEST_VERSION, Note, Row, State, Unreadable, unreadable
 from carina_analysis.state.rows import migrate_row
 from carina_analysis.state.values import stored_entries
 
@@ -42,21 +42,14 @@ def _too_new(header: wire.Header, name: str) -> Unreadable | None:
 def _state(file: wire.File, version: int) -> State:
     migrated = (migrate_row(row, version) for row in file.resources)
     rows = tuple(row for row in migrated if row.identifier is not None or row.deposed or row.unsettled)
-    state = State(version, rows, stored_entries(file.exports, version), tuple(_notes(rows, version)))
+    state = State(version, rows, stored_entries(file.exports, version), tuple(_notes(rows)), file.carina_version)
     for row in rows:
         if state.row(*row.address.key) is not row:
             raise BadFileError(f"has two rows for {row.address}")
     return state
 
 
-def _notes(rows: tuple[Row, ...], version: int) -> Iterator[Note]:
-    if version > EXACT_VERSION:
-        yield Note(
-            "state_newer",
-            f"the state has version {version}, and this plan follows the Carina that wrote version {EXACT_VERSION}. "
-            "Yours may differ in the names of anonymous resources, in newer directives, in unfinished creates "
-            "and in how it updates lists, so confirm with `carina plan`",
-        )
+def _notes(rows: tuple[Row, ...]) -> Iterator[Note]:
     for row in rows:
         if row.unsettled:
             message = f"the state does not record a finished create of {row.address}, so the plan leaves it out"

@@ -98,11 +98,17 @@ def _tree(node: wire.Node, version: int) -> m.Explicit:
 
 def _directives(said: wire.Directives) -> m.Directives:
     return m.Directives(
-        prevent_destroy=said.prevent_destroy if isinstance(said.prevent_destroy, bool) else said.prevent_destroy.value,
+        prevent_destroy=_prevent_destroy(said.prevent_destroy),
         create_before_destroy=said.create_before_destroy,
         force_delete=said.force_delete,
         depends_on=tuple(map(_name, said.depends_on)),
     )
+
+
+def _prevent_destroy(stored: bool | wire.Choice) -> bool | None:
+    if isinstance(stored, wire.Choice):
+        return stored.value
+    return True if stored else None
 
 
 def _name(dependency: str | wire.ResourceId) -> str:

@@ -36,7 +36,7 @@ class ResourceId(Struct):
 class Choice(Struct):
     """A directive that can also be unspecified, from version 20 on."""
 
-    value: bool = False
+    value: bool | None = None
 
 
 class Directives(Struct):
