@@ -120,7 +120,7 @@ class Cloud:
             sides = {key: self._known(change.get("to")) for key, change in shown["changes"].items()}
             written = {key: value for key, value in (old["attributes"] | sides).items() if value is not None}
             serial = written.pop("id")
-        self.rows[type_, name] = row(type_, name, written, dependency_bindings=effect.needs)
+        self.rows[type_, name] = row(type_, name, written, dependency_bindings=effect.dependencies)
         self.rows[type_, name]["attributes"]["id"] = serial
 
     def _pop_renamed(self, type_, effect):

@@ -172,13 +172,13 @@ def test_exports(cloud):
 def test_an_obligation_is_run_unless_its_value_is_about_to_be_replaced(cloud):
     text = "let a = acme.net.Lan { zone = 'a' }\nlet b = acme.net.Lan { size = a.ports[0] }"
     owed = [("a.ports[0]", "Int(min = 1, max = 9)", 2)]
-    assert [(each.value, each.expected, each.location.line) for each in cloud.plan(text).owed] == owed
+    assert [(each.value, each.expected, each.location.line) for each in cloud.plan(text).pending_checks] == owed
     for port, warnings in ((5, []), (50, ["config_errors", "obligation_failed"])):
         cloud.store(row("Lan", "a", {"zone": "a", "ports": [port]}))
         plan = cloud.plan(text)
-        assert (plan.owed, plan.errors, codes(plan.warnings)) == ((), (), warnings)
+        assert (plan.pending_checks, plan.errors, codes(plan.warnings)) == ((), (), warnings)
     plan = cloud.plan(text.replace("'a'", "'b'"))
-    assert (len(plan.owed), plan.warnings) == (1, ())
+    assert (len(plan.pending_checks), plan.warnings) == (1, ())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
-from carina_analysis.plan.values.hashing import digest, nearest, snake, text_bytes
-from carina_analysis.plan.values.spelling import quoted
+from carina_analysis.plan.values.hash_input import quoted
+from carina_analysis.plan.values.hashes import digest, nearest, snake, text_bytes
 from tests.plan.cloud import codes, outline, row
 
 TOKYO = "provider awscc { region = aws.Region.ap_northeast_1 }\n"

@@ -56,7 +56,7 @@ class Configuration:
 
 
 @dataclass(frozen=True)
-class States:
+class PlanStates:
     own: State
     description: str
     upstreams: Mapping[Path, State]

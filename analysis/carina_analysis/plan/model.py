@@ -17,7 +17,7 @@ class Location(Struct, frozen=True):
     column: int
 
 
-class Module(Struct, frozen=True):
+class ModuleCall(Struct, frozen=True):
     """The module instance, called from the root, that something is in."""
 
     name: str
@@ -30,7 +30,7 @@ class Subject(Struct, frozen=True):
     name: str
     provider_instance: str | None = None
     location: Location | None = None
-    module: Module | None = None
+    module: ModuleCall | None = None
 
 
 class Change(Struct, frozen=True):
@@ -60,9 +60,9 @@ class Replacement(Struct, frozen=True):
 
 class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind"):
     subject: Subject
-    needs: tuple[str, ...] = ()
+    dependencies: tuple[str, ...] = ()
     """The names that it depends on in the sources."""
-    needed: tuple[str, ...] = ()
+    stored_dependencies: tuple[str, ...] = ()
     """The names that it depended on at the last apply."""
 
     @property
@@ -143,7 +143,7 @@ class ExportChange(Struct, frozen=True):
     location: Location | None
 
 
-class Problem(Struct, frozen=True):
+class Notice(Struct, frozen=True):
     code: str
     message: str
     type: str | None = None
@@ -151,7 +151,7 @@ class Problem(Struct, frozen=True):
     location: Location | None = None
 
 
-class OwedCheck(Struct, frozen=True):
+class PendingCheck(Struct, frozen=True):
     """A value whose type can be checked only when an apply supplies it."""
 
     value: str
@@ -160,15 +160,15 @@ class OwedCheck(Struct, frozen=True):
     location: Location
 
 
-class Resident(Struct, frozen=True):
+class PlannedAddress(Struct, frozen=True):
     subject: Subject
     stored: str | None
     """The identity of its row in the state as that was read."""
-    tied: str | None
+    name_dependent_attribute: str | None
     """A create-only attribute that looks changed under another name: a secret, or one made from a prefix."""
 
 
-class Family(Struct, frozen=True):
+class DynamicGroup(Struct, frozen=True):
     """A name under which the sources alone do not say what is declared."""
 
     name: str
@@ -180,11 +180,11 @@ class Family(Struct, frozen=True):
     """Its members may be module instances."""
 
 
-class Roster(Struct, frozen=True):
+class AddressList(Struct, frozen=True):
     """The managed resources, changed or not, in the order of their declarations."""
 
-    residents: tuple[Resident, ...]
-    families: tuple[Family, ...]
+    resources: tuple[PlannedAddress, ...]
+    groups: tuple[DynamicGroup, ...]
 
 
 class Plan(Struct, frozen=True):
@@ -194,10 +194,10 @@ class Plan(Struct, frozen=True):
     """In words, what the sources were compared with."""
     effects: tuple[Effect, ...] = ()
     exports: tuple[ExportChange, ...] = ()
-    errors: tuple[Problem, ...] = ()
-    warnings: tuple[Problem, ...] = ()
-    owed: tuple[OwedCheck, ...] = ()
-    roster: Roster | None = None
+    errors: tuple[Notice, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    pending_checks: tuple[PendingCheck, ...] = ()
+    addresses: AddressList | None = None
     """None if an error stopped the plan."""
 
 

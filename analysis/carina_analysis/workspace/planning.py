@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
-from carina_analysis.plan.inputs import Configuration, States, Steps, relative_to
+from carina_analysis.plan.inputs import Configuration, PlanStates, Steps, relative_to
 from carina_analysis.plan.model import Location, Plan
-from carina_analysis.plan.notices import NoPlanError, Notices, problem
+from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.plan.planner import make_plan, no_plan
 from carina_analysis.semantics.api import (
     DeclaredUpstream,
@@ -89,7 +89,7 @@ class _Gathering:
             self._refuse_damage(analysis)
             if analysis.index.has(Namespace.ARGUMENT):
                 message = "this directory has `arguments`, so it is a module: plan a configuration that calls it"
-                raise NoPlanError(problem("config_invalid", message))
+                raise NoPlanError(notice("config_invalid", message))
             state, description = self._own_state(analysis, state_file)
             yield
             configuration = yield from self._configuration(self._in_dialect_of(state, analysis))
@@ -100,7 +100,7 @@ class _Gathering:
                     yield
         except NoPlanError as stop:
             return no_plan(stop, _NOT_COMPARED, self._notices)
-        return (yield from make_plan(configuration, States(state, description, upstreams), self._notices))
+        return (yield from make_plan(configuration, PlanStates(state, description, upstreams), self._notices))
 
     def _configuration(self, root: DirectoryAnalysis) -> Steps[Configuration]:
         analyses, errors = [root], []
@@ -121,7 +121,7 @@ class _Gathering:
                 yield
             analyses += [module for module in imports_of(analysis) if module not in analyses]
         if sum(facts.count for facts in everything[root]) > limits.INSTANCES:
-            raise NoPlanError(problem("config_invalid", limits.TOO_MANY))
+            raise NoPlanError(notice("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
         configuration = Configuration(self._directory, root.profile.schemas, everything[root], documents, errors)
         if errors:
@@ -133,15 +133,15 @@ class _Gathering:
     def _refuse_damage(self, analysis: DirectoryAnalysis) -> None:
         name = relative_to(analysis.directory, self._directory)
         if analysis.problem:
-            raise NoPlanError(problem("config_invalid", f"the directory `{name}` {analysis.problem}"))
+            raise NoPlanError(notice("config_invalid", f"the directory `{name}` {analysis.problem}"))
         for path, fault in sorted(self._workspace.sources.folder(analysis.directory).problems.items()):
             location = Location(relative_to(path, self._directory), 1, 1)
-            raise NoPlanError(problem("config_invalid", fault.message, location))
+            raise NoPlanError(notice("config_invalid", fault.message, location))
         for unit in sorted(analysis.index.declaring(NameKey(Namespace.DAMAGED)), key=analysis.index.position):
             document, first = analysis.index.documents[unit.path], next(iter(unit.chunk.problems), None)
             line, column = document.position(document.start_of(unit.chunk) + (first.start if first else 0))
             location = Location(relative_to(unit.path, self._directory), line + 1, column + 1)
-            raise NoPlanError(problem("config_invalid", first.message if first else "this does not parse", location))
+            raise NoPlanError(notice("config_invalid", first.message if first else "this does not parse", location))
 
     def _in_dialect_of(self, state: State, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
         """The instances of loops must be named as in this state, which need not be the one that checking saw."""
@@ -156,7 +156,7 @@ class _Gathering:
         if state_file and state is EMPTY:
             state = unreadable(f"{state_file.name} does not exist")
         if isinstance(state, Unreadable):
-            raise NoPlanError(problem(state.code, state.message))
+            raise NoPlanError(notice(state.code, state.message))
         place = self._place(backend)
         if state.version is None:
             return state, f"an empty state, since {place} does not exist"
@@ -166,7 +166,7 @@ class _Gathering:
         owner, name = self._workspace.analysis(Path(declared.directory)), f"the upstream `{declared.binding}`"
         state = EMPTY if owner.problem else self._read(owner.directory, self._backend(owner))
         if isinstance(state, Unreadable):
-            raise NoPlanError(problem(state.code, f"{name}: {state.message}", location))
+            raise NoPlanError(notice(state.code, f"{name}: {state.message}", location))
         if state.version is None:
             why = f"its directory {owner.problem}" if owner.problem else "it has no state"
             self._notices.warn("state_absent", f"the exports of {name} are not known, since {why}", location)

@@ -46,7 +46,7 @@ class _Root:
 
     def rewrites(self) -> list[Rewrite]:
         is_empty = self._state is not None and not self._state.rows
-        if is_empty and (not self._blocks or self._plan(self._before).roster is None):
+        if is_empty and (not self._blocks or self._plan(self._before).addresses is None):
             return self._rewrites([])
         if self._is_remote:
             # Loops name their instances by the version of the state, which is not known.
@@ -56,7 +56,7 @@ class _Root:
 
     def _remote_shifts(self, assumed: State) -> list[Shift]:
         before = self._plan(self._before, assumed)
-        if before.roster is None and assumed.version != EXACT_VERSION:
+        if before.addresses is None and assumed.version != EXACT_VERSION:
             return []
         return self._shifts(before, self._plan(self._after, assumed))
 
@@ -77,14 +77,14 @@ class _Root:
         return plan_directory(workspace, self._root, remote=lambda _: assumed)
 
     def _shifts(self, before: Plan, after: Plan) -> list[Shift]:
-        if before.roster is None or after.roster is None:
-            verb, plan = ("cannot", before) if before.roster is None else ("could no longer", after)
+        if before.addresses is None or after.addresses is None:
+            verb, plan = ("cannot", before) if before.addresses is None else ("could no longer", after)
             raise RefusedError(
                 f"{self._root.name} {verb} be planned, so its `moved` blocks cannot be worked out: "
                 f"{plan.errors[0].message}"
             )
         in_module = self._renamed.directory != self._root and self._renamed.key.namespace is not Namespace.EXPORT
-        return shifts(before.roster, after.roster, self._state, in_module)
+        return shifts(before.addresses, after.addresses, self._state, in_module)
 
     def _check_harmless(self, before: Plan, after: Plan) -> None:
         # Until the upstream is applied, whatever reads a renamed export is unknown, and looks changed.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.model import Family, Resident, Roster
+from carina_analysis.plan.model import AddressList, DynamicGroup, PlannedAddress
 from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import State
 
@@ -18,14 +18,14 @@ class Shift(NamedTuple):
     """The root's file that declares it or calls its module."""
 
 
-def shifts(before: Roster, after: Roster, state: State | None, in_module: bool) -> list[Shift]:
+def shifts(before: AddressList, after: AddressList, state: State | None, in_module: bool) -> list[Shift]:
     """`state` is None if it is remote. `in_module` says that the renamed name is declared outside the root."""
     (old_fixed, old_looped), (new_fixed, new_looped) = _split(before), _split(after)
-    if len(old_fixed) != len(new_fixed) or len(before.families) != len(after.families):
+    if len(old_fixed) != len(new_fixed) or len(before.groups) != len(after.groups):
         raise RefusedError("The new name would change which resources are declared.")
     pairs = [*zip(old_fixed, new_fixed, strict=True)]
     found: list[Shift] = []
-    for old, new in zip(before.families, after.families, strict=True):
+    for old, new in zip(before.groups, after.groups, strict=True):
         members, later = old_looped.get(old.name, []), new_looped.get(new.name, [])
         if old.is_listed and new.is_listed and len(members) == len(later):
             pairs += zip(members, later, strict=True)
@@ -34,17 +34,17 @@ def shifts(before: Roster, after: Roster, state: State | None, in_module: bool) 
     return [shift for pair in pairs if (shift := _shift(*pair, is_remote=state is None))] + found
 
 
-def _split(roster: Roster) -> tuple[list[Resident], dict[str, list[Resident]]]:
+def _split(roster: AddressList) -> tuple[list[PlannedAddress], dict[str, list[PlannedAddress]]]:
     """The resources that the sources alone list, and those of each family."""
-    names = {family.name for family in roster.families}
-    groups: dict[str, list[Resident]] = {}
-    for resident in roster.residents:
+    names = {family.name for family in roster.groups}
+    groups: dict[str, list[PlannedAddress]] = {}
+    for resident in roster.resources:
         family = next((name for name in reversed(enclosing(resident.subject.name)) if name in names), "")
         groups.setdefault(family, []).append(resident)
     return groups.pop("", []), groups
 
 
-def _shift(before: Resident, after: Resident, is_remote: bool) -> Shift | None:
+def _shift(before: PlannedAddress, after: PlannedAddress, is_remote: bool) -> Shift | None:
     old, new = before.subject, after.subject
     stored = old.name if is_remote else before.stored
     if stored and old.provider_instance != new.provider_instance:
@@ -52,17 +52,17 @@ def _shift(before: Resident, after: Resident, is_remote: bool) -> Shift | None:
             f"The state knows `{old.name}` by its provider instance, which `moved` cannot change, "
             "so Carina would destroy it."
         )
-    if stored and before.tied and new.name not in (old.name, stored):
+    if stored and before.name_dependent_attribute and new.name not in (old.name, stored):
         raise RefusedError(
             f"Carina would replace `{old.name}` even with a `moved` block: under another name it does not "
-            f"recognise the stored `{before.tied}`, which is create-only."
+            f"recognise the stored `{before.name_dependent_attribute}`, which is create-only."
         )
     location = old.module.location if old.module else old.location
     assert location is not None
     return Shift(old.type, old.name, new.name, stored, location.file) if old.name != new.name else None
 
 
-def _unlisted(family: Family, name: str, state: State | None, may_differ_inside: bool) -> list[Shift]:
+def _unlisted(family: DynamicGroup, name: str, state: State | None, may_differ_inside: bool) -> list[Shift]:
     """Only the state knows the members, so only the start of their names can be changed."""
     rows = [row.address for row in state.rows if family.name in enclosing(row.address.identity)] if state else []
     if (may_differ_inside and (rows or state is None)) or (name != family.name and state is None):

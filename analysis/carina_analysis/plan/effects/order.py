@@ -7,7 +7,7 @@ from carina_analysis.plan.model import DeferredReplace, Delete, Effect, Update, 
 from carina_analysis.semantics.api import components
 
 
-def denotations(effects: Sequence[Effect]) -> dict[str, int]:
+def effects_by_name(effects: Sequence[Effect]) -> dict[str, int]:
     """The effect that each name stands for."""
     found: dict[str, int] = {}
     for deletes in (False, True):
@@ -19,34 +19,36 @@ def denotations(effects: Sequence[Effect]) -> dict[str, int]:
 
 def predecessors(effects: Sequence[Effect]) -> list[list[int]]:
     """For each effect, the positions of those that it directly comes after. They never form a circle."""
-    denoted = denotations(effects)
-    sources = _by_sources(effects, denoted)
-    history = _by_history(effects, denoted)
+    by_name = effects_by_name(effects)
+    sources = _by_sources(effects, by_name)
+    history = _by_history(effects, by_name)
     edges = [first | second for first, second in zip(sources, history, strict=True)]
     # An edit can reverse a dependency, so that the state and the sources disagree. Then the sources win.
     for group in components(range(len(effects)), edges.__getitem__):
         members = set(group)
-        rings = components(sorted(group), lambda index: sorted(sources[index] & members))  # noqa: B023
-        ranks = {index: rank for rank, index in enumerate(index for ring in rings for index in ring)}
+        cycles = components(sorted(group), lambda index: sorted(sources[index] & members))  # noqa: B023
+        ranks = {index: rank for rank, index in enumerate(index for cycle in cycles for index in cycle)}
         for index in group:
             edges[index] = {other for other in edges[index] if ranks.get(other, -1) < ranks[index]}
     return [sorted(found) for found in edges]
 
 
-def _by_sources(effects: Sequence[Effect], denoted: dict[str, int]) -> list[set[int]]:
+def _by_sources(effects: Sequence[Effect], by_name: dict[str, int]) -> list[set[int]]:
     edges = []
     halves: dict[int, int] = {}
     for index, effect in enumerate(effects):
-        found = {denoted[n] for n in effect.needs if n in denoted and not _is_indifferent(effect, effects[denoted[n]])}
+        found = {
+            by_name[n] for n in effect.dependencies if n in by_name and not _is_independent(effect, effects[by_name[n]])
+        }
         if replacement := replacement_of(effect):
             found.add(halves.setdefault(replacement.group, index))
             if isinstance(effect, Delete):
-                found.update(denoted[name] for name in replacement.consumers if name in denoted)
+                found.update(by_name[name] for name in replacement.consumers if name in by_name)
         edges.append(found - {index})
     return edges
 
 
-def _is_indifferent(later: Effect, earlier: Effect) -> bool:
+def _is_independent(later: Effect, earlier: Effect) -> bool:
     """An update need not wait for another that changes nothing which it reads."""
     if not (isinstance(later, Update) and isinstance(earlier, Update)):
         return False
@@ -54,7 +56,7 @@ def _is_indifferent(later: Effect, earlier: Effect) -> bool:
     return read is not None and earlier.changes.keys().isdisjoint(read)
 
 
-def _by_history(effects: Sequence[Effect], denoted: dict[str, int]) -> list[set[int]]:
+def _by_history(effects: Sequence[Effect], by_name: dict[str, int]) -> list[set[int]]:
     """Nothing is deleted while what depended on it at the last apply still does."""
     edges: list[set[int]] = [set() for _ in effects]
     deletes = defaultdict(list)
@@ -64,9 +66,9 @@ def _by_history(effects: Sequence[Effect], denoted: dict[str, int]) -> list[set[
                 deletes[name].append(index)
     for index, effect in enumerate(effects):
         if isinstance(effect, DeferredReplace):
-            edges[index].update(denoted[name] for name in effect.needed if name in denoted)
+            edges[index].update(by_name[name] for name in effect.stored_dependencies if name in by_name)
             continue
-        for name in set(effect.needed).difference(effect.needs):
+        for name in set(effect.stored_dependencies).difference(effect.dependencies):
             for delete in deletes.get(name, ()):
                 edges[delete].add(index)
     return edges

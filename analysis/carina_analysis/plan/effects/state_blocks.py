@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
-from carina_analysis.plan.inventory.rows import NameKey, Rows
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
+from carina_analysis.plan.inventory.rows import RowKey, Rows
 from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Remove, Subject
-from carina_analysis.plan.notices import NoPlanError, Notices, problem
-from carina_analysis.plan.values.showing import shown
+from carina_analysis.plan.notices import NoPlanError, Notices, notice
+from carina_analysis.plan.values.display import shown
 from carina_analysis.semantics.api import DeclaredStateBlock
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem.values import Value
 
 
-class _Moving(NamedTuple):
+class _PlannedMove(NamedTuple):
     source: Address
     target: Subject
 
@@ -26,9 +26,9 @@ class StateBlocks:
     def __init__(self, inventory: Inventory, rows: Rows) -> None:
         self._inventory = inventory
         self._rows = rows
-        self._moves: list[_Moving] = []
+        self._moves: list[_PlannedMove] = []
 
-    def claims(self) -> set[NameKey]:
+    def claims(self) -> set[RowKey]:
         """What the user has addressed, and so no guess may touch."""
         claimed = set()
         for block in self._inventory.state_blocks:
@@ -39,7 +39,7 @@ class StateBlocks:
 
     def move_rows(self, notices: Notices) -> None:
         declared = _by_key(self._inventory.resources)
-        sources: set[NameKey] = set()
+        sources: set[RowKey] = set()
         for block in self._of_kind("moved"):
             row, target = self._stored(block, "from"), _address(block, "to")
             if row is None:
@@ -59,10 +59,10 @@ class StateBlocks:
             owner = declared.get(target.key)
             target = owner.address if owner else replace(row.address, identity=target.identity)
             self._rows.rename(row, target)
-            self._moves.append(_Moving(row.address, self._subject(block, target)))
+            self._moves.append(_PlannedMove(row.address, self._subject(block, target)))
 
     def add_renames(self, renamed: Iterable[tuple[Row, Resource]]) -> None:
-        self._moves += [_Moving(row.address, resource.subject) for row, resource in renamed]
+        self._moves += [_PlannedMove(row.address, resource.subject) for row, resource in renamed]
 
     def move_targets(self) -> set[tuple[str, str]]:
         return {(move.target.type, move.target.name) for move in self._moves}
@@ -100,7 +100,7 @@ class StateBlocks:
         return Subject(address.type_name, address.identity, address.provider_instance, location)
 
     def _conflict(self, block: DeclaredStateBlock, address: Address, message: str) -> NoPlanError:
-        return NoPlanError(problem("state_block_conflict", message, self._subject(block, address)))
+        return NoPlanError(notice("state_block_conflict", message, self._subject(block, address)))
 
 
 def _address(block: DeclaredStateBlock, end: str) -> Address:
@@ -109,7 +109,7 @@ def _address(block: DeclaredStateBlock, end: str) -> Address:
     return Address(provider, name, identity)
 
 
-def _by_key(resources: list[Resource]) -> dict[NameKey, Resource]:
+def _by_key(resources: list[Resource]) -> dict[RowKey, Resource]:
     return {resource.address.key: resource for resource in resources}
 
 

@@ -9,8 +9,8 @@ from carina_analysis.plan.model import PlanValue
 Tone: TypeAlias = Literal["plain", "faint", "heading", "add", "change", "replace", "destroy", "other", "error"]
 
 INDENT = "  "
-_WIDEST = 80
-_MOST_PAIRINGS = 10_000
+_MAX_WIDTH = 80
+_MAX_PAIRINGS = 10_000
 
 
 class Line(NamedTuple):
@@ -46,7 +46,7 @@ def inline(value: PlanValue) -> str:
 def value_lines(label: str, value: PlanValue, tone: Tone = "plain", note: str = "") -> Iterator[Line]:
     if _is_map(value) and value:
         parts = [(f"{_key(name)}:", part) for name, part in sorted(value.items())]
-    elif isinstance(value, list) and (any(map(_is_map, value)) or len(inline(value)) > _WIDEST):
+    elif isinstance(value, list) and (any(map(_is_map, value)) or len(inline(value)) > _MAX_WIDTH):
         parts = [("*", part) for part in value]
     else:
         yield Line(f"{label} {inline(value)}{note}", tone)
@@ -95,7 +95,7 @@ def _list_changes(old: list[PlanValue], new: list[PlanValue]) -> Iterator[Line]:
     if not (added or gone):
         yield Line(f"~ {inline(old)} → {inline(new)}", "change")
         return
-    pairing = len(added) * len(gone) <= _MOST_PAIRINGS
+    pairing = len(added) * len(gone) <= _MAX_PAIRINGS
     for item in added:
         scores = [_likeness(item, other) for other in gone] if pairing else []
         if any(scores):

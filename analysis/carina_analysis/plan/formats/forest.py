@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.effects.order import denotations
+from carina_analysis.plan.effects.order import effects_by_name
 
 
 @dataclass(eq=False)
@@ -23,11 +23,11 @@ class Node:
 def nodes_of(plan: m.Plan) -> list[Node]:
     """Sorted by type and name, and without children."""
     nodes = [Node(each) for each in plan.effects if not (isinstance(each, m.Delete) and each.replacement)]
-    altered = {node.rank: node for node in nodes if isinstance(node.effect, m.Update) or m.replacement_of(node.effect)}
+    changed = {node.rank: node for node in nodes if isinstance(node.effect, m.Update) or m.replacement_of(node.effect)}
     kept = []
     for node in nodes:
-        if isinstance(node.effect, m.Move) and node.rank in altered:
-            altered[node.rank].moved_from = node.effect.from_name
+        if isinstance(node.effect, m.Move) and node.rank in changed:
+            changed[node.rank].moved_from = node.effect.from_name
         else:
             kept.append(node)
     return sorted(kept, key=lambda node: node.rank)
@@ -35,31 +35,33 @@ def nodes_of(plan: m.Plan) -> list[Node]:
 
 def forest(plan: m.Plan) -> list[Node]:
     nodes = nodes_of(plan)
-    denoted = denotations([node.effect for node in nodes])
+    by_name = effects_by_name([node.effect for node in nodes])
     dependencies: dict[Node, set[Node]] = {}
     dependents = defaultdict(list)
     for node in nodes:
-        names = node.effect.needed if isinstance(node.effect, m.Delete) else node.effect.needs
-        dependencies[node] = {nodes[denoted[name]] for name in names if name in denoted} - {node}
+        names = node.effect.stored_dependencies if isinstance(node.effect, m.Delete) else node.effect.dependencies
+        dependencies[node] = {nodes[by_name[name]] for name in names if name in by_name} - {node}
         for other in dependencies[node]:
             dependents[other].append(node)
-    helpers = _helpers(nodes, dependencies, dependents)
-    roots = [node for node in nodes if not dependencies[node] and node not in helpers]
+    nested = _roots_to_nest(nodes, dependencies, dependents)
+    roots = [node for node in nodes if not dependencies[node] and node not in nested]
     depths: dict[Node, int] = {}
     _grow(roots, dependents, depths)
     for node in nodes:
         # Only stored dependencies that form a circle leave a node unreached.
-        if node not in depths and node not in helpers:
+        if node not in depths and node not in nested:
             roots.append(node)
             _grow([node], dependents, depths)
-    for helper in helpers:
-        min(dependents[helper], key=depths.__getitem__).children.append(helper)
+    for node in nested:
+        min(dependents[node], key=depths.__getitem__).children.append(node)
     for node in nodes:
         node.children.sort(key=lambda child: child.rank)
     return roots
 
 
-def _helpers(nodes: list[Node], dependencies: dict[Node, set[Node]], dependents: dict[Node, list[Node]]) -> set[Node]:
+def _roots_to_nest(
+    nodes: list[Node], dependencies: dict[Node, set[Node]], dependents: dict[Node, list[Node]]
+) -> set[Node]:
     """Roots that read better under what uses them, since all of those have something else to hang under."""
     found = set()
     for node in reversed(nodes):

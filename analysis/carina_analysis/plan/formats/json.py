@@ -21,7 +21,7 @@ def as_json(plan: m.Plan) -> dict[str, Any]:
         "export_locations": {export.name: to_builtins(export.location) for export in plan.exports},
         "errors": to_builtins(list(plan.errors)),
         "warnings": to_builtins(list(plan.warnings)),
-        "owed": to_builtins(list(plan.owed)),
+        "owed": to_builtins(list(plan.pending_checks)),
     }
 
 

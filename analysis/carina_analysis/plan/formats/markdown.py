@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from carina_analysis.plan.formats.details import Line, plural
-from carina_analysis.plan.formats.text import change_section, owed_texts, printable, problem_text, totals
+from carina_analysis.plan.formats.text import change_section, notice_text, pending_check_texts, printable, totals
 from carina_analysis.plan.model import Plan
 
 _MARKS = {"add": "+", "destroy": "-", "change": "!", "replace": "!"}
@@ -16,13 +16,13 @@ def as_markdown(plan: Plan) -> str:
     parts = [f"### {headline}", *map(_code, deferred)]
     if plan.effects or plan.exports or not plan.errors:
         parts.append(f"Compared with {_code(plan.state)}.")
-    for title, problems in (("Errors", plan.errors), ("Warnings", plan.warnings)):
-        parts += [f"**{title}**", _fenced("text", map(problem_text, problems))] if problems else []
+    for title, notices in (("Errors", plan.errors), ("Warnings", plan.warnings)):
+        parts += [f"**{title}**", _fenced("text", map(notice_text, notices))] if notices else []
     if lines := list(change_section(plan))[1:]:
         parts.append(_fenced("diff", map(_marked, lines)))
-    if plan.owed:
-        opening = f"<details><summary>Owed at apply: {plural(len(plan.owed), 'type check')}</summary>"
-        parts += [opening, _fenced("text", owed_texts(plan)), "</details>"]
+    if plan.pending_checks:
+        opening = f"<details><summary>Owed at apply: {plural(len(plan.pending_checks), 'type check')}</summary>"
+        parts += [opening, _fenced("text", pending_check_texts(plan)), "</details>"]
     return "\n\n".join(parts) + "\n"
 
 

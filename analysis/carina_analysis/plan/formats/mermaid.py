@@ -3,7 +3,7 @@
 import re
 
 from carina_analysis.plan.effects.order import predecessors
-from carina_analysis.plan.formats.text import printable, problem_text, sign_of, totals
+from carina_analysis.plan.formats.text import notice_text, printable, sign_of, totals
 from carina_analysis.plan.model import Plan, replacement_of
 
 _COLOURS = {"add": "#1a7f37", "change": "#9a6700", "replace": "#8250df", "destroy": "#cf222e", "other": "#0969da"}
@@ -18,7 +18,7 @@ def as_mermaid(plan: Plan) -> str:
     for index, earlier in enumerate(predecessors(plan.effects)):
         lines += [f"e{other} --> e{index}" for other in earlier]
     lines += [] if plan.effects else [f"nothing[{_label(totals(plan)[0])}]"]
-    lines += [f"p{n}[{_label('error' + problem_text(error))}]:::destroy" for n, error in enumerate(plan.errors)]
+    lines += [f"p{n}[{_label('error' + notice_text(error))}]:::destroy" for n, error in enumerate(plan.errors)]
     lines += [f"classDef {tone} stroke:{colour},stroke-width:2px" for tone, colour in _COLOURS.items()]
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)
 

@@ -8,9 +8,9 @@ from carina_analysis.plan import model as m
 from carina_analysis.plan.formats.details import INDENT, Line, Tone, change_lines, hidden, inline, plural, value_lines
 from carina_analysis.plan.formats.forest import Node, forest
 
-_WIDEST_MARGIN = 96
+_MAX_MARGIN = 96
 """A long chain of dependencies stops being indented here."""
-_MOST_OWED = 10
+_MOST_PENDING_CHECKS = 10
 _TOTALS = {
     "read": "to read", "import": "to import", "create": "to add", "update": "to change", "replace": "to replace",
     "delete": "to destroy", "remove": "to remove from the state", "move": "to move", "wait": "to wait for",
@@ -37,14 +37,14 @@ def text_lines(plan: m.Plan) -> Iterator[Line]:
     yield from (Line(text, "heading") for text in totals(plan))
     if plan.effects or plan.exports or not plan.errors:
         yield Line(f"Compared with {plan.state}.", "faint")
-    if plan.owed:
+    if plan.pending_checks:
         yield Line("")
-        yield Line(f"Owed at apply: {plural(len(plan.owed), 'type check')}", "heading")
-        yield from (Line(text, "plain", INDENT) for text in owed_texts(plan))
+        yield Line(f"Owed at apply: {plural(len(plan.pending_checks), 'type check')}", "heading")
+        yield from (Line(text, "plain", INDENT) for text in pending_check_texts(plan))
     if plan.warnings or (plan.errors and plan.effects):
         yield Line("")
-    yield from (Line(f"warning{problem_text(warning)}", "change") for warning in plan.warnings)
-    yield from (Line(f"error{problem_text(error)}", "error") for error in plan.errors)
+    yield from (Line(f"warning{notice_text(warning)}", "change") for warning in plan.warnings)
+    yield from (Line(f"error{notice_text(error)}", "error") for error in plan.errors)
 
 
 def change_section(plan: m.Plan) -> Iterator[Line]:
@@ -79,16 +79,19 @@ def totals(plan: m.Plan) -> list[str]:
     return [f"Plan: {', '.join(parts)}.", *deferred]
 
 
-def owed_texts(plan: m.Plan) -> list[str]:
-    texts = [f"{_place(o.location)}: {o.value} must be {o.expected} ({o.reason})" for o in plan.owed[:_MOST_OWED]]
-    more = len(plan.owed) - len(texts)
+def pending_check_texts(plan: m.Plan) -> list[str]:
+    texts = [
+        f"{_place(o.location)}: {o.value} must be {o.expected} ({o.reason})"
+        for o in plan.pending_checks[:_MOST_PENDING_CHECKS]
+    ]
+    more = len(plan.pending_checks) - len(texts)
     return [*texts, f"and {more} more, which `--format json` lists"] if more else texts
 
 
-def problem_text(problem: m.Problem) -> str:
-    place = _place(problem.location) if problem.location else ""
-    subject = " ".join(filter(None, (problem.type, problem.name)))
-    return f"[{problem.code}]: " + ": ".join(filter(None, (place, subject, problem.message)))
+def notice_text(notice: m.Notice) -> str:
+    place = _place(notice.location) if notice.location else ""
+    subject = " ".join(filter(None, (notice.type, notice.name)))
+    return f"[{notice.code}]: " + ": ".join(filter(None, (place, subject, notice.message)))
 
 
 def _place(location: m.Location) -> str:
@@ -103,7 +106,7 @@ def _tree(root: Node, margin: str) -> Iterator[Line]:
             yield Line("", "faint", first[:-3] + "│")
         yield headline(node).under(first)
         yield from (line.under(rest + INDENT * 2) for line in _body(node.effect))
-        stem = rest + INDENT * 3 if len(rest) < _WIDEST_MARGIN else rest[:-3]
+        stem = rest + INDENT * 3 if len(rest) < _MAX_MARGIN else rest[:-3]
         for place, child in enumerate(reversed(node.children)):
             pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
 

@@ -3,28 +3,28 @@
 from collections.abc import Iterable
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
-from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.values.symbols import name_of, references
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
+from carina_analysis.plan.notices import NoPlanError, notice
+from carina_analysis.plan.values.symbols import name_of, references_in
 from carina_analysis.semantics.api import components, mentioned
 from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem.values import Value
 
-_MOST_NAMED = 8
+_MAX_NAMES = 8
 
 
 def names_in(value: Value) -> set[str]:
-    return {*map(name_of, mentioned(value)), *[name_of(reference.address) for reference in references(value)]}
+    return {*map(name_of, mentioned(value)), *[name_of(reference.address) for reference in references_in(value)]}
 
 
-class Dependencies:
+class DependencyGraph:
     def __init__(self, inventory: Inventory) -> None:
         self._inventory = inventory
         self._loops = {loop.name for loop in inventory.loops}
-        self._behind: dict[str, set[str]] = {}
+        self._output_names: dict[str, set[str]] = {}
 
-    def needs(self, names: Iterable[str]) -> tuple[str, ...]:
+    def expand(self, names: Iterable[str]) -> tuple[str, ...]:
         """A module instance stands for what its outputs refer to, and a deferred loop for its instances."""
         found, pending = set(), list(names)
         while pending:
@@ -54,22 +54,22 @@ class Dependencies:
         for group in components(nodes, onward):
             # A circle through the outputs of modules need not be one between their resources.
             members = set(group)
-            for ring in components(group, lambda node: filter(members.__contains__, direct(node))):  # noqa: B023
-                found = [node for node in ring if isinstance(node, Resource)]
-                if found and (len(ring) > 1 or found[0].binding in found[0].dependencies):
+            for cycle in components(group, lambda node: filter(members.__contains__, direct(node))):  # noqa: B023
+                found = [node for node in cycle if isinstance(node, Resource)]
+                if found and (len(cycle) > 1 or found[0].binding in found[0].dependencies):
                     raise _cycle(found)
                 ordered += found
             yield
         return ordered
 
     def _outputs(self, name: str) -> set[str]:
-        if (instance := self._inventory.instances.get(name)) and name not in self._behind:
-            self._behind[name] = set().union(*map(names_in, instance.outputs.values()))
-        return self._behind.get(name, set())
+        if (instance := self._inventory.instances.get(name)) and name not in self._output_names:
+            self._output_names[name] = set().union(*map(names_in, instance.outputs.values()))
+        return self._output_names.get(name, set())
 
 
-def _cycle(ring: list[Resource]) -> NoPlanError:
-    ring.sort(key=lambda resource: resource.identity)
-    names = ", ".join(f"`{resource.identity}`" for resource in ring[:_MOST_NAMED]) + ", …" * (len(ring) > _MOST_NAMED)
-    message = f"{names} depend on each other in a circle" if len(ring) > 1 else f"{names} depends on itself"
-    return NoPlanError(problem("dependency_cycle", message, ring[0].subject))
+def _cycle(cycle: list[Resource]) -> NoPlanError:
+    cycle.sort(key=lambda resource: resource.identity)
+    names = ", ".join(f"`{resource.identity}`" for resource in cycle[:_MAX_NAMES]) + ", …" * (len(cycle) > _MAX_NAMES)
+    message = f"{names} depend on each other in a circle" if len(cycle) > 1 else f"{names} depends on itself"
+    return NoPlanError(notice("dependency_cycle", message, cycle[0].subject))

@@ -5,25 +5,25 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.state.address import Address, enclosing
 from carina_analysis.state.model import Row, State
 
-NameKey: TypeAlias = tuple[str, str, str]
+RowKey: TypeAlias = tuple[str, str, str]
 
 
 class Rows:
     def __init__(self, state: State) -> None:
         self.state = state
         self._rows = {row.address.key: row for row in state.rows}
-        self._stored_names: dict[NameKey, str] = {}
+        self._stored_names: dict[RowKey, str] = {}
         self.withheld: set[str] = set()
         """Names that get no effect, with all that is under them, since we cannot tell what Carina would do."""
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._rows.values())
 
-    def get(self, key: NameKey) -> Row | None:
+    def get(self, key: RowKey) -> Row | None:
         return self._rows.get(key)
 
     def of(self, resource: Resource) -> Row | None:

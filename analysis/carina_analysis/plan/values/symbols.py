@@ -26,7 +26,7 @@ def walk(value: Value) -> Iterator[Value]:
             pending += value.data.parts
 
 
-def references(value: Value) -> list[v.Reference]:
+def references_in(value: Value) -> list[v.Reference]:
     return [symbol for part in walk(value) if isinstance(symbol := symbol_of(part), v.Reference)]
 
 
@@ -42,7 +42,7 @@ def is_external(value: Value) -> bool:
     return isinstance(value.data, v.Unknown) and value.data.reason is Reason.EXTERNAL_INPUT
 
 
-def is_beyond_spelling(value: Value) -> bool:
+def is_unhashable(value: Value) -> bool:
     """Whether Carina, as it names things, has a value or a form for some part of it that we lack."""
     unknowns = (part for part in walk(value) if isinstance(part.data, v.Unknown) and not part.symbol)
     return any(is_external(part) or symbol_of(part) is None for part in unknowns)

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.model import OwedCheck
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.model import PendingCheck
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.resolving.tables import Tables
-from carina_analysis.plan.values.showing import expression
+from carina_analysis.plan.resolve.references import ReferenceResolver
+from carina_analysis.plan.values.display import expression
 from carina_analysis.semantics.api import readdress
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -16,24 +16,26 @@ from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.resolution import discharge
 
 
-def run_obligations(inventory: Inventory, tables: Tables, notices: Notices) -> Steps[tuple[OwedCheck, ...]]:
+def run_obligations(
+    inventory: Inventory, resolver: ReferenceResolver, notices: Notices
+) -> Steps[tuple[PendingCheck, ...]]:
     """A failure is a type error, and so only a warning here."""
     configuration = inventory.configuration
-    owed: dict[OwedCheck, None] = {}
+    pending_checks: dict[PendingCheck, None] = {}
     for facts in configuration.facts:
         name = facts.obligations and (inventory.call_names.get(facts) or configuration.label(facts.unit))
         for placed in facts.obligations:
             if _waits_for_value(placed.obligation):
-                resolution = discharge(_under(placed.obligation, name) if name else placed.obligation, tables)
+                resolution = discharge(_under(placed.obligation, name) if name else placed.obligation, resolver)
                 for finding in resolution.findings:
                     notices.warn("obligation_failed", finding.message, configuration.locate(placed.site))
                 for still in resolution.obligations:
                     if still.visible:
                         value, location = expression(still.value), configuration.locate(placed.site)
-                        owed[OwedCheck(value, show_type(still.sink), still.reason.value, location)] = None
+                        pending_checks[PendingCheck(value, show_type(still.sink), still.reason.value, location)] = None
                 yield
         yield
-    return tuple(owed)
+    return tuple(pending_checks)
 
 
 def _waits_for_value(obligation: Obligation) -> bool:

@@ -10,7 +10,7 @@ from carina_analysis.typesystem.operations import Construct, Operation
 from carina_analysis.typesystem.values import Value
 
 SECRET = {"$secret": True}
-_LONGEST_EXPRESSION = 400
+_MAX_EXPRESSION_LENGTH = 400
 
 
 def shown(value: Value) -> PlanValue:
@@ -83,7 +83,7 @@ def expression(value: Value) -> str:
     if isinstance(symbol, v.Reference):
         return name_of(symbol.address) + "".join(map(show_step, symbol.path))
     text = _computation(symbol.operation, symbol.operands)
-    return text if len(text) <= _LONGEST_EXPRESSION else text[:_LONGEST_EXPRESSION] + "…"
+    return text if len(text) <= _MAX_EXPRESSION_LENGTH else text[:_MAX_EXPRESSION_LENGTH] + "…"
 
 
 def _computation(operation: Operation, operands: tuple[Value, ...]) -> str:

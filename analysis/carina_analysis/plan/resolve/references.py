@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from carina_analysis.plan.inputs import States
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inputs import PlanStates
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.api import from_stored, recompute, select, stored_at
@@ -18,14 +18,16 @@ from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
-_DEEPEST = 50
+_MAX_DEPTH = 50
 """Resources are resolved in order of dependency, so only a circle gets this deep."""
 
 
-class Tables:
+class ReferenceResolver:
     """An environment for `resolve`. The stored values of `replaced` resources are hidden."""
 
-    def __init__(self, inventory: Inventory, rows: Rows, states: States, replaced: Collection[Resource] = ()) -> None:
+    def __init__(
+        self, inventory: Inventory, rows: Rows, states: PlanStates, replaced: Collection[Resource] = ()
+    ) -> None:
         self._inventory = inventory
         self._rows = rows
         self._states = states
@@ -75,7 +77,7 @@ class Tables:
         return result
 
     def _own(self, owner: str, name: str, value: Value) -> Value | None:
-        if (owner, name) not in self._resolved and self._depth < _DEEPEST:
+        if (owner, name) not in self._resolved and self._depth < _MAX_DEPTH:
             self._resolved[owner, name] = None
             self._depth += 1
             self._resolved[owner, name] = resolve(value, self).value

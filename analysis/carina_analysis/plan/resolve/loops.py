@@ -4,15 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from carina_analysis.plan.inputs import States, Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.dependencies import Dependencies, names_in
-from carina_analysis.plan.inventory.members import Loop, Scope
+from carina_analysis.plan.inputs import PlanStates, Steps
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.dependencies import DependencyGraph, names_in
+from carina_analysis.plan.inventory.entries import LoopEntry, ModuleScope
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import DeferredCreate, DeferredReplace, Delete, Effect, Subject
-from carina_analysis.plan.notices import NoPlanError, Notices, problem
-from carina_analysis.plan.resolving.tables import Tables
-from carina_analysis.plan.values.showing import expression, shown_attributes
+from carina_analysis.plan.notices import NoPlanError, Notices, notice
+from carina_analysis.plan.resolve.references import ReferenceResolver
+from carina_analysis.plan.values.display import expression, shown_attributes
 from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.api import Declared, DeclaredCall, DeclaredResource
 from carina_analysis.state.address import enclosing
@@ -22,16 +22,21 @@ from carina_analysis.typesystem.values import Value
 _NUMBERED = re.compile(r"(.*)\[[0-9]+\]")
 
 
-def expand_loops(inventory: Inventory, rows: Rows, states: States, notices: Notices) -> Steps[None]:
+def expand_loops(inventory: Inventory, rows: Rows, states: PlanStates, notices: Notices) -> Steps[None]:
     """One loop may run over what another declares, so this goes on until none is left that can be expanded."""
     stored = {name for row in rows for name in enclosing(row.address.identity)} if inventory.loops else set()
     expanding = bool(inventory.loops)
     while expanding:
-        tables, waiting, inventory.loops, expanding = Tables(inventory, rows, states), inventory.loops, [], False
+        resolver, waiting, inventory.loops, expanding = (
+            ReferenceResolver(inventory, rows, states),
+            inventory.loops,
+            [],
+            False,
+        )
         for loop in waiting:
-            iterable, location = tables.value(loop.iterable), inventory.configuration.locate(loop.declared.site)
-            if iterable is not loop.iterable and tables.failure:
-                raise NoPlanError(problem("config_invalid", f"this loop has no value: {tables.failure}", location))
+            iterable, location = resolver.value(loop.iterable), inventory.configuration.locate(loop.declared.site)
+            if iterable is not loop.iterable and resolver.failure:
+                raise NoPlanError(notice("config_invalid", f"this loop has no value: {resolver.failure}", location))
             if is_external(iterable) and loop.name in stored:
                 inventory.uncertain[loop.name] = location
                 rows.withheld.add(loop.name)
@@ -46,7 +51,7 @@ def expand_loops(inventory: Inventory, rows: Rows, states: States, notices: Noti
             yield
 
 
-def defer_loops(effects: list[Effect], inventory: Inventory, dependencies: Dependencies) -> list[Effect]:
+def defer_loops(effects: list[Effect], inventory: Inventory, graph: DependencyGraph) -> list[Effect]:
     """A loop's effect absorbs the deletes of the instances that it had."""
     instances = defaultdict(list)
     for effect in effects if inventory.loops else ():
@@ -61,11 +66,11 @@ def defer_loops(effects: list[Effect], inventory: Inventory, dependencies: Depen
             of_module = template[1] is not loop.scope
             deletes = [old for old in instances[loop.name] if of_module or old.subject.type == template[0].type_name]
             absorbed.update(map(id, deletes))
-            deferred.append(_effect(loop, *template, deletes, inventory, dependencies))
+            deferred.append(_effect(loop, *template, deletes, inventory, graph))
     return [*[effect for effect in effects if id(effect) not in absorbed], *deferred]
 
 
-def _first_resource(template: Iterable[Declared], scope: Scope) -> tuple[DeclaredResource, Scope] | None:
+def _first_resource(template: Iterable[Declared], scope: ModuleScope) -> tuple[DeclaredResource, ModuleScope] | None:
     for declared in template:
         if isinstance(declared, DeclaredResource):
             return declared, scope
@@ -77,26 +82,28 @@ def _first_resource(template: Iterable[Declared], scope: Scope) -> tuple[Declare
 
 
 def _effect(
-    loop: Loop,
+    loop: LoopEntry,
     template: DeclaredResource,
-    scope: Scope,
+    scope: ModuleScope,
     deletes: list[Delete],
     inventory: Inventory,
-    dependencies: Dependencies,
+    graph: DependencyGraph,
 ) -> DeferredCreate | DeferredReplace:
     site, body = loop.declared.site, scope.value(template.body).data
     assert isinstance(body, v.Entries)
     location = inventory.configuration.locate_declaration(site)
     subject = Subject(template.type_name, loop.name, template.directives.provider, location, loop.scope.module)
-    needs, source = dependencies.needs(names_in(loop.iterable)), expression(loop.iterable)
+    dependencies, source = graph.expand(names_in(loop.iterable)), expression(loop.iterable)
     variables = re.split(r"\bin\b", site.unit.chunk.text[site.span[0] : site.span[1]], maxsplit=1)[0]
     header, attributes = f"{' '.join(variables.split())} in {source}", shown_attributes(dict(body.pairs()))
     if not deletes:
-        return DeferredCreate(subject=subject, needs=needs, source=source, header=header, attributes=attributes)
+        return DeferredCreate(
+            subject=subject, dependencies=dependencies, source=source, header=header, attributes=attributes
+        )
     return DeferredReplace(
         subject=subject,
-        needs=needs,
-        needed=tuple(sorted({name for old in deletes for name in old.needed})),
+        dependencies=dependencies,
+        stored_dependencies=tuple(sorted({name for old in deletes for name in old.stored_dependencies})),
         source=source,
         header=header,
         attributes=attributes,

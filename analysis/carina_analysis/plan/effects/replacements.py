@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.comparing.diff import Changed, Diff, Missing, forced_change
+from carina_analysis.plan.diff.resources import Changed, Diff, Missing, forced_change
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.members import RANDOM, Resource
+from carina_analysis.plan.inventory.entries import RANDOM_DIGITS, Resource
 from carina_analysis.plan.model import Change, TemporaryName
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.symbols import name_of
@@ -19,7 +19,7 @@ from carina_analysis.typesystem.types import Coexistence
 
 
 @dataclass
-class Alteration:
+class PlannedChange:
     """What is to happen to a resource that exists: a replacement if anything forces one, or else an update."""
 
     row: Row
@@ -29,18 +29,18 @@ class Alteration:
     consumers: set[str] = field(default_factory=set)
 
 
-def alterations(diffs: Mapping[Resource, Diff], notices: Notices) -> Steps[dict[Resource, Alteration]]:
+def planned_changes(diffs: Mapping[Resource, Diff], notices: Notices) -> Steps[dict[Resource, PlannedChange]]:
     cascade = _Cascade(diffs, notices)
     for resource, found in diffs.items():
         if isinstance(found, Changed):
             cascade.alter(resource, found.row, found.changes)
     yield from cascade.spread()
-    return cascade.altered
+    return cascade.changed
 
 
 class _Cascade:
     def __init__(self, diffs: Mapping[Resource, Diff], notices: Notices) -> None:
-        self.altered: dict[Resource, Alteration] = {}
+        self.changed: dict[Resource, PlannedChange] = {}
         self._diffs = diffs
         self._notices = notices
         self._refused: set[Resource] = set()
@@ -50,11 +50,11 @@ class _Cascade:
         forcing = set(filter(resource.is_create_only, changes))
         if resource in self._refused or (forcing and self._is_guarded(resource, forcing)):
             return
-        alteration = self.altered.setdefault(resource, Alteration(row, {}))
-        if forcing and not alteration.forced_by:
+        change = self.changed.setdefault(resource, PlannedChange(row, {}))
+        if forcing and not change.forced_by:
             self._fresh.append(resource)
-        alteration.changes |= changes
-        alteration.forced_by |= forcing
+        change.changes |= changes
+        change.forced_by |= forcing
 
     def spread(self) -> Steps[None]:
         dependents = defaultdict(list)
@@ -67,7 +67,7 @@ class _Cascade:
             for resource in replaced:
                 self._choose_order(resource, dependents[resource.binding or ""])
             for resource in replaced:
-                for dependent in dependents[resource.binding or ""] if resource in self.altered else ():
+                for dependent in dependents[resource.binding or ""] if resource in self.changed else ():
                     self._follow(resource, dependent)
                     yield
 
@@ -75,11 +75,11 @@ class _Cascade:
         asked = resource.declared.directives.create_before_destroy
         if not (asked or dependents):
             return
-        self.altered[resource].create_first = True
+        self.changed[resource].create_first = True
         if resource.schema and resource.schema.coexistence is not Coexistence.YES and not resource.schema.unique_name:
             why = "it has `create_before_destroy`" if asked else f"`{dependents[0].identity}` depends on it"
             message = (
-                f"{_changing(self.altered[resource].forced_by)} replaces it, and since {why} the new one must come "
+                f"{_changing(self.changed[resource].forced_by)} replaces it, and since {why} the new one must come "
                 "first, but two of this type cannot exist at once"
             )
             self._refuse(resource, "cannot_coexist", message)
@@ -87,7 +87,7 @@ class _Cascade:
     def _follow(self, replaced: Resource, dependent: Resource) -> None:
         names = [
             name
-            for name, found in dependent.referring.items()
+            for name, found in dependent.references.items()
             if any(name_of(reference.address) == replaced.binding for reference in found)
             and (name,) not in dependent.declared.directives.ignore_changes
         ]
@@ -98,7 +98,7 @@ class _Cascade:
                 self._is_guarded(dependent, forcing)
         elif names:
             self.alter(dependent, found.row, {name: forced_change(dependent, found.row, name) for name in names})
-            self.altered[replaced].consumers.add(dependent.identity)
+            self.changed[replaced].consumers.add(dependent.identity)
 
     def _is_guarded(self, resource: Resource, forcing: set[str]) -> bool:
         if guarded := resource.declared.directives.prevent_destroy:
@@ -108,7 +108,7 @@ class _Cascade:
     def _refuse(self, resource: Resource, code: str, message: str) -> None:
         self._notices.error(code, message, resource.subject)
         self._refused.add(resource)
-        self.altered.pop(resource, None)
+        self.changed.pop(resource, None)
 
 
 def _unresolved(resource: Resource, name: str) -> v.Value:
@@ -132,4 +132,4 @@ def temporary_name(resource: Resource, row: Row) -> TemporaryName | None:
     name = wanted.data.text
     if row.attributes.get(attribute, name) != name:
         return None
-    return TemporaryName(attribute, name, f"{name}-{RANDOM}", not resource.is_create_only(attribute))
+    return TemporaryName(attribute, name, f"{name}-{RANDOM_DIGITS}", not resource.is_create_only(attribute))

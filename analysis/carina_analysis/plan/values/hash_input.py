@@ -28,10 +28,10 @@ def _escaped(character: str) -> str:
     return _ESCAPES.get(character) or (character if visible else f"\\u{{{ord(character):x}}}")
 
 
-def spelt(value: Value, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
+def hash_text(value: Value, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
     """A value of a resource that has a schema, with its references as references."""
     if value.secret and not (in_secret or value.symbol):
-        return f"Secret({spelt(value, type_, True)})"
+        return f"Secret({hash_text(value, type_, True)})"
     if symbol := symbol_of(value):
         return _symbol(symbol, in_secret)
     data = value.data
@@ -41,9 +41,9 @@ def spelt(value: Value, type_: t.Type = t.ANY, in_secret: bool = False) -> str:
         if all(isinstance(text, v.Text) for text in texts):
             return f"StringList([{_joined(quoted(text.text) for text in texts if isinstance(text, v.Text))}])"
     if isinstance(data, v.Items):
-        return f"List([{_joined(spelt(part, part_type(type_, 0), in_secret) for part in data.parts)}])"
+        return f"List([{_joined(hash_text(part, part_type(type_, 0), in_secret) for part in data.parts)}])"
     if isinstance(data, v.Entries):
-        pairs = sorted((name, spelt(part, part_type(type_, name), in_secret)) for name, part in data.pairs())
+        pairs = sorted((name, hash_text(part, part_type(type_, name), in_secret)) for name, part in data.pairs())
         return f"Map({{{_joined(f'{quoted(name)}: {text}' for name, text in pairs)}}})"
     return _scalar(data)
 
@@ -53,7 +53,7 @@ def flattened(path: str, value: Value, type_: t.Type = t.ANY) -> Iterator[tuple[
     data = value.data
     shape = shape_for(data, type_)
     if value.secret or value.symbol or shape is STRING_LIST or not isinstance(data, (v.Items, v.Entries)):
-        yield path, spelt(value, type_)
+        yield path, hash_text(value, type_)
     elif isinstance(data, v.Entries):
         for name, part in data.pairs():
             yield from flattened(f"{path}.{name}", part, part_type(shape, name))
@@ -62,7 +62,7 @@ def flattened(path: str, value: Value, type_: t.Type = t.ANY) -> Iterator[tuple[
             yield from flattened(f"{path}[{index}]", part, part_type(shape, index))
 
 
-def spelt_untyped(value: Value) -> str:
+def untyped_hash_text(value: Value) -> str:
     """A value of a resource that has no schema, once the state has supplied what it can."""
     match data := value.data:
         case v.Unknown(recipe=v.Reference(address, (attribute, *rest), stored)):
@@ -72,11 +72,11 @@ def spelt_untyped(value: Value) -> str:
             upstream = isinstance(stored, v.StoredExports)
             return f"Deferred(Unknown(UpstreamRef {path}))" if upstream else f"Deferred(ResourceRef {path})"
         case v.Unknown():
-            return f"Deferred({spelt(value)})"
+            return f"Deferred({hash_text(value)})"
         case v.Items():
-            return f"Concrete(List([{_joined(map(spelt_untyped, data.parts))}]))"
+            return f"Concrete(List([{_joined(map(untyped_hash_text, data.parts))}]))"
         case v.Entries():
-            pairs = _joined(f"{quoted(name)}: {spelt_untyped(part)}" for name, part in data.pairs())
+            pairs = _joined(f"{quoted(name)}: {untyped_hash_text(part)}" for name, part in data.pairs())
             return f"Concrete(Map({{{pairs}}}))"
         case v.Real():
             return f"Concrete(Float({data.number!r}))"
@@ -111,11 +111,12 @@ def _symbol(symbol: v.Symbolic, in_secret: bool) -> str:
         kind = "ResourceRef" if symbol.path else "BindingRef"
         return f"{kind}({name_of(symbol.address)}{''.join(map(_step, symbol.path))})"
     if symbol.operation is not Construct.INTERPOLATE:
-        return f"FunctionCall({symbol.operation}({_joined(spelt(part, t.ANY, in_secret) for part in symbol.operands)}))"
+        operands = _joined(hash_text(part, t.ANY, in_secret) for part in symbol.operands)
+        return f"FunctionCall({symbol.operation}({operands}))"
     pieces = []
     for literal, run in groupby(symbol.operands, lambda part: isinstance(part.data, v.Scalar) and not part.symbol):
         if not literal:
-            pieces += [f"Expr({spelt(part, t.ANY, in_secret)})" for part in run]
+            pieces += [f"Expr({hash_text(part, t.ANY, in_secret)})" for part in run]
         elif text := "".join(as_text(part.data) for part in run if isinstance(part.data, v.Scalar)):
             pieces.append(f"Literal({quoted(text)})")
     return f"Interpolation([{_joined(pieces)}])"

@@ -3,24 +3,24 @@
 from collections.abc import Iterable
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Loop, Resource
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import LoopEntry, Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.model import Family, Resident, Roster
+from carina_analysis.plan.model import AddressList, DynamicGroup, PlannedAddress
 from carina_analysis.semantics.api import DeclaredCall
 from carina_analysis.typesystem.values import holds_secret
 
 
-def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Steps[Roster]:
+def address_list(inventory: Inventory, rows: Rows, deferred: Iterable[LoopEntry]) -> Steps[AddressList]:
     """`deferred` has the loops as they were before the state expanded any."""
-    residents = []
+    resources = []
     for each in inventory.resources:
         if not each.declared.read:
-            residents.append(Resident(each.subject, rows.stored_name(each), _tied(each)))
+            resources.append(PlannedAddress(each.subject, rows.stored_name(each), _name_dependent_attribute(each)))
         yield
     waiting = {loop.name for loop in inventory.loops} | inventory.uncertain.keys()
-    families = {
-        loop.name: Family(
+    groups = {
+        loop.name: DynamicGroup(
             loop.name,
             loop.scope.module.location if loop.scope.module else inventory.configuration.locate(loop.declared.site),
             is_listed=loop.name not in waiting,
@@ -29,10 +29,10 @@ def roster_of(inventory: Inventory, rows: Rows, deferred: Iterable[Loop]) -> Ste
         for loop in deferred
     }
     for name, location in inventory.uncertain.items():
-        families.setdefault(name, Family(name, location, is_listed=False, may_call=True))
-    return Roster(tuple(residents), tuple(families.values()))
+        groups.setdefault(name, DynamicGroup(name, location, is_listed=False, may_call=True))
+    return AddressList(tuple(resources), tuple(groups.values()))
 
 
-def _tied(resource: Resource) -> str | None:
+def _name_dependent_attribute(resource: Resource) -> str | None:
     names = [name for name, value in resource.written.items() if name in resource.prefixes or holds_secret(value)]
     return next(filter(resource.is_create_only, names), None)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.inventory.collecting import Inventory
+from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.model import ExportChange
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.resolving.tables import Tables
-from carina_analysis.plan.values.showing import plain, shown_change
+from carina_analysis.plan.resolve.references import ReferenceResolver
+from carina_analysis.plan.values.display import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external, name_of
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import Stored
@@ -23,12 +23,12 @@ _DOUBTS = {
 
 
 def export_changes(
-    inventory: Inventory, stored: Mapping[str, Stored], tables: Tables, notices: Notices
+    inventory: Inventory, stored: Mapping[str, Stored], resolver: ReferenceResolver, notices: Notices
 ) -> tuple[ExportChange, ...]:
     changes = []
     for name in sorted({*inventory.exports, *stored}):
         export, old = inventory.exports.get(name), from_stored(stored[name]) if name in stored else None
-        new = _resolved(export.value, inventory, tables) if export else None
+        new = _resolved(export.value, inventory, resolver) if export else None
         location = inventory.configuration.locate(export.site) if export else None
         doubts: set[str] = set()
         if not (export and old and new and _same(new, old, doubts)):
@@ -43,14 +43,14 @@ def export_changes(
     return tuple(changes)
 
 
-def _resolved(value: Value, inventory: Inventory, tables: Tables) -> Value:
+def _resolved(value: Value, inventory: Inventory, resolver: ReferenceResolver) -> Value:
     """Here Carina resolves only plain references, and none to an upstream."""
     data = value.data
     if isinstance(data, v.Items | v.Entries):
-        return replace(value, data=replace(data, parts=tuple(_resolved(p, inventory, tables) for p in data.parts)))
+        return replace(value, data=replace(data, parts=tuple(_resolved(p, inventory, resolver) for p in data.parts)))
     recipe = data.recipe if isinstance(data, v.Unknown) else None
     local = isinstance(recipe, v.Reference) and name_of(recipe.address) not in inventory.upstreams
-    return tables.value(value) if local else value
+    return resolver.value(value) if local else value
 
 
 def _same(new: Value, old: Value, doubts: set[str]) -> bool:

@@ -4,11 +4,11 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.comparing.merging import merge, project
-from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.diff.merge import merge, project
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.model import Change
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.showing import plain, shown_change
+from carina_analysis.plan.values.display import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import LEAF, Fields, Row, StoredSecret

@@ -6,17 +6,24 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Configuration, Steps
-from carina_analysis.plan.inventory.members import RANDOM, Awaiting, Instance, Loop, Resource, Scope
-from carina_analysis.plan.model import Location, Module
-from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.values.hashing import similarity_hash
-from carina_analysis.plan.values.spelling import flattened
+from carina_analysis.plan.inventory.entries import (
+    RANDOM_DIGITS,
+    LoopEntry,
+    ModuleInstance,
+    ModuleScope,
+    Resource,
+    WaitEntry,
+)
+from carina_analysis.plan.model import Location, ModuleCall
+from carina_analysis.plan.notices import NoPlanError, notice
+from carina_analysis.plan.values.hash_input import flattened
+from carina_analysis.plan.values.hashes import similarity_hash
 from carina_analysis.plan.values.symbols import (
     failed_references,
-    is_beyond_spelling,
     is_undetermined,
+    is_unhashable,
     name_of,
-    references,
+    references_in,
 )
 from carina_analysis.semantics.api import (
     Declared,
@@ -47,9 +54,9 @@ class Inventory:
         """`renames` gives anonymous module instances the names that they have in the state."""
         self.configuration = configuration
         self.resources: list[Resource] = []
-        self.instances: dict[str, Instance] = {}
-        self.loops: list[Loop] = []
-        self.waits: dict[str, Awaiting] = {}
+        self.instances: dict[str, ModuleInstance] = {}
+        self.loops: list[LoopEntry] = []
+        self.waits: dict[str, WaitEntry] = {}
         self.providers: list[DeclaredProvider] = []
         self.upstreams: dict[str, DeclaredUpstream] = {}
         self.state_blocks: list[DeclaredStateBlock] = []
@@ -62,7 +69,7 @@ class Inventory:
 
     def collect(self) -> Steps[None]:
         everything = self.configuration.facts
-        root = Scope(loops=_loops(each for facts in everything for each in facts.declared))
+        root = ModuleScope(loops=_loops(each for facts in everything for each in facts.declared))
         for facts in everything:
             yield from self.add(facts.declared, root)
             node = facts.unit.node
@@ -92,7 +99,9 @@ class Inventory:
                 if defined.isdisjoint(enclosing(name)):
                     raise self.invalid(f"`{name}` has no value", site)
 
-    def add(self, declarations: Sequence[Declared], scope: Scope, after: frozenset[str] = frozenset()) -> Steps[None]:
+    def add(
+        self, declarations: Sequence[Declared], scope: ModuleScope, after: frozenset[str] = frozenset()
+    ) -> Steps[None]:
         """Every resource among them also depends on the names in `after`."""
         for declared in declarations:
             match declared:
@@ -104,10 +113,10 @@ class Inventory:
                     if is_undetermined(declared.iterable):
                         raise self.invalid("what this loops over is not known", declared.site)
                     name = scope.name(declared.binding or self.configuration.label(declared.site.unit))
-                    self.loops.append(Loop(declared, scope, name, scope.value(declared.iterable)))
+                    self.loops.append(LoopEntry(declared, scope, name, scope.value(declared.iterable)))
                 case DeclaredWait():
                     target = name_of(scope.address(declared.target))
-                    self.waits[scope.name(declared.binding)] = Awaiting(declared, scope, target)
+                    self.waits[scope.name(declared.binding)] = WaitEntry(declared, scope, target)
                 case _ if scope.path:
                     pass  # The rest counts only in a root.
                 case DeclaredProvider():
@@ -129,28 +138,28 @@ class Inventory:
         errors = self.configuration.errors
         cause = next((error for error in errors if error.site.unit is site.unit), None)
         message = f"{what}: {cause.message}" if cause else f"{what} because of an error that `carina-ls check` shows"
-        return NoPlanError(problem("config_invalid", message, self.configuration.locate(cause.site if cause else site)))
+        return NoPlanError(notice("config_invalid", message, self.configuration.locate(cause.site if cause else site)))
 
     def _local_name(self, naming: Naming, site: Site) -> str:
         """Empty if it is to be a hash."""
         binding = naming.binding or self.configuration.label(site.unit)
         return binding and replace(naming, binding=binding).instance
 
-    def _resource(self, declared: DeclaredResource, scope: Scope, after: frozenset[str]) -> Resource:
+    def _resource(self, declared: DeclaredResource, scope: ModuleScope, after: frozenset[str]) -> Resource:
         body = scope.value(declared.body)
         assert isinstance(body.data, v.Entries)
-        written, prefixes, referring = {}, {}, {}
+        written, prefixes, references = {}, {}, {}
         for name, value in body.data.pairs():
             if (prefix := _prefix_of(value)) is not None:
                 value = prefix
                 if isinstance(prefix.data, v.Text):
                     prefixes[name] = prefix.data.text
-                    value = replace(prefix, data=v.Text(prefix.data.text + RANDOM))
+                    value = replace(prefix, data=v.Text(prefix.data.text + RANDOM_DIGITS))
             if is_undetermined(value):
                 raise self.invalid(f"`{name}` of this `{declared.type_name}` has no value", declared.site)
             written[name] = value
-            if found := references(value):
-                referring[name] = found
+            if found := references_in(value):
+                references[name] = found
         local = self._local_name(declared.naming, declared.site)
         identity = local and scope.name(local)
         return Resource(
@@ -162,23 +171,23 @@ class Inventory:
             written,
             prefixes,
             after.union(map(name_of, mentioned(body))),
-            referring,
+            references,
             # Carina takes the name of a loop for a placeholder, which matches no binding.
             tuple(f"for:{name}" if name in scope.loops else name for name in declared.directives.depends_on),
         )
 
-    def _call(self, call: DeclaredCall, scope: Scope, after: frozenset[str]) -> Steps[None]:
+    def _call(self, call: DeclaredCall, scope: ModuleScope, after: frozenset[str]) -> Steps[None]:
         local = self._local_name(call.naming, call.site)
         if anonymous := not local:
             entries = {path: text for name, value in call.arguments.pairs() for path, text in flattened(name, value)}
             local = f"{call.alias}_{similarity_hash({'_module': call.alias} | entries):016x}"
             local = self._renames.get(scope.name(local), local).rpartition(".")[2]
-        module = scope.module or Module(local, call.source, self.configuration.locate_declaration(call.site))
-        inner = Scope((*scope.path, local), call.alias, module, _loops(call.expansion.declared))
+        module = scope.module or ModuleCall(local, call.source, self.configuration.locate_declaration(call.site))
+        inner = ModuleScope((*scope.path, local), call.alias, module, _loops(call.expansion.declared))
         yield from self.add(call.expansion.declared, inner, after)
         outputs = {name: inner.value(value) for name, value in call.expansion.outputs.pairs()}
-        provisional = anonymous and any(map(is_beyond_spelling, call.arguments.parts))
-        self.instances[scope.name(local)] = Instance(outputs, anonymous, provisional)
+        is_provisional = anonymous and any(map(is_unhashable, call.arguments.parts))
+        self.instances[scope.name(local)] = ModuleInstance(outputs, anonymous, is_provisional)
 
 
 def _prefix_of(value: Value) -> Value | None:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.values.hashing import count_bytes, short_hash, similarity_hash, snake, text_bytes
-from carina_analysis.plan.values.spelling import flattened, quoted, spelt, spelt_untyped
-from carina_analysis.plan.values.symbols import is_beyond_spelling, name_of
+from carina_analysis.plan.notices import NoPlanError, notice
+from carina_analysis.plan.values.hash_input import flattened, hash_text, quoted, untyped_hash_text
+from carina_analysis.plan.values.hashes import count_bytes, short_hash, similarity_hash, snake, text_bytes
+from carina_analysis.plan.values.symbols import is_unhashable, name_of
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
@@ -29,34 +29,34 @@ class Namer:
 
     def name(self, resource: Resource) -> None:
         settings = self._settings.get(resource.address.provider, {})
-        telling = {
+        naming_values = {
             name: resource.written[name]
             for name in sorted(resource.written)
             if (field := resource.field(name)) and (field.create_only or field.names_resource)
         }
-        if telling:
-            pairs = [(name, spelt(value)) for name, value in settings.items()]
-            pairs += [(name, _telling_text(resource, name)) for name in telling]
+        if naming_values:
+            pairs = [(name, hash_text(value)) for name, value in settings.items()]
+            pairs += [(name, _naming_text(resource, name)) for name in naming_values]
             suffix = short_hash(text_bytes(text) for pair in pairs for text in pair)
         else:
             suffix = f"{self.similarity(resource):016x}"
         resource.identity = _identity(resource, suffix)
-        resource.provisional = any(
-            map(is_beyond_spelling, [*settings.values(), *(telling or resource.written).values()])
+        resource.is_provisional = any(
+            map(is_unhashable, [*settings.values(), *(naming_values or resource.written).values()])
         )
 
     def similarity(self, resource: Resource) -> int:
-        entries = {name: spelt(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
+        entries = {name: hash_text(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
         for name, value in resource.written.items():
             if not name.startswith("_"):
                 entries.update(flattened(name, value, resource.type_of(name)))
         return similarity_hash(entries)
 
 
-def _telling_text(resource: Resource, name: str) -> str:
+def _naming_text(resource: Resource, name: str) -> str:
     if name in resource.prefixes and resource.is_create_only(name):
         return f"Prefix({quoted(resource.prefixes[name])})"
-    return spelt(resource.written[name], resource.type_of(name))
+    return hash_text(resource.written[name], resource.type_of(name))
 
 
 def _identity(resource: Resource, suffix: str) -> str:
@@ -72,7 +72,7 @@ def name_typed(resources: list[Resource], namer: Namer) -> Steps[None]:
 
 def refuse_collisions(resources: list[Resource]) -> Steps[None]:
     first: dict[tuple[str, str], Resource] = {}
-    problems = []
+    notices = []
     for position, resource in enumerate(resources):
         yield
         # A `let` name is taken whatever the type, except for `_`.
@@ -80,17 +80,17 @@ def refuse_collisions(resources: list[Resource]) -> Steps[None]:
         other = first.setdefault(("" if bound else resource.declared.type_name, resource.identity), resource)
         if other is resource or not resource.identity or (resource.declared.read and resource.binding and not bound):
             continue
-        if resource.provisional:
+        if resource.is_provisional:
             resource.identity += f"_{position}"
             continue
         where = f"{other.location.file}:{other.location.line}"
         if other.declared.site.unit is not resource.declared.site.unit and bound:
-            problems.append(problem("config_invalid", f"this name is already declared at {where}", resource.subject))
+            notices.append(notice("config_invalid", f"this name is already declared at {where}", resource.subject))
         else:
             message = f"this resource gets the same name as the one at {where}; give one its own with `let`"
-            problems.append(problem("identity_collision", message, resource.subject))
-    if problems:
-        raise NoPlanError(*problems)
+            notices.append(notice("identity_collision", message, resource.subject))
+    if notices:
+        raise NoPlanError(*notices)
 
 
 def _has_let(resource: Resource) -> bool:
@@ -111,7 +111,7 @@ def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
         known = stored[type_name, resource.declared.directives.provider]
         name = known[0] if len(known) == 1 else _identity(resource, short_hash(_untyped_stream(resource)))
         resource.identity = f"{name}_{position}" if (type_name, name) in used else name
-        resource.provisional = len(known) != 1 and any(map(is_beyond_spelling, resource.desired.values()))
+        resource.is_provisional = len(known) != 1 and any(map(is_unhashable, resource.desired.values()))
         used.add((type_name, resource.identity))
         if nameless and not rows.of(resource):
             rows.rename(nameless, resource.address)
@@ -126,7 +126,7 @@ def _untyped_stream(resource: Resource) -> Iterator[bytes]:
     if scope.path:
         yield count_bytes(1) + text_bytes(scope.alias) + text_bytes(name_of(scope.path))
     for name, value in (*resource.desired.items(), ("_type", Value(v.Text(address.type_name)))):
-        yield text_bytes(name) + text_bytes(spelt_untyped(value))
+        yield text_bytes(name) + text_bytes(untyped_hash_text(value))
     yield bytes((directives.force_delete, directives.create_before_destroy, directives.prevent_destroy))
     yield _counted(list(resource.depends_on)) + instance + _counted(sorted(resource.mentions))
 

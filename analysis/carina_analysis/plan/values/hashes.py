@@ -8,7 +8,7 @@ from typing import TypeVar
 from siphash24 import siphash13
 
 _Key = TypeVar("_Key")
-_FURTHEST = 19
+_MAX_DISTANCE = 19
 """How many bits two SimHashes of the same thing may differ in."""
 _SIMILAR = re.compile(r"_([0-9a-f]{16})\Z")
 _HASHED = re.compile(r"_(?:[0-9a-f]{8}){1,2}\Z")
@@ -49,7 +49,7 @@ def is_hashed(identity: str) -> bool:
 def nearest(wanted: int, hashes: Mapping[_Key, int]) -> _Key | None:
     """None if none is near, or if two are equally near."""
     distances = {
-        key: distance for key, other in hashes.items() if (distance := (wanted ^ other).bit_count()) <= _FURTHEST
+        key: distance for key, other in hashes.items() if (distance := (wanted ^ other).bit_count()) <= _MAX_DISTANCE
     }
     least = min(distances.values(), default=None)
     best = [key for key, distance in distances.items() if distance == least]

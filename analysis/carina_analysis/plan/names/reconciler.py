@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
-from carina_analysis.plan.inventory.rows import NameKey, Rows
-from carina_analysis.plan.naming.generating import Namer
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
+from carina_analysis.plan.inventory.rows import RowKey, Rows
+from carina_analysis.plan.names.generated import Namer
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.hashing import is_hashed, nearest, similarity_of
-from carina_analysis.plan.values.spelling import spelt
+from carina_analysis.plan.values.hash_input import hash_text
+from carina_analysis.plan.values.hashes import is_hashed, nearest, similarity_of
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.address import enclosing
@@ -31,7 +31,7 @@ def restore_prefixed_names(resources: Iterable[Resource], rows: Rows) -> None:
                     resource.written[name] = replace(resource.written[name], data=v.Text(stored))
 
 
-def instance_renames(inventory: Inventory, rows: Rows, claimed: set[NameKey], notices: Notices) -> dict[str, str]:
+def instance_renames(inventory: Inventory, rows: Rows, claimed: set[RowKey], notices: Notices) -> dict[str, str]:
     """The name that the state has for each anonymous module instance whose arguments were edited."""
     anonymous = [name for name, instance in inventory.instances.items() if instance.anonymous]
     stored = {prefix for row in rows for prefix in enclosing(row.address.identity)[1:]} if anonymous else set()
@@ -45,7 +45,7 @@ def instance_renames(inventory: Inventory, rows: Rows, claimed: set[NameKey], no
         alike = free[name.rpartition("_")[0]]
         if name in stored or name in taken or not alike:
             continue
-        if not inventory.instances[name].provisional:
+        if not inventory.instances[name].is_provisional:
             found = nearest(similarity_of(name) or 0, alike)
         elif (found := next(iter(alike))) and len(alike) > 1:
             rows.withheld |= {name, *alike}
@@ -103,11 +103,11 @@ class _Candidates:
 
 
 def _text(value: Value, type_: t.Type) -> str:
-    return spelt(normalise(value, type_), type_)
+    return hash_text(normalise(value, type_), type_)
 
 
 class Reconciler:
-    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[NameKey], namer: Namer) -> None:
+    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[RowKey], namer: Namer) -> None:
         self._rows = rows
         self._namer = namer
         owned = claimed | {resource.address.key for resource in resources}
@@ -117,7 +117,7 @@ class Reconciler:
             if not (row.address.key in owned or row.unsettled or rows.is_withheld(row.address.identity)):
                 spare[row.address.type_name].append(row)
         self._candidates = {type_name: _Candidates(found) for type_name, found in spare.items()}
-        self._rowless = [
+        self._without_row = [
             resource
             for resource in resources
             if resource.declared.type_name in spare
@@ -125,13 +125,13 @@ class Reconciler:
         ]
 
     def match_anonymous(self, notices: Notices) -> Steps[None]:
-        anonymous = [resource for resource in self._rowless if resource.schema and not resource.binding]
+        anonymous = [resource for resource in self._without_row if resource.schema and not resource.binding]
         if (self._rows.state.version or 0) > EXACT_VERSION:
             yield from self._match_exactly()
             anonymous = [resource for resource in anonymous if not self._rows.of(resource)]
-        for resource in sorted(anonymous, key=lambda resource: resource.provisional):
+        for resource in sorted(anonymous, key=lambda resource: resource.is_provisional):
             candidates, values = self._candidates[resource.declared.type_name], self._fixed_values(resource)
-            if resource.provisional:
+            if resource.is_provisional:
                 self.match_provisional(resource, notices)
             elif values:
                 some, _, other = candidates.compare(resource, values)
@@ -145,8 +145,8 @@ class Reconciler:
 
     def _match_exactly(self) -> Steps[None]:
         """A later Carina hashes otherwise, and also the instances of a loop without `let`, so names say less."""
-        for resource in self._rowless:
-            if resource.schema and not (resource.declared.naming.binding or resource.provisional):
+        for resource in self._without_row:
+            if resource.schema and not (resource.declared.naming.binding or resource.is_provisional):
                 candidates = self._candidates[resource.declared.type_name]
                 some, _, other = candidates.compare(resource, self._fixed_values(resource))
                 if row := candidates.take(some & ~other & candidates.hashed):
@@ -169,7 +169,7 @@ class Reconciler:
     def match_named(self) -> Steps[list[tuple[Row, Resource]]]:
         """The resources that have been given a `let`, each with the row that it had without one."""
         found = []
-        for resource in self._rowless:
+        for resource in self._without_row:
             if not (resource.schema and resource.binding) or self._rows.of(resource):
                 continue
             candidates = self._candidates[resource.declared.type_name]

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.members import Resource
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.notices import NoPlanError, problem
-from carina_analysis.plan.resolving.tables import Tables
+from carina_analysis.plan.notices import NoPlanError, notice
+from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.symbols import is_external, is_undetermined
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.state.model import Row
@@ -16,14 +16,16 @@ from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value
 
 
-def desire(resources: list[Resource], inventory: Inventory, rows: Rows, tables: Tables) -> Steps[None]:
+def resolve_desired_state(
+    resources: list[Resource], inventory: Inventory, rows: Rows, resolver: ReferenceResolver
+) -> Steps[None]:
     """`resources` has each after those that it depends on."""
-    default_tags = _default_tags(inventory, tables)
+    default_tags = _default_tags(inventory, resolver)
     for resource in resources:
         resource.desired = {
             name: normalise(value, resource.type_of(name))
             for name in resource.written
-            if not isinstance((value := _resolved(resource, name, tables)).data, v.Nothing)
+            if not isinstance((value := _resolved(resource, name, resolver)).data, v.Nothing)
         }
         if row := rows.existing(resource):
             _override_names(resource, row)
@@ -32,11 +34,11 @@ def desire(resources: list[Resource], inventory: Inventory, rows: Rows, tables: 
         yield
 
 
-def _resolved(resource: Resource, name: str, tables: Tables) -> Value:
-    value = tables.written(resource, name)
-    if value is not resource.written[name] and (tables.failure or is_undetermined(value)):
-        cause = tables.failure or "the stored value that it is computed from has another type"
-        raise NoPlanError(problem("config_invalid", f"`{name}` has no value: {cause}", resource.subject))
+def _resolved(resource: Resource, name: str, resolver: ReferenceResolver) -> Value:
+    value = resolver.written(resource, name)
+    if value is not resource.written[name] and (resolver.failure or is_undetermined(value)):
+        cause = resolver.failure or "the stored value that it is computed from has another type"
+        raise NoPlanError(notice("config_invalid", f"`{name}` has no value: {cause}", resource.subject))
     return value
 
 
@@ -49,11 +51,11 @@ def _override_names(resource: Resource, row: Row) -> None:
             resource.desired[name] = Value(v.Text(override.temp_value), secret=bool(wanted and wanted.secret))
 
 
-def _default_tags(inventory: Inventory, tables: Tables) -> dict[str, Value]:
+def _default_tags(inventory: Inventory, resolver: ReferenceResolver) -> dict[str, Value]:
     tags: dict[str, Value] = {}
     for provider in inventory.providers:
         written = provider.settings.get("default_tags")
-        if written and isinstance((value := tables.value(written)).data, v.Entries):
+        if written and isinstance((value := resolver.value(written)).data, v.Entries):
             tags = {name: v.inherit(tag, value) for name, tag in value.data.pairs()} | tags
     return tags
 

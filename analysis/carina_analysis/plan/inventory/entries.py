@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from carina_analysis.plan.model import Location, Module, Subject
+from carina_analysis.plan.model import Location, ModuleCall, Subject
 from carina_analysis.plan.values.symbols import (
     name_of,
 )
@@ -13,16 +13,16 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
-RANDOM = "xxxxxxxx"
+RANDOM_DIGITS = "xxxxxxxx"
 """Stands where Carina draws eight random digits."""
 
 
-class Scope(NamedTuple):
+class ModuleScope(NamedTuple):
     """The root, or one instance of a module."""
 
     path: v.Address = ()
     alias: str = ""
-    module: Module | None = None
+    module: ModuleCall | None = None
     loops: frozenset[str] = frozenset()
     """The names that are bound to a `for` here."""
 
@@ -42,7 +42,7 @@ class Resource:
     """A managed resource or a data source. The steps of the planner fill it in."""
 
     declared: DeclaredResource
-    scope: Scope
+    scope: ModuleScope
     location: Location
     binding: str | None
     identity: str
@@ -52,10 +52,10 @@ class Resource:
     prefixes: dict[str, str]
     mentions: frozenset[str]
     """The bindings that its attributes were written with."""
-    referring: dict[str, list[v.Reference]]
+    references: dict[str, list[v.Reference]]
     """The references that are left in each attribute."""
     depends_on: tuple[str, ...]
-    provisional: bool = False
+    is_provisional: bool = False
     """Its name hangs on a value that we lack, as from `env`, so it is not the one that Carina gives."""
     desired: dict[str, Value] = field(default_factory=dict)
 
@@ -75,7 +75,7 @@ class Resource:
 
     @property
     def dependencies(self) -> set[str]:
-        referred = (name_of(reference.address) for found in self.referring.values() for reference in found)
+        referred = (name_of(reference.address) for found in self.references.values() for reference in found)
         return {*self.mentions, *referred, *[name for name in self.depends_on if name != self.binding]}
 
     def field(self, name: str) -> t.Field | None:
@@ -89,22 +89,22 @@ class Resource:
         return bool((found := self.field(name)) and found.create_only)
 
 
-class Instance(NamedTuple):
+class ModuleInstance(NamedTuple):
     outputs: dict[str, Value]
     anonymous: bool
-    provisional: bool
+    is_provisional: bool
 
 
-class Loop(NamedTuple):
+class LoopEntry(NamedTuple):
     declared: DeferredLoop
-    scope: Scope
+    scope: ModuleScope
     name: str
     iterable: Value
 
 
-class Awaiting(NamedTuple):
+class WaitEntry(NamedTuple):
     declared: DeclaredWait
-    scope: Scope
+    scope: ModuleScope
     target: str
 
     @property

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import msgspec
 
-from carina_analysis.plan.comparing.diff import Changed, Diff, Missing, diff
-from carina_analysis.plan.effects.replacing import Alteration, alterations, temporary_name
+from carina_analysis.plan.diff.resources import Changed, Diff, Missing, diff
+from carina_analysis.plan.effects.replacements import PlannedChange, planned_changes, temporary_name
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.collecting import Inventory
-from carina_analysis.plan.inventory.dependencies import Dependencies
-from carina_analysis.plan.inventory.members import Awaiting, Resource
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.dependencies import DependencyGraph
+from carina_analysis.plan.inventory.entries import Resource, WaitEntry
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import (
     Basic,
@@ -27,7 +27,7 @@ from carina_analysis.plan.model import (
     Wait,
 )
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.showing import masked, shown, shown_attributes
+from carina_analysis.plan.values.display import masked, shown, shown_attributes
 from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.semantics.api import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
@@ -39,12 +39,12 @@ _DEFAULT_TIMEOUT = 300
 
 
 class Selection:
-    def __init__(self, inventory: Inventory, rows: Rows, dependencies: Dependencies, notices: Notices) -> None:
+    def __init__(self, inventory: Inventory, rows: Rows, graph: DependencyGraph, notices: Notices) -> None:
         self.effects: list[Effect] = []
         self.replaced: set[Resource] = set()
         self._inventory = inventory
         self._rows = rows
-        self._needs = dependencies.needs
+        self._expand = graph.expand
         self._notices = notices
 
     def choose(self, resources: list[Resource], moved: set[tuple[str, str]]) -> Steps[None]:
@@ -57,64 +57,64 @@ class Selection:
             ):
                 diffs[resource] = diff(resource, self._rows.existing(resource), self._notices)
             yield
-        altered = yield from alterations(diffs, self._notices)
-        self.replaced = {resource for resource, alteration in altered.items() if alteration.forced_by}
+        changed = yield from planned_changes(diffs, self._notices)
+        self.replaced = {resource for resource, change in changed.items() if change.forced_by}
         for resource, found in diffs.items():
             if isinstance(found, Missing):
                 self.effects.append(self._create(resource))
-            elif resource in altered and resource not in self.replaced:
-                self.effects.append(self._update(resource, altered[resource]))
+            elif resource in changed and resource not in self.replaced:
+                self.effects.append(self._update(resource, changed[resource]))
             yield
         yield from self._delete_orphans({resource.address for resource in resources}, moved)
         self.effects += self._waits(resources, diffs)
         for group, resource in enumerate(
             sorted(self.replaced, key=lambda each: (each.declared.type_name, each.identity))
         ):
-            self.effects += self._lowered(resource, altered[resource], group)
+            self.effects += self._replacement_halves(resource, changed[resource], group)
             yield
         self.effects += self._deposed()
 
     def _read(self, resource: Resource) -> Read:
         message = "data sources are not read for this preview, so whatever uses their results shows as changed"
         self._notices.warn("data_source_unread", message)
-        needs = self._needs(resource.dependencies)
-        return Read(subject=resource.subject, needs=needs, attributes=shown_attributes(resource.desired))
+        dependencies = self._expand(resource.dependencies)
+        return Read(subject=resource.subject, dependencies=dependencies, attributes=shown_attributes(resource.desired))
 
     def _create(self, resource: Resource) -> Create:
-        defaults, computed = _unwritten(resource.schema) if resource.schema else ({}, ())
+        defaults, computed = _schema_values(resource.schema) if resource.schema else ({}, ())
         return Create(
             subject=resource.subject,
-            needs=self._needs(resource.dependencies),
+            dependencies=self._expand(resource.dependencies),
             attributes=shown_attributes(resource.desired),
             defaults={name: value for name, value in defaults.items() if name not in resource.desired},
             computed=tuple(name for name in computed if name not in resource.desired),
         )
 
-    def _update(self, resource: Resource, alteration: Alteration) -> Update:
+    def _update(self, resource: Resource, change: PlannedChange) -> Update:
         reads: dict[str, set[str]] = defaultdict(set)
         whole = set(resource.depends_on)
-        for reference in (reference for found in resource.referring.values() for reference in found):
+        for reference in (reference for found in resource.references.values() for reference in found):
             reads[name_of(reference.address)].update(map(str, reference.path))
             whole |= {name_of(reference.address)} if len(reference.path) != 1 else set()
         return Update(
             subject=resource.subject,
-            needs=self._needs(resource.dependencies),
-            needed=_needed(alteration.row),
-            changes=dict(sorted(alteration.changes.items())),
-            unchanged=len(resource.desired.keys() - alteration.changes.keys()),
+            dependencies=self._expand(resource.dependencies),
+            stored_dependencies=_stored_dependencies(change.row),
+            changes=dict(sorted(change.changes.items())),
+            unchanged=len(resource.desired.keys() - change.changes.keys()),
             reads={name: tuple(sorted(reads[name])) for name in sorted(reads.keys() - whole)},
         )
 
-    def _lowered(self, resource: Resource, alteration: Alteration, group: int) -> list[Basic]:
-        row, create_first = alteration.row, alteration.create_first
+    def _replacement_halves(self, resource: Resource, change: PlannedChange, group: int) -> list[Basic]:
+        row, create_first = change.row, change.create_first
         temporary = temporary_name(resource, row) if create_first else None
         strategy: Strategy = "create_before_destroy" if create_first else "delete_before_create"
-        forced_by, consumers = tuple(sorted(alteration.forced_by)), tuple(sorted(alteration.consumers))
+        forced_by, consumers = tuple(sorted(change.forced_by)), tuple(sorted(change.consumers))
         replacement = Replacement(group, strategy, forced_by, temporary, consumers)
         create = self._create(resource)
         delete = Delete(
             subject=resource.subject,
-            needed=row.dependencies,
+            stored_dependencies=row.dependencies,
             attributes=masked(_shown_stored(row.attributes), create.attributes),
             binding=row.binding,
             replacement=replacement,
@@ -123,7 +123,7 @@ class Selection:
             create,
             attributes=create.attributes | ({temporary.attribute: temporary.temporary} if temporary else {}),
             replacement=replacement,
-            changes=dict(sorted(alteration.changes.items())),
+            changes=dict(sorted(change.changes.items())),
         )
         return [create, delete] if create_first else [delete, create]
 
@@ -144,7 +144,12 @@ class Selection:
             else:
                 attributes = _shown_stored(row.attributes)
                 self.effects.append(
-                    Delete(subject=subject, needed=row.dependencies, attributes=attributes, binding=row.binding)
+                    Delete(
+                        subject=subject,
+                        stored_dependencies=row.dependencies,
+                        attributes=attributes,
+                        binding=row.binding,
+                    )
                 )
             yield
 
@@ -153,7 +158,7 @@ class Selection:
             for old in () if row.unsettled else row.deposed:
                 yield Delete(
                     subject=Subject(row.address.type_name, row.address.identity, old.provider_instance),
-                    needed=old.dependencies,
+                    stored_dependencies=old.dependencies,
                     attributes=_shown_stored(old.attributes),
                     binding=row.binding,
                     deposed=old.identifier,
@@ -182,14 +187,14 @@ class Selection:
             elif name in wanted and (target in changing or not _is_met(wait, target, self._rows.existing(target))):
                 yield Wait(
                     subject=Subject(target.declared.type_name, name, None, location, wait.scope.module),
-                    needs=self._needs(wait.dependencies),
+                    dependencies=self._expand(wait.dependencies),
                     target=target.identity,
                     until=declared.until,
                     timeout=_DEFAULT_TIMEOUT if declared.timeout is None else declared.timeout,
                 )
 
 
-def _is_met(wait: Awaiting, target: Resource, row: Row | None) -> bool:
+def _is_met(wait: WaitEntry, target: Resource, row: Row | None) -> bool:
     stored = stored_at(dict(row.attributes), wait.declared.path) if row else None
     type_: t.Type = target.schema.body if target.schema else t.ANY
     for step in wait.declared.path:
@@ -199,7 +204,7 @@ def _is_met(wait: Awaiting, target: Resource, row: Row | None) -> bool:
     return equal(normalise(wait.declared.value, type_), normalise(from_stored(stored, type_), type_), type_)
 
 
-def _needed(row: Row) -> tuple[str, ...]:
+def _stored_dependencies(row: Row) -> tuple[str, ...]:
     return tuple(sorted({*row.dependencies, *row.directives.depends_on}))
 
 
@@ -208,7 +213,7 @@ def _shown_stored(attributes: Mapping[str, Stored]) -> dict[str, PlanValue]:
 
 
 @lru_cache(maxsize=1024)
-def _unwritten(schema: t.ResourceType) -> tuple[dict[str, PlanValue], tuple[str, ...]]:
+def _schema_values(schema: t.ResourceType) -> tuple[dict[str, PlanValue], tuple[str, ...]]:
     """A type's defaults, and the attributes that its provider sets."""
     fields = sorted(schema.body.fields, key=lambda field: field.name)
     defaults = {field.name: msgspec.json.decode(field.default) for field in fields if field.default is not None}
