@@ -6,7 +6,7 @@ import pytest
 
 from carina_analysis.ide.rewrites import RefusedError
 from carina_analysis.plan.formats.json import as_json
-from carina_analysis.state.reading import read_state
+from carina_analysis.state.reader import read_state
 from carina_analysis.syntax.formatter import format_text
 from carina_analysis.workspace.planning import plan_directory
 from tests import acme

@@ -6,7 +6,7 @@ import pytest
 
 from carina_analysis.state.backend import S3
 from carina_analysis.state.model import unreadable
-from carina_analysis.state.reading import decode_state
+from carina_analysis.state.reader import decode_state
 from carina_analysis.workspace.planning import plan_directory, planning_steps, remote_backends
 from tests.plan.cloud import codes, outline, row, state
 

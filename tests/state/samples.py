@@ -3,7 +3,7 @@
 import json
 
 from carina_analysis.state.model import State, Unreadable
-from carina_analysis.state.reading import decode_state
+from carina_analysis.state.reader import decode_state
 
 ADDRESS = {"provider": "demo", "resource_type": "net.Network", "identity": "core"}
 

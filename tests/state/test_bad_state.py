@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from carina_analysis.state import files
+from carina_analysis.state import json_files
 from carina_analysis.state.model import State, Unreadable
-from carina_analysis.state.reading import decode_state, read_state
+from carina_analysis.state.reader import decode_state, read_state
 from tests.state.samples import applied, document, later_row, read_value, refusal, row
 
 PRIVATE = "swordfish"
@@ -69,7 +69,7 @@ def test_brackets_in_strings_are_not_nesting():
 def test_a_file_over_the_limit_is_refused(tmp_path):
     path = tmp_path / "carina.state.json"
     with path.open("wb") as file:
-        file.truncate(files.MAX_BYTES + 1)
+        file.truncate(json_files.MAX_BYTES + 1)
     assert refusal(read_state(path)) == "carina.state.json is larger than the limit of 200 MB"
 
 

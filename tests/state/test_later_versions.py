@@ -3,7 +3,7 @@
 import pytest
 
 from carina_analysis.state import model as m
-from carina_analysis.state.reading import decode_state
+from carina_analysis.state.reader import decode_state
 from tests.state.samples import applied, document, later_row, read_row, read_value, refusal, row, state_of
 
 ENUM = {"identity": {"provider": "demo", "segments": [], "kind": "Tier"}, "api_value": "GOLD"}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.state.model import Unreadable
-from carina_analysis.state.reading import decode_state
+from carina_analysis.state.reader import decode_state
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.formatter import FormatError, format_text

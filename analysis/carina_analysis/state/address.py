@@ -8,9 +8,11 @@ _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 class Address(Struct, frozen=True, gc=False):
+    """The name of one resource: its provider, type and identity, and the provider instance that manages it."""
+
     provider: str
     type: str
-    """Without the provider: `ec2.Vpc`."""
+    """The type's name without the provider, as in `ec2.Vpc`."""
     identity: str
     provider_instance: str | None = None
 
@@ -20,7 +22,7 @@ class Address(Struct, frozen=True, gc=False):
 
     @property
     def key(self) -> tuple[str, str, str]:
-        """What a resource finds its row by. The provider instance is no part of it."""
+        """The key by which a resource finds its row. The provider instance is no part of it."""
         return self.provider, self.type, self.identity
 
     def __str__(self) -> str:

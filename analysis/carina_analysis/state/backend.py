@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
-from carina_analysis.state.files import BadFileError, checked, decode, read_file
+from carina_analysis.state.json_files import BadFileError, decode, read_file, validated
 from carina_analysis.state.model import Unreadable, unreadable
 
 DEFAULT_STATE_FILE = "carina.state.json"
@@ -60,7 +60,7 @@ def read_lock(directory: Path) -> Backend | Unreadable | None:
         data = read_file(directory / LOCK_FILE)
         if data is None:
             return None
-        lock = decode(checked(data), _Lock)
+        lock = decode(validated(data), _Lock)
     except BadFileError as error:
         return unreadable(f"{LOCK_FILE} {error}")
     backend = backend_of(lock.backend_type, lock.attributes, directory)

@@ -12,9 +12,12 @@ from carina_analysis.state.address import Address
 EXACT_VERSION = 10
 """The version that Carina of August 2026 writes. A higher one is evidence of a later release."""
 NEWEST_VERSION = 21
+"""The highest version whose rows we can read."""
 
 
 class StoredEnum(Struct, frozen=True):
+    """An enum member in a state, by the value that the provider's API has for it."""
+
     api_value: str
 
 
@@ -22,7 +25,7 @@ class StoredSecret(Struct, frozen=True):
     """The hash that stands in the state for a secret. No output may hold it, so never serialise one."""
 
     digest: bytes | None
-    """None if the marker has a form that we do not know."""
+    """The hash itself. None if the marker has a form that we do not know."""
     salt: bytes | None = None
     """None if the salt is made from the secret's address."""
 
@@ -38,7 +41,7 @@ Stored: TypeAlias = bool | int | float | str | StoredEnum | StoredSecret | list[
 
 
 class Leaf(Struct, frozen=True):
-    """Written by the user, with no record of its parts. At the top it means that there is no tree."""
+    """Carina's `leaf` node: written by the user, with no record of its parts. At the top, there is no tree."""
 
 
 class Fields(Struct, frozen=True):
@@ -74,7 +77,7 @@ class Directives(Struct, frozen=True):
     """The `directives` of a resource at its last apply."""
 
     prevent_destroy: bool | None = None
-    """None if it was not specified. Before version 20 a state cannot tell that from `false`, so `false` is None."""
+    """True, False, or None for unspecified. Before version 20 a stored `false` counts as unspecified."""
     create_before_destroy: bool = False
     force_delete: bool = False
     depends_on: tuple[str, ...] = ()
@@ -98,6 +101,8 @@ class Deposed(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
+    """The record of one resource in a state."""
+
     address: Address
     identifier: str | None
     """The cloud's id. The resource exists only if it has one."""
@@ -126,8 +131,10 @@ class Note(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class State:
+    """The resources and exports that Carina recorded at the last apply."""
+
     version: int | None
-    """As written in the file. None if nothing is stored."""
+    """The version of the file's format. None if nothing is stored."""
     rows: tuple[Row, ...] = ()
     exports: Mapping[str, Stored] = field(default_factory=dict)
     notes: tuple[Note, ...] = ()
@@ -143,7 +150,7 @@ class State:
 
 
 EMPTY = State(version=None)
-"""Nothing has been applied yet."""
+"""The state before the first apply."""
 
 
 class Unreadable(Struct, frozen=True):
@@ -154,4 +161,5 @@ class Unreadable(Struct, frozen=True):
 
 
 def unreadable(message: str) -> Unreadable:
+    """The error `state_unreadable` with this message."""
     return Unreadable("state_unreadable", message)

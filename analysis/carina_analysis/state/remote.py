@@ -7,9 +7,9 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from carina_analysis.state.backend import S3
-from carina_analysis.state.files import BadFileError, check_size
+from carina_analysis.state.json_files import BadFileError, check_size
 from carina_analysis.state.model import Note, State, Unreadable, unreadable
-from carina_analysis.state.reading import decode_state
+from carina_analysis.state.reader import decode_state
 
 if TYPE_CHECKING:
     from botocore.exceptions import ClientError

@@ -18,13 +18,18 @@ _PHC = re.compile(r"\$argon2id\$v=19\$m=19456,t=2,p=1\$(?P<salt>[A-Za-z0-9+/]{11
 
 
 class Comparison(Enum):
+    """The result of comparing a secret with what is stored for it."""
+
     SAME = auto()
     DIFFERENT = auto()
     CANNOT_TELL = auto()
 
 
 def compare_secret(plain: object, stored: Stored, address: Address, attribute: str) -> Comparison:
-    """`plain` is the secret's value as plain JSON, somewhere in the top-level `attribute` of the desired `address`."""
+    """Compares a secret of the sources with the stored value in its place.
+
+    `plain` is the secret's value as plain JSON, somewhere in the top-level `attribute` of the desired `address`.
+    """
     if not isinstance(stored, StoredSecret):
         return _comparison(isinstance(stored, str) and stored == plain)
     if stored.digest is None:
@@ -38,6 +43,7 @@ def compare_secret(plain: object, stored: Stored, address: Address, attribute: s
 
 
 def parse_marker(marker: str) -> StoredSecret:
+    """The hash and salt in the text that Carina stores in place of a secret."""
     marker = marker.removeprefix("_secret:")
     if found := _HEX.fullmatch(marker):
         return StoredSecret(bytes.fromhex(found["digest"]), bytes.fromhex(found["salt"]) if found["salt"] else None)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from carina_analysis.state.files import BadFileError
+from carina_analysis.state.json_files import BadFileError
 from carina_analysis.state.model import Stored, StoredEnum
 from carina_analysis.state.secrets import MARKER_PREFIXES, parse_marker
 from carina_analysis.state.wire import FIRST_WITH_DOLLAR_TAGS

@@ -14,13 +14,15 @@ NEWEST_EXPORTS_VERSION = 1
 
 
 class Header(Struct):
-    """What is read first, since a later version may have changed all the rest."""
+    """The versions of a state file. They are read first, since a later version may have changed all the rest."""
 
     version: Annotated[int, Meta(ge=0)]
     exports_version: int | None = None
 
 
 class Node(Struct):
+    """A node of a row's `explicit` tree."""
+
     kind: str
     children: "dict[str, Node]" = {}
     element: "Node | None" = None
@@ -40,6 +42,8 @@ class Choice(Struct):
 
 
 class Directives(Struct):
+    """A row's `directives`."""
+
     prevent_destroy: bool | Choice = False
     create_before_destroy: bool = False
     force_delete: bool = False
@@ -48,6 +52,8 @@ class Directives(Struct):
 
 
 class Deposed(Struct):
+    """A replaced instance that is still to be deleted."""
+
     key: str
     identifier: str
     attributes: dict[str, Any]
@@ -56,6 +62,8 @@ class Deposed(Struct):
 
 
 class PartialRead(Struct):
+    """What the provider's last read of a resource left out."""
+
     missing_attributes: list[str] = []
 
 
@@ -77,6 +85,8 @@ class Current(Struct):
 
 
 class Row(Struct):
+    """An entry of `resources`."""
+
     provider: str
     resource_type: str
     identity: str | None = None
@@ -96,6 +106,8 @@ class Row(Struct):
 
 
 class File(Struct):
+    """A whole state file."""
+
     serial: int
     lineage: str
     carina_version: str

@@ -25,7 +25,7 @@ from carina_analysis.semantics.api import (
 )
 from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
-from carina_analysis.state.reading import read_state
+from carina_analysis.state.reader import read_state
 from carina_analysis.typesystem.codes import Severity
 from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace

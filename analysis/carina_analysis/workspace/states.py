@@ -5,7 +5,7 @@ from pathlib import Path
 
 from carina_analysis.state.backend import LOCK_FILE, Backend, Local, read_lock
 from carina_analysis.state.model import State, Unreadable
-from carina_analysis.state.reading import read_state
+from carina_analysis.state.reader import read_state
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import canonical
 from carina_analysis.workspace.reports import Diagnostic, Location, Position

@@ -7,11 +7,12 @@ import msgspec
 from carina_analysis.state import model as m
 from carina_analysis.state import wire
 from carina_analysis.state.address import Address, canonical
-from carina_analysis.state.files import BadFileError, check_depth
+from carina_analysis.state.json_files import BadFileError, check_depth
 from carina_analysis.state.values import stored_entries
 
 
 def migrate_row(row: wire.Row, version: int) -> m.Row:
+    """The `Row` that means what this row meant in a state of this version."""
     directives = row.directives or wire.Directives()
     identity = row.name if row.identity is None else row.identity
     if identity is None:
@@ -29,10 +30,7 @@ def migrate_row(row: wire.Row, version: int) -> m.Row:
         binding=row.binding and canonical(row.binding),
         dependencies=_dependencies(row.dependency_bindings),
         prefixes=row.prefixes,
-        name_overrides={
-            name: m.NameOverride(override) if isinstance(override, str) else override
-            for name, override in row.name_overrides.items()
-        },
+        name_overrides={name: _name_override(stored) for name, stored in row.name_overrides.items()},
         deposed=_deposed(row.deposed, address, version),
         missing=frozenset(unread).difference(attributes),
         unsettled=current.kind not in ("applied", "none"),
@@ -52,7 +50,7 @@ def _current(row: wire.Row, address: Address, version: int) -> wire.Current:
 
 
 def _with_write_only(current: wire.Current) -> dict[str, Any]:
-    """Without the write-only values back in their places, each would look newly written."""
+    """The attributes with the write-only values back in their places. Otherwise each would look newly written."""
     attributes = current.attributes or {}
     for name, taken in current.nested_write_only.items():
         for path, value in taken:
@@ -78,7 +76,9 @@ def _explicit(row: wire.Row, version: int) -> m.Explicit:
     if version <= wire.LAST_WITH_DESIRED_KEYS and row.desired_keys:
         return m.Fields(dict.fromkeys(row.desired_keys, m.LEAF))
     tree = _tree(row.explicit, version) if row.explicit else m.LEAF
-    return m.UNRECORDED if version <= wire.LAST_WITHOUT_UNRECORDED and tree == m.Fields({}) else tree
+    if version <= wire.LAST_WITHOUT_UNRECORDED and tree == m.Fields({}):
+        return m.UNRECORDED
+    return tree
 
 
 def _tree(node: wire.Node, version: int) -> m.Explicit:
@@ -96,12 +96,12 @@ def _tree(node: wire.Node, version: int) -> m.Explicit:
     return m.LEAF
 
 
-def _directives(said: wire.Directives) -> m.Directives:
+def _directives(stored: wire.Directives) -> m.Directives:
     return m.Directives(
-        prevent_destroy=_prevent_destroy(said.prevent_destroy),
-        create_before_destroy=said.create_before_destroy,
-        force_delete=said.force_delete,
-        depends_on=tuple(map(_name, said.depends_on)),
+        prevent_destroy=_prevent_destroy(stored.prevent_destroy),
+        create_before_destroy=stored.create_before_destroy,
+        force_delete=stored.force_delete,
+        depends_on=tuple(map(_name, stored.depends_on)),
     )
 
 
@@ -111,18 +111,22 @@ def _prevent_destroy(stored: bool | wire.Choice) -> bool | None:
     return True if stored else None
 
 
+def _name_override(stored: str | m.NameOverride) -> m.NameOverride:
+    return m.NameOverride(stored) if isinstance(stored, str) else stored
+
+
 def _name(dependency: str | wire.ResourceId) -> str:
     return dependency if isinstance(dependency, str) else dependency.identity
 
 
-def _dependencies(listed: list[str | wire.ResourceId]) -> tuple[str, ...]:
-    return tuple(sorted({canonical(_name(dependency)) for dependency in listed}))
+def _dependencies(stored: list[str | wire.ResourceId]) -> tuple[str, ...]:
+    return tuple(sorted({canonical(_name(dependency)) for dependency in stored}))
 
 
-def _deposed(listed: list[wire.Deposed], address: Address, version: int) -> tuple[m.Deposed, ...]:
-    if len({old.key for old in listed}) < len(listed):
+def _deposed(stored: list[wire.Deposed], address: Address, version: int) -> tuple[m.Deposed, ...]:
+    if len({old.key for old in stored}) < len(stored):
         raise BadFileError(f"has two deposed instances of {address} with the same key")
-    if len({(old.identifier, old.provider_instance) for old in listed}) < len(listed):
+    if len({(old.identifier, old.provider_instance) for old in stored}) < len(stored):
         raise BadFileError(f"has two deposed instances of {address} with the same identifier")
     return tuple(
         m.Deposed(
@@ -132,5 +136,5 @@ def _deposed(listed: list[wire.Deposed], address: Address, version: int) -> tupl
             attributes=stored_entries(old.attributes, version),
             dependencies=_dependencies(old.dependency_bindings),
         )
-        for old in listed
+        for old in stored
     )

@@ -20,11 +20,11 @@ _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
 
 class BadFileError(Exception):
-    """Its text completes a sentence that starts with the file's name."""
+    """A file cannot be used. The error's text completes a sentence that starts with the file's name."""
 
 
 def read_file(path: Path) -> bytes | None:
-    """None if there is no such file."""
+    """The bytes of a regular file, or None if there is no such file."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -46,7 +46,7 @@ def check_size(size: int) -> None:
         raise BadFileError(f"is larger than the limit of {MAX_BYTES // 2**20} MB")
 
 
-def checked(data: bytes) -> bytes:
+def validated(data: bytes) -> bytes:
     """The data without a byte order mark, once it is known to be safe to decode."""
     check_size(len(data))
     if codec := wide_codec(data):
@@ -63,7 +63,7 @@ def checked(data: bytes) -> bytes:
 
 
 def decode(data: bytes, shape: type[_T]) -> _T:
-    """`shape` must have no literal, enum or tag: msgspec would quote the value that does not fit one."""
+    """The JSON as a `shape`, which must have no literal, enum or tag: msgspec would quote a value that misfits."""
     try:
         return msgspec.json.decode(data, type=shape)
     except msgspec.ValidationError as error:
@@ -76,7 +76,7 @@ def decode(data: bytes, shape: type[_T]) -> _T:
 
 
 def check_depth(data: bytes, starting_at: int = 0) -> None:
-    """Counts brackets, since decoding would recurse."""
+    """Refuses JSON that is nested too deeply. It counts brackets, since decoding would recurse."""
     unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     structure = unescaped.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
     outside_strings = b"".join(structure.split(b'"')[::2])

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from carina_analysis.state import wire
-from carina_analysis.state.files import BadFileError, checked, decode, read_file
+from carina_analysis.state.json_files import BadFileError, decode, read_file, validated
+from carina_analysis.state.migration import migrate_row
 from carina_analysis.state.model import EMPTY, NEWEST_VERSION, Note, Row, State, Unreadable, unreadable
-from carina_analysis.state.rows import migrate_row
 from carina_analysis.state.values import stored_entries
 
 
 def read_state(path: Path) -> State | Unreadable:
-    """A file that does not exist is `EMPTY`."""
+    """The state in a file. A file that does not exist is `EMPTY`."""
     try:
         data = read_file(path)
     except BadFileError as error:
@@ -20,9 +20,9 @@ def read_state(path: Path) -> State | Unreadable:
 
 
 def decode_state(data: bytes, name: str = "the state") -> State | Unreadable:
-    """`name` is what messages call the file."""
+    """The state in these bytes. `name` is what messages call the file."""
     try:
-        data = checked(data)
+        data = validated(data)
         header = decode(data, wire.Header)
         return _too_new(header, name) or _state(decode(data, wire.File), header.version)
     except BadFileError as error:

@@ -6,7 +6,7 @@ import pytest
 
 from carina_analysis.state import model as m
 from carina_analysis.state.address import Address
-from carina_analysis.state.reading import read_state
+from carina_analysis.state.reader import read_state
 from tests.state.samples import document, read_row, read_value, row, state_of
 
 LEAF = {"kind": "leaf"}

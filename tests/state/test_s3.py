@@ -13,7 +13,7 @@ import pytest
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
-from carina_analysis.state import files
+from carina_analysis.state import json_files
 from carina_analysis.state.backend import S3
 from carina_analysis.state.remote import RemoteStates
 from tests.state.samples import document, refusal, row, state_of
@@ -138,7 +138,7 @@ def test_bad_json(backend, s3):
 
 
 def test_an_object_over_the_limit(backend, monkeypatch):
-    monkeypatch.setattr(files, "MAX_BYTES", 10)
+    monkeypatch.setattr(json_files, "MAX_BYTES", 10)
     assert "larger than the limit" in refusal(RemoteStates().read(backend))
 
 
