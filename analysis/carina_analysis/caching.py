@@ -1,4 +1,4 @@
-"""Files that only save time. One that is missing, damaged or cannot be written is no error."""
+"""The cache: files that only save time. One that is missing, damaged or cannot be written is no error."""
 
 import hashlib
 import os
@@ -7,12 +7,16 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+DIRECTORY_VARIABLE = "CARINA_LS_CACHE_DIR"
+
 
 def directory() -> Path:
-    return user_cache_path("carina-ls", appauthor=False)
+    """Where everything is cached: `$CARINA_LS_CACHE_DIR`, or else the user's cache directory."""
+    return Path(os.environ.get(DIRECTORY_VARIABLE) or user_cache_path("carina-ls", appauthor=False))
 
 
 def read(file: Path) -> bytes | None:
+    """The body of an entry, or None if it is missing or fails its checksum."""
     try:
         expected, _, body = file.read_bytes().partition(b"\n")
     except OSError:
@@ -21,7 +25,7 @@ def read(file: Path) -> bytes | None:
 
 
 def write(file: Path, body: bytes) -> None:
-    """A reader sees the whole of an entry or none of it."""
+    """Stores an entry, so that a reader sees the whole of it or none of it."""
     draft = file.with_name(f"{os.urandom(8).hex()}.tmp")
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,12 +1,13 @@
 import pytest
 
-from carina_analysis.providers.plugins import cache, running
+from carina_analysis import caching
+from carina_analysis.providers.plugins import running
 
 
 @pytest.fixture(autouse=True)
 def cache_directory(tmp_path_factory, monkeypatch):
     directory = tmp_path_factory.mktemp("cache")
-    monkeypatch.setenv(cache.DIRECTORY_VARIABLE, str(directory))
+    monkeypatch.setenv(caching.DIRECTORY_VARIABLE, str(directory))
     return directory
 
 

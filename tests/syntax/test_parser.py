@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lark.parsers.lalr_analysis import LALR_Analyzer
 
-from carina_analysis.syntax.lexemes import Lexeme
+from carina_analysis import caching
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.lexemes import END, Lexeme
 from carina_analysis.syntax.parser import feed, load
 
 
@@ -17,6 +19,18 @@ def test_the_table_is_built_once_even_after_a_race(tmp_path, monkeypatch):
         assert all(map(works, pool.map(load, [tmp_path] * 2)))
     monkeypatch.delattr(LALR_Analyzer, "compute_lalr")
     assert works(load(tmp_path))
+
+
+def test_a_cached_parser_builds_trees(tmp_path):
+    load(tmp_path)
+    parser = load(tmp_path).parse_interactive()
+    assert feed(parser, [Lexeme("NAME", 0, 1, "m"), Lexeme("LBRACE", 1, 2, "{"), Lexeme("RBRACE", 2, 3, "}")])
+    assert isinstance(parser.feed_token(Lexeme(END, 3, 3)), tree.ModuleCall)
+
+
+def test_the_environment_says_where_the_cache_is(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARINA_LS_CACHE_DIR", str(tmp_path))
+    assert caching.directory() == tmp_path
 
 
 def test_a_corrupt_table_is_replaced(tmp_path):

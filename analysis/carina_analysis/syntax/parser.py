@@ -1,11 +1,11 @@
 """Lark's LALR parser for grammar.lark, with its table cached between runs."""
 
-import os
+import hashlib
 import sys
-import zlib
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -30,45 +30,28 @@ class _NoLexer(Lexer):
         return iter(())
 
 
-class _TablePath(str):
-    """Lark accepts a table only if `str` of each option is as when it was written, and ours get renamed."""
+class _Builder:
+    """Hands Lark the functions of builder.py. A saved parser holds its transformer, and a module cannot be pickled."""
 
-    def __str__(self) -> str:
-        return "table"
-
-
-def _construct(grammar: str, table: Path | None) -> lark.Lark:
-    return lark.Lark(
-        grammar,
-        parser="lalr",
-        lexer=_NoLexer,
-        transformer=builder,
-        keep_all_tokens=True,
-        maybe_placeholders=False,
-        cache=_TablePath(table) if table else False,
-    )
-
-
-def _checksum(content: bytes) -> str:
-    return f"{zlib.crc32(content):08x}"
+    def __getattr__(self, rule: str) -> object:
+        return getattr(builder, rule)
 
 
 def load(directory: Path) -> lark.Lark:
-    """A table is named after its own checksum and put in place by a rename, so a damaged one is never read."""
+    """The parser that is cached in `directory`, or else a new one, which is then cached there."""
     grammar = _GRAMMAR.read_text(encoding="utf-8")
-    prefix = "parser-" + _checksum(f"{grammar}{lark.__version__}{sys.version}".encode())
-    parser = None
-    with suppress(OSError):
-        for table in directory.glob(f"{prefix}-*"):
-            if table.name == f"{prefix}-{_checksum(table.read_bytes())}":
-                return _construct(grammar, table)
-            table.unlink()
-    with suppress(OSError):
-        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = directory / f"draft-{os.urandom(8).hex()}"
-        parser = _construct(grammar, draft)
-        draft.replace(directory / f"{prefix}-{_checksum(draft.read_bytes())}")
-    return parser or _construct(grammar, None)
+    # A saved parser refers to the two classes by name.
+    inputs = f"{grammar}{lark.__version__}{sys.version}{_NoLexer}{_Builder}"
+    file = directory / f"parser-{hashlib.sha256(inputs.encode()).hexdigest()[:16]}"
+    if saved := caching.read(file):
+        return lark.Lark.load(BytesIO(saved))
+    parser = lark.Lark(
+        grammar, parser="lalr", lexer=_NoLexer, transformer=_Builder(), keep_all_tokens=True, maybe_placeholders=False
+    )
+    buffer = BytesIO()
+    parser.save(buffer)
+    caching.write(file, buffer.getvalue())
+    return parser
 
 
 @cache
@@ -77,6 +60,7 @@ def _shared() -> lark.Lark:
 
 
 def begin() -> InteractiveParser:
+    """A parser at the start of a statement."""
     return _shared().parse_interactive()
 
 
@@ -86,7 +70,7 @@ def acceptable(parser: InteractiveParser) -> Container[str]:
 
 
 def feed(parser: InteractiveParser, lexemes: Iterable[Lexeme]) -> bool:
-    """Whether the parser took them all. If not, it is of no further use."""
+    """Feeds the lexemes, and returns whether all were taken. If not, the parser is of no further use."""
     take = parser.feed_token
     try:
         for lexeme in cast("Iterable[lark.Token]", lexemes):

@@ -1,6 +1,5 @@
 """Each plugin's answers, in the user's cache directory under the plugin's SHA-256. Losing them only costs time."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,8 +9,6 @@ import msgspec
 
 from carina_analysis import caching
 from carina_analysis.providers.plugins.answers import Answers
-
-DIRECTORY_VARIABLE = "CARINA_LS_CACHE_DIR"
 
 
 def load(digest: str) -> Answers | None:
@@ -45,4 +42,4 @@ def claim(digest: str) -> Iterator[None]:
 
 
 def _file(digest: str) -> Path:
-    return Path(os.environ.get(DIRECTORY_VARIABLE) or caching.directory(), "plugins", digest)
+    return caching.directory() / "plugins" / digest
