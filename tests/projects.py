@@ -30,20 +30,20 @@ class Project:
         """What `check` says of the text as it is now."""
         workspace = Workspace(self.workspace.options)
         for path in self.workspace.sources.open_files:
-            workspace.open(path, self.workspace.document(path).text)
+            workspace.inputs.open(path, self.workspace.document(path).text)
         return batch.check(workspace, [self.root])
 
     def type(self, name, old, new):
         """Replace the first `old` in a file's buffer."""
         path = self.root / name
         if path not in self.workspace.sources.open_files:
-            self.workspace.open(path, path.read_text(encoding="utf-8"))
+            self.workspace.inputs.open(path, path.read_text(encoding="utf-8"))
         start = self.workspace.document(path).text.index(old)
-        self.workspace.edit(path, start, start + len(old), new)
+        self.workspace.inputs.edit(path, start, start + len(old), new)
 
     def codes(self, name="main.crn"):
-        self.workspace.finish()
-        return [diagnostic.code for diagnostic in self.workspace.diagnostics(self.root / name)]
+        self.workspace.queue.finish()
+        return [diagnostic.code for diagnostic in self.workspace.reporter.diagnostics(self.root / name)]
 
 
 def project(directory, text, **options):
@@ -58,8 +58,8 @@ def project(directory, text, **options):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(texts[path].encode())
     workspace = Workspace(Options(**options))
-    workspace.add_configurations([root])
-    workspace.finish()
+    workspace.inputs.add_configurations([root])
+    workspace.queue.finish()
     return Project(root, workspace, texts, cursor)
 
 

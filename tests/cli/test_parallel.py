@@ -191,7 +191,7 @@ def test_a_bug_in_a_worker_says_where_it_is(two, run, monkeypatch):
 def test_no_process_is_left_behind(two, stop, status, message):
     before = f"""
 import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); sys.path.append({str(ROOT)!r})
-from carina_analysis.workspace import sharing; from tests.cli.test_parallel import hang; sharing.survey = hang
+from carina_analysis.workspace import sharding; from tests.cli.test_parallel import hang; sharding.survey = hang
 """
     command = [sys.executable, "-c", before + ENTRY, "check", "-j", "2"]
     with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True, start_new_session=True) as parent:

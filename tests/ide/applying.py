@@ -31,7 +31,7 @@ def outcome(made, directory="."):
 def store(made, rows, directory="."):
     path = made.root / directory / "carina.state.json"
     path.write_text(json.dumps({**json.loads(acme.state()), "resources": rows}), encoding="utf-8")
-    made.workspace.disk_changed(path)
+    made.workspace.inputs.disk_changed(path)
 
 
 def apply(made, directory="."):

@@ -33,7 +33,7 @@ attributes {
 
 def offered(directory, text):
     made = project(directory, text)
-    made.workspace.open(made.cursor[0], made.texts[made.cursor[0]])
+    made.workspace.inputs.open(made.cursor[0], made.texts[made.cursor[0]])
     return made, complete(made.workspace, *made.cursor)
 
 
@@ -59,5 +59,5 @@ def applied(made, fix):
     originals = {}
     for path, rewrites in by_file(fix.rewrites).items():
         originals[path] = made.workspace.document(path).text
-        made.workspace.open(path, rewritten(originals[path], rewrites))
+        made.workspace.inputs.open(path, rewritten(originals[path], rewrites))
     return originals

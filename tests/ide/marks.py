@@ -13,9 +13,9 @@ SETTINGS = "extensions = true"
 def opened(directory, text, types=acme.TYPES):
     """A project in the `acme` provider, all of whose directories are in the workspace."""
     made = project(directory, dedent(text).replace("«", "").replace("»", "") + acme.files(types, SETTINGS))
-    made.workspace.add_folder(made.root)
+    made.workspace.inputs.add_folder(made.root)
     if made.cursor:
-        made.workspace.open(made.cursor[0], made.texts[made.cursor[0]])
+        made.workspace.inputs.open(made.cursor[0], made.texts[made.cursor[0]])
     return made
 
 
@@ -23,7 +23,7 @@ def marked(made, locations):
     """The lines that hold the locations, with each one marked."""
     lines = {}
     for path, start, end in sorted(locations, reverse=True):
-        line = lines.get((path, start.line), made.workspace.line_text(path, start.line))
+        line = lines.get((path, start.line), made.workspace.reporter.line_text(path, start.line))
         lines[path, start.line] = f"{line[: start.column]}«{line[start.column : end.column]}»{line[end.column :]}"
     return sorted(line.strip() for line in lines.values())
 
@@ -39,5 +39,5 @@ def renamed(made, new):
         for path, rewrites in rename(made.workspace, *made.cursor, new).items()
     }
     for path, text in texts.items():
-        made.workspace.open(path, text)
+        made.workspace.inputs.open(path, text)
     return {path.relative_to(made.root).as_posix(): text for path, text in texts.items()}

@@ -176,7 +176,7 @@ def test_a_large_directory_is_not_checked_to_answer(tmp_path, value, most_checks
     made = project(tmp_path, "")
     many = "".join(f"let s{n} = awscc.ec2.Subnet {{ vpc_id = env('A') }}\nlet n{n} = {n}\n" for n in range(400))
     text = f"{many}{ASSOCIATION}  subnet_id = {value}"
-    made.workspace.open(made.root / "main.crn", text)
+    made.workspace.inputs.open(made.root / "main.crn", text)
     found = complete(made.workspace, made.root / "main.crn", len(text))
     assert made.workspace.analysis(made.root).checks <= most_checks
     assert found.items[0][0].label.endswith("subnet_id") and len(found.items) <= MOST_ITEMS

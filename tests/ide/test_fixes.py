@@ -164,7 +164,7 @@ def assert_mends(made, action):
     assert not [key for key in after - before if key[1] == "error" or key[0] == "not-portable"], action.fix
     result = "".join(made.workspace.document(path).text for path in originals)
     for path, text in originals.items():
-        made.workspace.open(path, text)
+        made.workspace.inputs.open(path, text)
     return result
 
 
@@ -211,7 +211,7 @@ def test_the_required_attributes_of_core_services_can_be_added(tmp_path):
     provider, made = Schemas([], catalog=True).provider("awscc"), project(tmp_path, "$0\n")
     for name in provider.type_names:
         if name.startswith(CORE) and (resource := provider.resource(name, False)) and resource.body.required:
-            made.workspace.open(made.cursor[0], f"awscc.{name} {{}}\n")
+            made.workspace.inputs.open(made.cursor[0], f"awscc.{name} {{}}\n")
             action = next(each for each in fixes_at(made) if each.diagnostic.code == "missing-attribute")
             assert action.fix.title.startswith("Add"), name
             assert_mends(made, action)

@@ -156,7 +156,7 @@ def test_a_consumer_keeps_the_loop_that_is_named_after_an_export(tmp_path):
     apply(made)
     renamed(made, "fresh")
     (made.root / "up/carina.state.json").write_text(acme.state(exports={"fresh": ["a"]}), encoding="utf-8")
-    made.workspace.disk_changed(made.root / "up/carina.state.json")
+    made.workspace.inputs.disk_changed(made.root / "up/carina.state.json")
     assert outcome(made) == ["_names[0] → _fresh[0]"]
 
 

@@ -68,8 +68,8 @@ def ask_of_file(workspace, path):
 @pytest.fixture(scope="module")
 def workspace():
     made = Workspace(Options())
-    made.add_folder(EXAMPLES)
-    made.finish()
+    made.inputs.add_folder(EXAMPLES)
+    made.queue.finish()
     return made
 
 
@@ -79,7 +79,7 @@ def test_sweep(workspace, path):
     starts = token_starts(text)
     for number, cut in enumerate(starts):
         # Every other copy ends inside a token. The text before the cut is asked about in the longer copies.
-        workspace.open(path, text[: cut + number % 2])
+        workspace.inputs.open(path, text[: cut + number % 2])
         for offset in starts[max(number - 1, 0) : number + 1]:
             ask_at(workspace, path, offset)
         if number % 3 == 0:
@@ -87,4 +87,4 @@ def test_sweep(workspace, path):
     ask_of_file(workspace, path)
     for offset in starts:
         ask_at(workspace, path, offset)
-    workspace.close(path)
+    workspace.inputs.close(path)

@@ -69,8 +69,8 @@ def test_trap_04_a_module_opened_alone_is_checked_with_its_callers_providers(tmp
     module = "#- /mod/main.crn\narguments { n: Int }\nacme.net.Host { port = 0  na$0me = 'a' }\n"
     caller = "#- /live/main.crn\nlet mod = use { source = '../mod' }\nmod { n = 1 }\n"
     made = project(tmp_path, module + caller + acme.files().replace("#- /", "#- /live/"))
-    made.workspace.add_folder(made.root)
-    made.workspace.open(made.cursor[0], made.texts[made.cursor[0]])
+    made.workspace.inputs.add_folder(made.root)
+    made.workspace.inputs.open(made.cursor[0], made.texts[made.cursor[0]])
     assert made.codes("mod/main.crn") == ["constraint-violation"]
     assert "pattern" in hover(made.workspace, *made.cursor).plain
 
@@ -82,7 +82,7 @@ def test_trap_05_schemas_are_per_directory(tmp_path):
         for name, types in (("old", acme.TYPES), ("new", newer))
     )
     made = project(tmp_path, text)
-    made.workspace.add_folder(made.root)
+    made.workspace.inputs.add_folder(made.root)
     assert (made.codes("old/main.crn"), made.codes("new/main.crn")) == (["unknown-attribute"], [])
 
 
@@ -147,7 +147,7 @@ def test_trap_15_no_restart_is_ever_needed(tmp_path):
         path = made.root / name
         path.parent.mkdir(exist_ok=True)
         path.unlink() if text is None else path.write_text(text, encoding="utf-8")
-        list(made.workspace.poll())
+        list(made.workspace.inputs.poll())
         return sorted(made.codes())
 
     assert sorted(made.codes()) == ["invalid-source", "undefined-name", "unknown-attribute"]

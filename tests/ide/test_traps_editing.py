@@ -33,7 +33,7 @@ def test_trap_07_completion_and_the_checker_agree(tmp_path, key):
     fitting = {item.label for item, _ in found.items if item.rank is not Rank.LEAD}
     path, offset = made.cursor
     for value in [*values, "each", "net.id", "net.note", "net.label", "net.mtu"]:
-        made.workspace.open(path, made.texts[path][:offset] + value + made.texts[path][offset:])
+        made.workspace.inputs.open(path, made.texts[path][:offset] + value + made.texts[path][offset:])
         errors = [each.code for each in made.report().diagnostics if each.severity.value == "error"]
         assert (value in fitting) == (not errors), (value, errors)
 
@@ -70,13 +70,13 @@ def test_trap_13_formatting_keeps_comments_with_their_attributes_and_is_idempote
         "acme.net.Host {", "port = 1 # the port", "# the routes", "route {", "via = 'lan-1' # the way", "}", "}",
     ]  # fmt: skip
     for ending in ("\n", "\r\n"):
-        made.workspace.open(path, edit.text.replace("\n", ending))
+        made.workspace.inputs.open(path, edit.text.replace("\n", ending))
         assert format_file(made.workspace, path) == []
 
 
 def test_trap_14_formatting_checks_nothing(tmp_path):
     workspace, path = Workspace(Options()), tmp_path.resolve() / "main.crn"
-    workspace.open(path, "awscc.ec2.SecurityGroup {\nsecurity_group_ingress=[{ip_protocol=tcp}]\n}\n")
+    workspace.inputs.open(path, "awscc.ec2.SecurityGroup {\nsecurity_group_ingress=[{ip_protocol=tcp}]\n}\n")
     assert "security_group_ingress {" in format_file(workspace, path)[0].text
     assert format_selection(workspace, path, 0, 1)
     assert workspace.analysis(path.parent).checks == 0
@@ -99,13 +99,13 @@ def workspace():
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_each_token_of_the_examples_and_of_their_beginnings_gets_an_answer(workspace, path):
     text = path.read_text(encoding="utf-8")
-    workspace.open(path, text)
+    workspace.inputs.open(path, text)
     document = workspace.document(path)
     ends = [document.start_of(chunk) + token.end for chunk in document.chunks for token in chunk.tokens()]
     # The others repeat the same constructs, so a sample of their tokens keeps this quick.
     ends = ends if "faulty" in path.parts[-3:] else ends[::-13]
     for cut, offset in [(len(text), end) for end in [0, *ends]] + [(end, end) for end in ends]:
-        workspace.open(path, text[:cut])
+        workspace.inputs.open(path, text[:cut])
         for _, (start, end) in complete(workspace, path, offset).items:
             assert 0 <= start <= offset <= end <= cut and "\n" not in text[start:end]
         for action in actions(workspace, path, offset, offset):

@@ -14,14 +14,16 @@ from tests.lsp.samples import BAD
 
 FAULTY = """
 import sys
-from carina_analysis.workspace.workspace import Options, Workspace
+from carina_analysis.workspace.workspace import Options
+from carina_analysis.workspace.reporter import Reporter
+from carina_analysis.workspace.work_queue import WorkQueue
 from carina_server.lsp import server
 
 def work(self):
     print("attempt")
     raise ValueError("broken work")
 
-def diagnostics(self, path, real=Workspace.diagnostics):
+def diagnostics(self, path, real=Reporter.diagnostics):
     if path.name == "cursed.crn":
         raise ValueError("broken file")
     return real(self, path)
@@ -30,7 +32,7 @@ def register(session):
     session.server.feature("test/raise")(lambda params: 1 / 0)
     session.server.feature("test/unencodable")(lambda params: {1, 2})
 
-Workspace.work, Workspace.diagnostics = work, diagnostics
+WorkQueue.step, Reporter.diagnostics = work, diagnostics
 server.FEATURES.append(register)
 sys.exit(server.serve(Options()))
 """

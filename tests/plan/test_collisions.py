@@ -71,11 +71,11 @@ def test_an_edit_in_one_file_updates_the_other_and_checks_nothing_else(tmp_path)
     made = project(tmp_path, text + acme.files())
     analysis = made.workspace.analysis(made.root)
     for old, new, expected in (("11.0.0.0/8", "10.7.0.0/16", ["identity-collision"]), ("10.7.", "11.7.", [])):
-        made.workspace.take_stale()
+        made.workspace.queue.take_stale()
         before = analysis.checks
         made.type("a.crn", old, new)
         assert made.codes("c.crn") == expected
-        assert made.root / "c.crn" in made.workspace.take_stale()
+        assert made.root / "c.crn" in made.workspace.queue.take_stale()
         assert analysis.checks - before == 2
         assert made.report() == made.fresh_report()
 

@@ -99,7 +99,7 @@ def test_a_later_state_may_have_hashed_what_we_name_otherwise(cloud):
 def test_unsaved_text_is_planned_in_steps_that_can_be_abandoned(cloud):
     cloud.plan(LAN)
     workspace = cloud.workspace()
-    workspace.open(cloud.root / "main.crn", "".join(f"let r{n} = acme.net.Lan {{}}\n" for n in range(500)))
+    workspace.inputs.open(cloud.root / "main.crn", "".join(f"let r{n} = acme.net.Lan {{}}\n" for n in range(500)))
     next(planning_steps(workspace, cloud.root))
-    workspace.replace(cloud.root / "main.crn", "let b = acme.net.Lan {}")
+    workspace.inputs.replace(cloud.root / "main.crn", "let b = acme.net.Lan {}")
     assert outline(plan_directory(workspace, cloud.root)) == ["create b"]

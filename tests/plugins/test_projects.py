@@ -104,7 +104,7 @@ def test_init_an_upgrade_and_a_removal_are_noticed(tmp_path):
     made = project(tmp_path, USES_OLD)
 
     def polled():
-        list(made.workspace.poll())
+        list(made.workspace.inputs.poll())
         return made.codes()
 
     assert made.report().unchecked
@@ -123,7 +123,7 @@ def test_edits_of_the_block_are_followed_and_other_edits_cost_nothing(tmp_path, 
     made = project(tmp_path, USES_OLD + "#- /other.crn\ndemo.net.Thing { old = 'y' }\n")
     assert made.codes("other.crn") == ["unknown-attribute"]
     made.type("main.crn", "acme/demo", "acme/dem")
-    assert made.root / "other.crn" in made.workspace.take_stale()
+    assert made.root / "other.crn" in made.workspace.queue.take_stale()
     assert (made.codes(), made.codes("other.crn")) == (["plugin-missing"], [])
     assert made.report() == made.fresh_report()
     made.type("main.crn", "acme/dem", "acme/demo")

@@ -83,11 +83,11 @@ def test_loops_are_unrolled_once_an_edit_brings_them_within_the_limit(tmp_path, 
     monkeypatch.setattr(limits, "INSTANCES", 250)
     edited, path = project(tmp_path, loops(3, 100)), tmp_path / "main.crn"
     assert [d.code for d in edited.report().diagnostics] == ["limit-exceeded"]
-    edited.workspace.open(path, loops(2, 100))
+    edited.workspace.inputs.open(path, loops(2, 100))
     assert edited.report().diagnostics == []
     analysis = edited.workspace.analysis(tmp_path)
     assert sum(analysis.facts(unit).count for unit in analysis.index.units()) == 200
-    edited.workspace.open(path, loops(2, 130))
+    edited.workspace.inputs.open(path, loops(2, 130))
     assert [d.code for d in edited.report().diagnostics] == ["limit-exceeded"]
 
 

@@ -94,21 +94,24 @@ def test_incremental_equals_batch(tmp_path, seed):
     made, chance = project(tmp_path, TEXT + acme.files(settings="extensions = true")), random.Random(seed)
     workspace, sources = made.workspace, [path for path in made.texts if path.suffix == ".crn"]
     for path in sources:
-        workspace.open(path, made.texts[path])
+        workspace.inputs.open(path, made.texts[path])
     published, undo = {}, []
     for _ in range(60):
         if undo and chance.random() < 0.45:
-            workspace.replace(*undo.pop())
+            workspace.inputs.replace(*undo.pop())
         else:
             path = chance.choice(sources)
             undo.append((path, workspace.document(path).text))
-            workspace.edit(path, *random_edit(undo[-1][1], chance))
+            workspace.inputs.edit(path, *random_edit(undo[-1][1], chance))
         # As a server does: ask for one file at once, and sometimes get no further before the next edit.
-        workspace.diagnostics(chance.choice(sources))
+        workspace.reporter.diagnostics(chance.choice(sources))
         if chance.random() < 0.3:
             continue
-        workspace.finish()
-        published |= {path: (workspace.diagnostics(path), workspace.unchecked(path)) for path in workspace.take_stale()}
+        workspace.queue.finish()
+        published |= {
+            path: (workspace.reporter.diagnostics(path), workspace.reporter.unchecked(path))
+            for path in workspace.queue.take_stale()
+        }
         fresh = made.fresh_report()
         assert made.report() == fresh
         assert [found for path in sorted(published) for found in published[path][0]] == fresh.diagnostics
@@ -152,7 +155,7 @@ def test_an_open_file_is_answered_without_checking_the_rest(tmp_path):
     analysis = made.workspace.analysis(made.root)
     before = analysis.checks
     made.type("main.crn", "80", "'x'")
-    assert [found.code for found in made.workspace.diagnostics(made.root / "main.crn")] == ["type-mismatch"]
+    assert [found.code for found in made.workspace.reporter.diagnostics(made.root / "main.crn")] == ["type-mismatch"]
     assert analysis.checks - before == 2
 
 
@@ -160,7 +163,7 @@ def test_new_settings_leave_no_analysis_behind(tmp_path):
     made = project(tmp_path, TEXT + acme.files())
     former = [weakref.ref(made.workspace.analysis(made.root / name)) for name in ("", "site", "core")]
     (settings := made.root / "carina-ls.toml").unlink()
-    made.workspace.disk_changed(settings)
-    made.workspace.finish()
+    made.workspace.inputs.disk_changed(settings)
+    made.workspace.queue.finish()
     gc.collect()
     assert [analysis() for analysis in former] == [None] * 3

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from carina_analysis.ide.renaming.rename import rename
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.workspace import discovery, workspace
+from carina_analysis.workspace import discovery, inputs, work_queue
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.projects import project
 
@@ -16,7 +16,7 @@ CALLER = "#- /stack-@/main.crn\nlet m = use { source = '../a-module' }\nm { name
 
 def explored(tmp_path, text):
     root, opened = project(tmp_path, text).root, Workspace(Options())
-    opened.add_folder(root)
+    opened.inputs.add_folder(root)
     return root, opened
 
 
@@ -35,8 +35,8 @@ def living(root):
 def test_an_open_file_does_not_wait_for_other_configurations(tmp_path):
     root, opened = explored(tmp_path, MODULE + callers(20))
     path = root / "stack-7/main.crn"
-    opened.open(path, path.read_text() + BAD_VPC)
-    assert [found.code for found in opened.diagnostics(path)] == ["constraint-violation"]
+    opened.inputs.open(path, path.read_text() + BAD_VPC)
+    assert [found.code for found in opened.reporter.diagnostics(path)] == ["constraint-violation"]
     assert [each.name for each in sorted(root.iterdir()) if opened.sources.loaded(each)] == ["a-module", "stack-7"]
 
 
@@ -45,24 +45,26 @@ def test_tool_directories_are_never_listed(tmp_path, monkeypatch):
     root, opened = explored(tmp_path, f"#- /stack/main.crn\n{BAD_VPC}{hidden}")
     listed, usual = [], discovery.list_directory
     monkeypatch.setattr(discovery, "list_directory", lambda path: listed.append(path) or usual(path))
-    opened.disk_changed(root / "node_modules/deep/main.crn")
-    opened.finish()
+    opened.inputs.disk_changed(root / "node_modules/deep/main.crn")
+    opened.queue.finish()
     assert listed == [root, root / "stack"]
 
 
 def test_a_module_is_never_reported_as_a_root_while_its_callers_are_being_found(tmp_path):
     root, opened = explored(tmp_path, MODULE + callers(3))
     path, said = root / "a-module/main.crn", []
-    while opened.work():
-        said += opened.diagnostics(path) + opened.unchecked(path) if opened.is_ready(path) else []
+    while opened.queue.step():
+        said += (
+            opened.reporter.diagnostics(path) + opened.reporter.unchecked(path) if opened.queue.is_ready(path) else []
+        )
     assert opened.views(path.parent) and not said
 
 
 def test_roles_are_not_worked_out_again_for_each_configuration(tmp_path, monkeypatch):
     _, opened = explored(tmp_path, MODULE + callers(30))
-    made, usual = [], workspace.ModuleGraph
-    monkeypatch.setattr(workspace, "ModuleGraph", lambda *arguments: made.append(1) or usual(*arguments))
-    opened.finish()
+    made, usual = [], work_queue.ModuleGraph
+    monkeypatch.setattr(work_queue, "ModuleGraph", lambda *arguments: made.append(1) or usual(*arguments))
+    opened.queue.finish()
     assert len(opened.module_graph.reported) == 31 and len(made) <= 3
 
 
@@ -70,23 +72,23 @@ def test_a_large_file_is_read_in_steps_and_may_be_opened_between_them(tmp_path):
     text = "".join(f"awscc.s3.Bucket {{ bucket_name = 'bucket-{number}' }}\n" for number in range(200))
     root, opened = explored(tmp_path, text)
     for _ in range(100):
-        opened.work()
+        opened.queue.step()
     assert not opened.sources.loaded(root)
-    opened.open(root / "main.crn", text + BAD_VPC)
-    opened.finish()
-    assert [found.code for found in opened.diagnostics(root / "main.crn")] == ["constraint-violation"]
+    opened.inputs.open(root / "main.crn", text + BAD_VPC)
+    opened.queue.finish()
+    assert [found.code for found in opened.reporter.diagnostics(root / "main.crn")] == ["constraint-violation"]
 
 
 def test_places_that_were_typed_on_the_way_are_forgotten(tmp_path, monkeypatch):
-    monkeypatch.setattr(workspace, "_SWEEP_AFTER", 10)
+    monkeypatch.setattr(inputs, "_SWEEP_AFTER", 10)
     made = project(tmp_path, "let m = use { source = './a-module' }\nm { name = 1 }\n" + MODULE)
     watched, names = set(made.workspace.sources.watch), ["a-module", *(f"typo-{n}" for n in range(10)), "a-module"]
     for old, new in pairwise(names):
         made.type("main.crn", old, new)
-        made.workspace.finish()
+        made.workspace.queue.finish()
     assert made.root / "typo-3" in made.workspace.sources.watch
 
-    list(made.workspace.poll())
+    list(made.workspace.inputs.poll())
     assert living(made.root) == [made.root, made.root / "a-module"]
     assert set(made.workspace.sources.watch) <= watched
     assert made.codes() == ["type-mismatch"]
@@ -103,7 +105,7 @@ def test_a_rename_leaves_no_trial_behind(tmp_path):
 def test_a_state_file_that_is_no_longer_named_loses_its_finding(tmp_path):
     made = project(tmp_path, "backend local { path = 'old.json' }\n#- /old.json\n{\n")
     assert made.codes("old.json")
-    made.workspace.take_stale()
+    made.workspace.queue.take_stale()
     made.type("main.crn", "old", "new")
     assert made.codes("old.json") == []
-    assert made.root / "old.json" in made.workspace.take_stale()
+    assert made.root / "old.json" in made.workspace.queue.take_stale()

@@ -15,7 +15,7 @@ BAD_VPC = "awscc.ec2.Vpc { cidr_block = 'x' }\n"
 
 
 def polled(made, name="main.crn"):
-    list(made.workspace.poll())
+    list(made.workspace.inputs.poll())
     return made.codes(name)
 
 
@@ -71,7 +71,7 @@ def test_a_root_s_settings_cover_the_modules_that_it_uses(tmp_path):
         attributes { a = a }
         """,
     )
-    made.workspace.add_folder(made.root)
+    made.workspace.inputs.add_folder(made.root)
     assert made.codes("m/main.crn") == []
     made.type("app/main.crn", "let m", "# let m")
     assert made.codes("m/main.crn") == ["not-portable"]
@@ -104,7 +104,7 @@ def test_a_buffer_outranks_the_disk_until_it_is_closed(tmp_path):
     made.type("b.crn", "/8", "/80")
     (made.root / "b.crn").write_text("let range = 1\n")
     assert polled(made) == ["constraint-violation"]
-    made.workspace.close(made.root / "b.crn")
+    made.workspace.inputs.close(made.root / "b.crn")
     assert made.codes() == ["type-mismatch"]
 
 
@@ -114,11 +114,11 @@ def test_modules_come_and_go(tmp_path):
     (made.root / "lib/m").mkdir(parents=True)
     (made.root / "lib/m/main.crn").write_text("attributes { a = 1 }\n" + BAD_VPC)
     assert (polled(made), made.codes("lib/m/main.crn")) == ([], ["constraint-violation"])
-    made.workspace.take_stale()
+    made.workspace.queue.take_stale()
     shutil.rmtree(made.root / "lib")
-    made.workspace.disk_changed(made.root / "lib")
+    made.workspace.inputs.disk_changed(made.root / "lib")
     assert (made.codes(), made.codes("lib/m/main.crn")) == (["invalid-source"], [])
-    assert made.root / "lib/m/main.crn" in made.workspace.take_stale()
+    assert made.root / "lib/m/main.crn" in made.workspace.queue.take_stale()
 
 
 def test_a_state_file_that_changes_is_read_again(tmp_path):
@@ -138,14 +138,17 @@ def test_new_settings_are_noticed(tmp_path):
 
 def test_a_folder_is_searched_for_configurations_old_and_new(tmp_path):
     made = project(tmp_path, "".join(f"#- /{name}/main.crn\n{BAD_VPC}" for name in ("a", ".hidden", "node_modules/x")))
-    made.workspace.add_folder(made.root)
+    made.workspace.inputs.add_folder(made.root)
     (made.root / "a/loop").symlink_to(made.root)
-    made.workspace.finish()
+    made.workspace.queue.finish()
     (made.root / "b/c").mkdir(parents=True)
     (made.root / "b/c/main.crn").write_text(BAD_VPC)
     polled(made)
-    assert [path.relative_to(made.root).as_posix() for path in made.workspace.files()] == ["a/main.crn", "b/c/main.crn"]
-    made.workspace.remove_folder(made.root)
+    assert [path.relative_to(made.root).as_posix() for path in made.workspace.reporter.files()] == [
+        "a/main.crn",
+        "b/c/main.crn",
+    ]
+    made.workspace.inputs.remove_folder(made.root)
     assert made.codes("a/main.crn") == []
 
 

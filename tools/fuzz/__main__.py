@@ -13,7 +13,7 @@ import atheris
 from tools.fuzz.mutations import mutate_json, mutate_source
 
 with atheris.instrument_imports(include=["carina_analysis"]):
-    from carina_analysis.semantics.api import STACK_FRAMES
+    from carina_analysis.recursion import raise_recursion_limit
     from tools.fuzz.laws import LAWS
 
 if len(sys.argv) < 3 or sys.argv[1] not in LAWS:
@@ -42,7 +42,7 @@ def mutate(data: bytes, max_size: int, seed: int) -> bytes:
 
 for directory in (Path(corpus), findings):
     directory.mkdir(parents=True, exist_ok=True)
-sys.setrecursionlimit(STACK_FRAMES)
+raise_recursion_limit()
 defaults = ["-max_total_time=600", "-timeout=60", "-print_final_stats=1", f"-artifact_prefix={findings}/"]
 atheris.Setup([sys.argv[0], corpus, *defaults, *flags], run, custom_mutator=mutate)
 atheris.Fuzz()

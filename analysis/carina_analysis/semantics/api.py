@@ -28,7 +28,6 @@ from carina_analysis.semantics.model.entities import Module, Parameter, UserFunc
 from carina_analysis.semantics.model.facts import Definition, Facts, Finding, Origin, Site, Status, Target
 from carina_analysis.semantics.model.graphs import components, reachable
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.limits import STACK_FRAMES
 from carina_analysis.semantics.model.queries import (
     Answer,
     Dialect,
@@ -56,7 +55,6 @@ __all__ = [
     "MAP",
     "PLUGIN_KEYS",
     "PRIMITIVES",
-    "STACK_FRAMES",
     "STATE_KEYS",
     "Answer",
     "Builtin",

@@ -1,18 +1,19 @@
-"""The analysis of each directory under each context that it is met in: made on demand, dropped when out of reach."""
+"""The analysis of each directory under each profile that it is met in: made on demand, dropped when out of reach."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.api import DirectoryAnalysis, Profile, neighbours, reachable
+from carina_analysis.semantics.api import DirectoryAnalysis, Profile, StateOf, neighbours, reachable
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.files import real
 from carina_analysis.workspace.profiles import Profiles
-from carina_analysis.workspace.sources import Sources
+from carina_analysis.workspace.reports import Diagnostic
+from carina_analysis.workspace.sources import SourceChange, Sources
 from carina_analysis.workspace.states import States
 
 _BATCH = 50
@@ -26,25 +27,20 @@ class _Batch(NamedTuple):
 
 
 class AnalysisStore:
-    """It is their host: they reach files and one another through it."""
+    """Makes and keeps the analyses. It is their `Host`: they reach files and one another through it."""
 
-    def __init__(
-        self,
-        sources: Sources,
-        states: States,
-        profiles: Profiles,
-        listener: Callable[[DirectoryAnalysis, Iterable[Path]], None],
-    ) -> None:
+    def __init__(self, sources: Sources, states: States, profiles: Profiles) -> None:
         self.profiles = profiles
-        self._sources = sources
-        self._states = states
-        self._listener = listener
+        self.sources = sources
+        self.states = states
+        self.on_dirty: list[Callable[[DirectoryAnalysis, Iterable[Path]], None]] = []
+        """Called with an analysis that has work to do, and the files in which its findings may have changed."""
         self._by_directory: dict[Path, dict[Profile, DirectoryAnalysis]] = {}
         self._backlogs: dict[DirectoryAnalysis, deque[_Batch]] = {}
         self._links: dict[tuple[Path, str], Path] = {}
 
     def analysis(self, directory: Path, profile: Profile | None = None) -> DirectoryAnalysis:
-        return self._indexed(self._begun(directory, profile or self.profiles.profile(directory)))
+        return self._indexed(self._created(directory, profile or self.profiles.profile(directory)))
 
     def linked(self, origin: DirectoryAnalysis, source: str, as_module: bool) -> DirectoryAnalysis:
         if (link := (origin.directory, source)) not in self._links:
@@ -52,26 +48,38 @@ class AnalysisStore:
         return self.analysis(self._links[link], origin.profile if as_module else None)
 
     def state(self, directory: Path, backend: Backend | Unreadable) -> State | None:
-        return self._states.known(directory, backend)
+        return self.states.known(directory, backend)
 
     def on_invalidated(self, analysis: DirectoryAnalysis, paths: Iterable[Path]) -> None:
-        self._listener(analysis, paths)
+        for callback in self.on_dirty:
+            callback(analysis, paths)
 
-    def of(self, directory: Path) -> list[DirectoryAnalysis]:
-        """Those that exist."""
+    def existing(self, directory: Path) -> list[DirectoryAnalysis]:
+        """The analyses that have been made of a directory, one for each profile."""
         return [self._indexed(analysis) for analysis in self._by_directory.get(directory, {}).values()]
 
-    def prepare(self, directory: Path) -> Iterator[None]:
+    def load_in_steps(self, directory: Path) -> Iterator[None]:
         """Parse and index a directory in small steps. It may be asked for, or edited, between any two."""
-        yield from self._sources.read_ahead(directory)
-        analysis = self._begun(directory, self.profiles.profile(directory))
+        yield from self.sources.read_ahead(directory)
+        analysis = self._created(directory, self.profiles.profile(directory))
         while self._index_more(analysis):
             yield
 
-    def describe(self, directory: Path) -> None:
-        """Pass on what of a directory cannot be read."""
-        for analysis in self.of(directory):
-            self._describe(analysis)
+    def apply(self, change: SourceChange) -> None:
+        """Pass a file's change on to the analyses of its directory."""
+        for analysis in self.existing(change.path.parent):
+            analysis.update(*change)
+            self._update_problems(analysis)
+
+    def update_problems(self, directory: Path) -> None:
+        """Tell the analyses of a directory which of its files cannot be read."""
+        for analysis in self.existing(directory):
+            self._update_problems(analysis)
+
+    def support_problems(self, analysis: DirectoryAnalysis) -> list[Diagnostic]:
+        """What is wrong with the settings, schema and state files that an analysis uses."""
+        analysis.answer(StateOf(analysis.directory))
+        return self.profiles.problems(analysis.profile) + self.states.problems(analysis.directory)
 
     def links_hold(self) -> Iterator[bool]:
         """For each `source`, whether it still leads where it did. A symbolic link on the way may have changed."""
@@ -92,13 +100,13 @@ class AnalysisStore:
             analysis.retire()
         return set(self._by_directory)
 
-    def _begun(self, directory: Path, profile: Profile) -> DirectoryAnalysis:
+    def _created(self, directory: Path, profile: Profile) -> DirectoryAnalysis:
         if profile not in self._by_directory.get(directory, ()):
-            documents = self._sources.folder(directory).documents
+            documents = self.sources.folder(directory).documents
             analysis = self._by_directory.setdefault(directory, {})[profile] = DirectoryAnalysis(
                 self, directory, profile
             )
-            self._describe(analysis)
+            self._update_problems(analysis)
             self._backlogs[analysis] = deque(
                 _Batch(path, document, document.chunks[first : first + _BATCH])
                 for path, document in documents.items()
@@ -119,8 +127,8 @@ class AnalysisStore:
         analysis.update(batch.path, batch.document, (), batch.chunks)
         return True
 
-    def _describe(self, analysis: DirectoryAnalysis) -> None:
-        folder = self._sources.folder(analysis.directory)
+    def _update_problems(self, analysis: DirectoryAnalysis) -> None:
+        folder = self.sources.folder(analysis.directory)
         if (analysis.problem, analysis.unreadable) != (folder.problem, set(folder.problems)):
             analysis.problem, analysis.unreadable = folder.problem, set(folder.problems)
             analysis.changed()

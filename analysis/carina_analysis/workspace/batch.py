@@ -34,12 +34,12 @@ def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
 
 
 def check(workspace: Workspace, directories: Sequence[Path]) -> Report:
-    workspace.add_configurations(directories)
-    workspace.finish()
-    files = workspace.files()
+    workspace.inputs.add_configurations(directories)
+    workspace.queue.finish()
+    files = workspace.reporter.files()
     return Report(
-        [diagnostic for path in files for diagnostic in workspace.diagnostics(path)],
-        [point for path in files for point in workspace.unchecked(path)],
+        [diagnostic for path in files for diagnostic in workspace.reporter.diagnostics(path)],
+        [point for path in files for point in workspace.reporter.unchecked(path)],
         {directory: max(map(_flows, views)) for directory, views in workspace.module_graph.by_directory.items()},
     )
 

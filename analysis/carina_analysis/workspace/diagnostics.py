@@ -36,14 +36,16 @@ def _within(path: Path, document: Document, site: Site) -> Location:
     return between(path, document, start + site.span[0], start + site.span[1])
 
 
-class Placing:
+class FileReport:
+    """The diagnostics and unchecked points of one source file that has been checked."""
+
     def __init__(self, path: Path, sources: Sources, module_graph: ModuleGraph, profiles: Profiles) -> None:
         self._path = path
         self._sources = sources
         self._folder = sources.folder(path.parent)
         self._document = self._folder.documents[path]
-        self._views = module_graph.by_directory.get(path.parent, [])
-        self._roles = module_graph
+        self._views = module_graph.views(path.parent)
+        self._graph = module_graph
         self._profiles = profiles
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -57,8 +59,8 @@ class Placing:
         """A module that is called owes nothing itself: its calls do."""
         points = [
             Unchecked(self._locate(placed.site), placed.obligation.reason, show_type(placed.obligation.sink))
-            for analysis in self._roles.speakers(self._views)
-            if analysis not in self._roles.called
+            for analysis in self._graph.reporting_in(self._path.parent)
+            if analysis not in self._graph.called
             for facts in analysis.facts_reporting_in(self._path)
             for placed in facts.unchecked
             if placed.site.unit.path == self._path
@@ -67,13 +69,13 @@ class Placing:
 
     def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
         collisions = {analysis: analysis.collisions(self._path) for analysis in self._views}
-        for analysis in self._roles.speakers(self._views):
+        for analysis in self._graph.reporting_in(self._path.parent):
             findings = [finding for facts in analysis.facts_reporting_in(self._path) for finding in facts.findings]
             if findings := collisions.get(analysis, []) + findings:
                 yield from self._shown(analysis, findings)
 
     def _shown(self, analysis: DirectoryAnalysis, findings: list[Finding]) -> Iterator[tuple[Finding, Diagnostic]]:
-        rules, imported = self._profiles.settings(analysis.profile).rules, analysis in self._roles.imported
+        rules, imported = self._profiles.settings(analysis.profile).rules, analysis in self._graph.imported
         for finding in findings:
             site, severity = finding.site, rules.get(finding.code, finding.severity)
             applies = site.unit.path == self._path and finding.as_module in (None, imported)

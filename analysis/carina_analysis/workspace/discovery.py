@@ -23,7 +23,7 @@ def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tup
         yield directory, listing
 
 
-class Explorer:
+class Discovery:
     """Searches the editor's folders in small steps, and again where the disk has changed."""
 
     def __init__(self, prepare: Callable[[Path], Iterator[None]], on_change: Callable[[], None]) -> None:

@@ -87,10 +87,10 @@ def blocks_in(folder: Folder) -> tuple[Block, ...]:
 
 
 def survey(
-    directory: Path, blocks: Iterable[Block], spoken_for: Container[str], files: PluginFiles, watch: Watch
+    directory: Path, blocks: Iterable[Block], from_files: Container[str], files: PluginFiles, watch: Watch
 ) -> Installed:
     """For a directory that has a lock. A provider that a schema file speaks for is not run."""
-    wanted = [block for block in blocks if block.provider not in spoken_for]
+    wanted = [block for block in blocks if block.provider not in from_files]
     outcomes = dict(_outcomes(directory, wanted, files, watch))
     return Installed(
         frozenset(outcome for outcome in outcomes.values() if isinstance(outcome, Plugin)),

@@ -47,15 +47,15 @@ class Profiles:
             file = next(filter(self.watch.add, candidates), None)
             if self._options.plugins and self.watch.add(directory / LOCK_NAME):
                 blocks = self._blocks[directory] = blocks_in(self._sources.folder(directory))
-                spoken_for = self._context(file, NOTHING.plugins).schemas.from_files
-                self._installed[directory] = survey(directory, blocks, spoken_for, self._plugin_files, self.watch)
-            self._by_directory[directory] = self._context(file, self.installed(directory).plugins)
+                from_files = self._shared_profile(file, NOTHING.plugins).schemas.from_files
+                self._installed[directory] = survey(directory, blocks, from_files, self._plugin_files, self.watch)
+            self._by_directory[directory] = self._shared_profile(file, self.installed(directory).plugins)
         return self._by_directory[directory]
 
     def installed(self, directory: Path) -> Installed:
         return self._installed.get(directory, NOTHING)
 
-    def follow_blocks(self, directory: Path) -> bool:
+    def update_plugins(self, directory: Path) -> bool:
         """After an edit of a provider block. Returns whether the directory's plugins, or the notices, have changed."""
         if directory not in self._blocks or self._blocks[directory] == blocks_in(self._sources.folder(directory)):
             return False
@@ -85,7 +85,7 @@ class Profiles:
             found.append(Diagnostic(location, Code.SCHEMA_DECODE.severity, Code.SCHEMA_DECODE, problem.message))
         return found
 
-    def _context(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:
+    def _shared_profile(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:
         if (file, plugins) not in self._by_file:
             settings = read_settings(file) if file else Settings()
             schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Change, Document
@@ -12,8 +12,15 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import SOURCE_BYTES, TOO_LARGE, FileProblem, list_directory, read_text
 from carina_analysis.workspace.watching import Watch
 
-Listener: TypeAlias = Callable[[Path, Document | None, Sequence[Chunk], Sequence[Chunk]], None]
-"""Hears of a file, its document (None once it has gone), and the chunks removed and added."""
+
+class SourceChange(NamedTuple):
+    """The chunks that a file has lost and gained."""
+
+    path: Path
+    document: Document | None
+    """None once the file has gone."""
+    removed: Sequence[Chunk]
+    added: Sequence[Chunk]
 
 
 @dataclass
@@ -24,10 +31,10 @@ class Folder:
 
 
 class Sources:
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self) -> None:
         self.watch = Watch()
         self.open_files: set[Path] = set()
-        self._listener = listener
+        self.on_change: list[Callable[[SourceChange], None]] = []
         self._folders: dict[Path, Folder] = {}
         self._parsed: dict[Path, Document] = {}
         """Of the directory that is being read ahead."""
@@ -86,7 +93,7 @@ class Sources:
         for path in folder.documents.keys() - listing.sources - self.open_files:
             self.watch.discard(path)
             folder.problems.pop(path, None)
-            self._listener(path, None, folder.documents.pop(path).chunks, ())
+            self._announce(SourceChange(path, None, folder.documents.pop(path).chunks, ()))
         for path in listing.sources:
             stale = path not in folder.documents or path == forced or self.watch.is_outdated(path)
             if stale and path not in self.open_files:
@@ -103,7 +110,11 @@ class Sources:
         else:
             document = folder.documents[path] = self._parsed.pop(path) if path in self._parsed else Document(text)
             document.replace(text)
-            self._listener(path, document, (), document.chunks)
+            self._announce(SourceChange(path, document, (), document.chunks))
 
     def _tell(self, path: Path, document: Document, change: Change) -> None:
-        self._listener(path, document, change.removed, change.added)
+        self._announce(SourceChange(path, document, change.removed, change.added))
+
+    def _announce(self, change: SourceChange) -> None:
+        for callback in self.on_change:
+            callback(change)

@@ -6,6 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
+from carina_analysis.recursion import raise_recursion_limit
 from carina_server.cli.status import Status
 from carina_server.cli.terminal import printable
 
@@ -45,6 +46,7 @@ def _run(arguments: list[str]) -> int:
     # Imports and batch runs keep nearly all that they allocate, so looking for cycles only costs time.
     # The server turns the collector on again.
     gc.disable()
+    raise_recursion_limit()
     if arguments in _PLAIN_SERVE:
         # This is how editors start us, so it does not wait for click to load.
         from carina_analysis.workspace.workspace import Options

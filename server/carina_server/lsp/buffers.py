@@ -60,7 +60,7 @@ class Buffers:
             return None
         if buffer.parked is None:
             del self._analysed[buffer.path]
-            self._workspace.close(buffer.path)
+            self._workspace.inputs.close(buffer.path)
             if twin := next((other for other in self._by_uri.values() if other.path == buffer.path), None):
                 self._analyse(twin)
         return buffer.path
@@ -72,7 +72,7 @@ class Buffers:
         twin = self._analysed.get(buffer.path)
         self._analysed[buffer.path] = buffer
         if twin is None:
-            self._workspace.open(buffer.path, text)
+            self._workspace.inputs.open(buffer.path, text)
         else:
             twin.parked = document.text if (document := self._workspace.document(buffer.path)) else ""
-            self._workspace.replace(buffer.path, text)
+            self._workspace.inputs.replace(buffer.path, text)

@@ -72,7 +72,7 @@ class Scheduler:
         """Returns the processor time that it took."""
         spent, more = 0.0, True
         try:
-            steps = (True for _ in self._workspace.poll())
+            steps = (True for _ in self._workspace.inputs.poll())
             while more:
                 began = time.thread_time()
                 more = self._run_slice(lambda: next(steps, False))
@@ -114,7 +114,7 @@ class Scheduler:
         if self._work_fuse.is_blown:
             return False
         try:
-            working = self._workspace.work()
+            working = self._workspace.queue.step()
         except Exception as error:
             self._failures.report("checking the workspace", error)
             self._work_fuse.strain()
@@ -125,21 +125,21 @@ class Scheduler:
     def _advance(self, path: Path) -> bool:
         """In steps, so that a keystroke need not wait for the checks that the one before it called for."""
         try:
-            return self._workspace.advance(path)
+            return self._workspace.queue.step_towards(path)
         except Exception as error:
             self._failures.report(f"checking {path.name}", error)
             return False
 
     def _is_ready(self, path: Path) -> bool:
         try:
-            return self._workspace.is_ready(path)
+            return self._workspace.queue.is_ready(path)
         except Exception as error:
             self._failures.report(f"checking {path.name}", error)
             return True
 
     def _collect(self) -> None:
         try:
-            self._enqueue(*self._workspace.take_stale())
+            self._enqueue(*self._workspace.queue.take_stale())
         except Exception as error:
             self._failures.report("checking the workspace", error)
 

@@ -72,7 +72,7 @@ class Session:
         return types.Position(position.line, self.column(path, position))
 
     def column(self, path: Path, position: Position) -> int:
-        before = self.workspace.line_text(path, position.line)[: position.column]
+        before = self.workspace.reporter.line_text(path, position.line)[: position.column]
         return position.column if before.isascii() else self.width(before)
 
     def width(self, text: str) -> int:

@@ -50,7 +50,7 @@ def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Acti
     first, last = document.position(start), document.position(end)
     touched = {
         (diagnostic.location, diagnostic.code): (finding, diagnostic)
-        for finding, diagnostic in workspace.findings(path)
+        for finding, diagnostic in workspace.reporter.findings(path)
         if diagnostic.location.start <= last and first <= diagnostic.location.end
     }
     found: dict[tuple[Rewrite, ...], Action] = {}

@@ -105,7 +105,7 @@ def dependents(
     workspace: Workspace, directories: Iterable[Path], through: Iterable[Namespace]
 ) -> list[DirectoryAnalysis]:
     """These directories, and then all whose sources lead to one of them, however indirectly."""
-    workspace.finish()  # They are known only once the folders have been searched.
+    workspace.queue.finish()  # They are known only once the folders have been searched.
     users: dict[Path, list[Path]] = {}
     for analysis in workspace.module_graph.reported:
         for namespace in through:

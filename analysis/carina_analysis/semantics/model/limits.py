@@ -9,8 +9,6 @@ LONG_LOOP = 100
 CALL_DEPTH = 64
 CALLS = 1_000
 """Of user functions, within one outermost call."""
-STACK_FRAMES = 20_000
-"""Room for all the nesting that the other limits allow."""
 INT_RANGE = range(-(2**63), 2**63)
 
 TOO_LARGE = f"this value is larger than the limit of {VALUE_BYTES // 1_000_000} MB"

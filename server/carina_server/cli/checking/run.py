@@ -60,7 +60,7 @@ def _secret_columns(crew: Crew) -> dict[Place, list[range]]:
 
 
 def _texts(workspace: Workspace, places: set[Place]) -> dict[Place, str]:
-    return {place: workspace.line_text(*place) for place in places}
+    return {place: workspace.reporter.line_text(*place) for place in places}
 
 
 def _source_bytes(directory: Path) -> int:

@@ -12,6 +12,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, NoReturn
 
+from carina_analysis.recursion import raise_recursion_limit
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.cli.checking.crew import A, Job
@@ -96,6 +97,7 @@ def _for_children() -> Iterator[None]:
 def _serve(pipe: Connection, options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not hand this down.
     gc.disable()
+    raise_recursion_limit()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     workspace = Workspace(options)
     with suppress(EOFError, OSError):

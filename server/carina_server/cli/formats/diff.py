@@ -28,8 +28,8 @@ def print_diff(workspace: Workspace, changes: dict[Path, tuple[str, str]]) -> No
 
 def _masked(workspace: Workspace, texts: dict[Path, str]) -> dict[Path, list[str]]:
     for path, text in texts.items():
-        workspace.open(path, text)
-    workspace.finish()
+        workspace.inputs.open(path, text)
+    workspace.queue.finish()
     columns = find_secrets(workspace).columns
     return {
         path: [_mask(line.decode(), columns.get((path, number), [])) for number, line in enumerate(_lines(text))]

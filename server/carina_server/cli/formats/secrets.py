@@ -48,7 +48,7 @@ class Secrets(NamedTuple):
 
 def find_secrets(workspace: Workspace, arguments: frozenset[str] = frozenset()) -> Secrets:
     """`arguments` are known to be secret from modules outside this workspace."""
-    documents = {path: document for path in workspace.files() if (document := workspace.document(path))}
+    documents = {path: document for path in workspace.reporter.files() if (document := workspace.document(path))}
     homes = [_Home(path, document, chunk) for path, document in documents.items() for chunk in document.chunks]
     found, names = defaultdict(list), set(arguments)
     for home, start, end in _secret_spans(homes, names):

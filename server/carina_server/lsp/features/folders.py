@@ -20,11 +20,11 @@ def register(session: Session) -> None:
         if (folder := file_of(uri)) is not None:
             session.buffers.spellings.learn(uri)
             folders[folder] = path_of(uri)
-            session.workspace.add_folder(folders[folder])
+            session.workspace.inputs.add_folder(folders[folder])
 
     def remove(uri: str) -> None:
         if (folder := file_of(uri)) in folders and (path := folders.pop(folder)) not in folders.values():
-            session.workspace.remove_folder(path)
+            session.workspace.inputs.remove_folder(path)
 
     def start() -> None:
         for uri in _roots(session.greeting):
@@ -49,7 +49,7 @@ def register(session: Session) -> None:
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
         session.scheduler.changed()
         for change in params.changes:
-            session.workspace.disk_changed(path_of(change.uri))
+            session.workspace.inputs.disk_changed(path_of(change.uri))
 
 
 def _roots(greeting: types.InitializeParams) -> list[str]:

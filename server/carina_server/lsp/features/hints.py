@@ -39,7 +39,7 @@ def register(session: Session) -> None:
         ]
 
     def points(path: Path) -> list[Unchecked]:
-        return session.workspace.unchecked(path) if session.settings.hints.unchecked else []
+        return session.workspace.reporter.unchecked(path) if session.settings.hints.unchecked else []
 
     @session.server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     def on_hints(params: types.InlayHintParams) -> list[types.InlayHint]:

@@ -19,10 +19,10 @@ def register(session: Session) -> None:
     permitted = session.workspace.options.plugins
 
     def follow_setting() -> None:
-        session.workspace.use_plugins(permitted and session.settings.plugins)
+        session.workspace.inputs.use_plugins(permitted and session.settings.plugins)
         session.scheduler.changed()
 
-    session.workspace.use_plugins(permitted and session.settings.plugins)
+    session.workspace.inputs.use_plugins(permitted and session.settings.plugins)
     session.on_settings.append(follow_setting)
     session.workspace.plugin_files.on_unread = _Reader(session).wake
 
@@ -74,7 +74,7 @@ class _Reader:
     def _hand_over(self) -> None:
         if self._held and not self._session.server.protocol.is_shut_down:
             self._held.clear()
-            self._session.workspace.plugins_changed()
+            self._session.workspace.inputs.plugins_changed()
             self._session.scheduler.changed()
 
 

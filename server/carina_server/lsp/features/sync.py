@@ -27,9 +27,9 @@ def register(session: Session) -> None:
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 start, end = sorted(session.offset(document, at) for at in (change.range.start, change.range.end))
-                session.workspace.edit(path, start, end, change.text)
+                session.workspace.inputs.edit(path, start, end, change.text)
             else:
-                session.workspace.replace(path, change.text)
+                session.workspace.inputs.replace(path, change.text)
         announce(path)
         session.scheduler.edited(path)
 

@@ -27,7 +27,7 @@ def register(session: Session) -> None:
                     "reason": point.reason.value,
                     "remedy": REMEDIES[point.reason],
                 }
-                for point in workspace.unchecked(path)
+                for point in workspace.reporter.unchecked(path)
             ]
             await give_way()
         return found

@@ -1,0 +1,154 @@
+"""The work that is left to do in a workspace, in small steps."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from carina_analysis.semantics.api import DirectoryAnalysis
+from carina_analysis.workspace.analysis_store import AnalysisStore
+from carina_analysis.workspace.discovery import Discovery
+from carina_analysis.workspace.module_graph import Imports, ModuleGraph, imports_of
+from carina_analysis.workspace.reports import Diagnostic
+
+
+class WorkQueue:
+    """Finds the roots and their modules, checks them, and keeps track of the files whose diagnostics are stale.
+
+    A root is a directory that was named, that discovery found, or that has an open file.
+    """
+
+    def __init__(self, store: AnalysisStore) -> None:
+        self.module_graph = ModuleGraph([], {})
+        self.discovery = Discovery(store.load_in_steps, self._outdate_graph)
+        self._store = store
+        self._named: set[Path] = set()
+        self._roots: dict[Path, DirectoryAnalysis] = {}
+        self._imports: dict[DirectoryAnalysis, Imports] = {}
+        self._is_graph_outdated = False
+        # These two dictionaries serve as ordered sets.
+        self._imports_to_read: dict[DirectoryAnalysis, None] = {}
+        self._to_check: dict[DirectoryAnalysis, None] = {}
+        self._stale: set[Path] = set()
+        self._support_problems: dict[DirectoryAnalysis, list[Diagnostic]] = {}
+        """What was wrong with each analysis's settings, schema and state files when it was last checked."""
+        store.on_dirty.append(self.enqueue)
+
+    # Doing the work
+
+    def step(self) -> bool:
+        """Do one small step of what nobody is waiting for. Returns False if nothing was left."""
+        if self._imports_to_read:
+            self._read_imports(self._imports_to_read.popitem()[0])
+        elif self._is_graph_outdated:
+            self.update_graph()
+        elif self._to_check:
+            self._check_more(next(iter(self._to_check)))
+        else:
+            return self.discovery.step()
+        return True
+
+    def step_towards(self, path: Path) -> bool:
+        """Do one small step of what a file's diagnostics need. Returns False if no more is needed."""
+        for analysis in self.module_graph.views(path.parent):
+            if not analysis.is_checked(path):
+                analysis.step(path)
+                return not self._is_checked(path)
+        return False
+
+    def finish(self) -> None:
+        """Do all the work that is left."""
+        while self.step():
+            if self._is_graph_current():
+                for analysis in list(self._to_check):
+                    if analysis in self.module_graph.reported:
+                        analysis.ensure_checked()
+                    self._check_more(analysis)
+
+    def is_ready(self, path: Path) -> bool:
+        """Whether a file's diagnostics can be had without further work."""
+        return self._is_graph_current() and self._is_checked(path)
+
+    def take_stale(self) -> set[Path]:
+        """The files whose diagnostics may have changed since the last call."""
+        stale, self._stale = self._stale, set()
+        return stale
+
+    # Adding to it
+
+    def enqueue(self, analysis: DirectoryAnalysis, paths: Iterable[Path] = ()) -> None:
+        """Have an analysis looked at again. What it reports in `paths` may have changed."""
+        self._imports_to_read[analysis] = self._to_check[analysis] = None
+        if analysis in self.module_graph.reported:
+            self._stale.update(paths)
+
+    def mark_stale(self, paths: Iterable[Path]) -> None:
+        self._stale.update(paths)
+
+    def add_roots(self, directories: Iterable[Path]) -> None:
+        self._named.update(directories)
+        self.update_graph()
+
+    def is_root(self, directory: Path) -> bool:
+        return directory in self._roots
+
+    def update_graph(self) -> None:
+        """Make the module graph anew, and enqueue each analysis whose role in it has changed."""
+        self._is_graph_outdated = False
+        directories = self._named | self.discovery.found | {path.parent for path in self._store.sources.open_files}
+        former_roots, self._roots = self._roots, {}
+        for directory in sorted(directories, key=str):
+            root = self._roots[directory] = self._store.analysis(directory)
+            if root is not former_roots.get(directory):
+                self._imports_to_read[root] = None
+        before, self.module_graph = self.module_graph, ModuleGraph(list(self._roots.values()), self._imports)
+        for analysis in before.reported | self.module_graph.reported:
+            if before.role(analysis) != self.module_graph.role(analysis):
+                self._stale.update(analysis.index.documents, analysis.files_with_findings())
+                self.enqueue(analysis)
+
+    # Letting go
+
+    def restart(self) -> None:
+        """Begin again after the store has dropped its analyses."""
+        self._imports = {}
+        self.update_graph()
+
+    def prune(self) -> set[DirectoryAnalysis]:
+        """Forget the analyses that are neither roots nor reported. Returns those that are still needed."""
+        needed = {*self._roots.values(), *self.module_graph.reported}
+        self._imports = {analysis: imports for analysis, imports in self._imports.items() if analysis in needed}
+        return needed.union(*self._imports.values())
+
+    def clear(self) -> None:
+        """Forget every analysis."""
+        self.module_graph = ModuleGraph([], {})
+        for held in (self._roots, self._imports, self._imports_to_read, self._to_check, self._support_problems):
+            held.clear()
+
+    def _outdate_graph(self) -> None:
+        self._is_graph_outdated = True
+
+    def _is_graph_current(self) -> bool:
+        return not (self._imports_to_read or self._is_graph_outdated)
+
+    def _is_checked(self, path: Path) -> bool:
+        return all(analysis.is_checked(path) for analysis in self.module_graph.views(path.parent))
+
+    def _read_imports(self, analysis: DirectoryAnalysis) -> None:
+        if analysis in self.module_graph.reported or analysis is self._roots.get(analysis.directory):
+            imports = imports_of(analysis)
+            if imports != self._imports.get(analysis, {}):
+                self._imports[analysis] = imports
+                self._outdate_graph()
+
+    def _check_more(self, analysis: DirectoryAnalysis) -> None:
+        is_reported = analysis in self.module_graph.reported
+        if is_reported and not analysis.is_checked():
+            analysis.step()
+            return
+        del self._to_check[analysis]
+        before = self._support_problems.pop(analysis, [])
+        problems = self._store.support_problems(analysis) if is_reported else []
+        if problems:
+            self._support_problems[analysis] = problems
+        if problems != before:
+            self._stale.update(problem.location.path for problem in before + problems)

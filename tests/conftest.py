@@ -1,0 +1,3 @@
+from carina_analysis.recursion import raise_recursion_limit
+
+raise_recursion_limit()
