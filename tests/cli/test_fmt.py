@@ -66,6 +66,15 @@ def test_a_failed_write_leaves_the_old_text_and_no_litter(project, run, monkeypa
     assert [path.read_text() for path in project.iterdir()] == [UNTIDY]
 
 
+def test_a_block_name_that_another_attribute_has_is_neither_used_nor_suggested(project, run):
+    listed = "private_ip_addresses = [{ primary = false, private_ip_address = '10.2.0.9' }]"
+    write(project, f"awscc.ec2.NetworkInterface {{ subnet_id = 'subnet-00112233' {listed} }}\n")
+    assert "prefer-blocks" not in run("check", "--format", "json").out
+    assert run("fmt").status == 0
+    assert "private_ip_addresses = [{" in (project / "main.crn").read_text()
+    assert run("check").status == 0
+
+
 def test_lists_become_blocks_only_where_a_schema_says_so(project, run):
     write(project, LISTED)
     run("fmt", "--no-catalog")

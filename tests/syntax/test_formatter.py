@@ -37,8 +37,38 @@ def test_layout(text, expected):
     assert format_text(expected) == expected
 
 
-def block_names(resource_type, path):
-    return {("a.B", ("rules",)): "rule", ("a.B", ("rule", "ports")): "port"}.get((resource_type, path))
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("for x in y{let a=x m{}}", "for x in y {\n    let a = x\n\n  m {}\n}\n"),
+        ("if c{m{a=1}}else{m{}}", "if c {\n    m {\n    a = 1\n  }\n\n} else {\n    m {}\n\n}\n"),
+        ("a.B{x=if c{let d=1 d}}", "a.B {\n  x = if c {\n        let d = 1\n\n    d\n  }\n}\n"),
+        ("if c{let d=1 # e\n# f\nd}", "if c {\n    let d = 1  # e\n\n  # f\n  d\n}\n"),
+        ("fn f(){let a=1 a}", "fn f() {\n  let a = 1\n  a\n}\n"),
+    ],
+)
+def test_branches_have_the_layout_that_carina_would_restore(text, expected):
+    assert format_text(text) == expected
+    assert format_text(expected) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("let a=a.B{x=1} IGNORE\n", "let a = a.B {x=1}  IGNORE\n"),
+        ("a.B{\nIGNORE\nx={y=1}\nz=2}", "a.B {\n  IGNORE\n  x = {y=1}\n\n  z = 2\n}\n"),
+        ("a.B{\nx=1 y=2 IGNORE\n}\n", "a.B{\nx=1 y=2 IGNORE\n}\n"),
+        ("IGNORE\nlet a=f(\n1)\n", "IGNORE\nlet a=f(\n1)\n"),
+    ],
+)
+def test_an_ignore_comment_covers_the_same_code_afterwards(text, expected):
+    text, expected = (each.replace("IGNORE", "# carina-ls: ignore[c]") for each in (text, expected))
+    assert format_text(text) == expected
+    assert format_text(expected) == expected
+
+
+def block_names(resource, path):
+    return {("rules",): "rule", ("rules", "ports"): "port", ("elses",): "else"}.get(path)
 
 
 def test_lists_become_blocks():
@@ -49,7 +79,20 @@ def test_lists_become_blocks():
 
 
 @pytest.mark.parametrize(
-    "body", ["rules=[]", "rules=[{},x]", "rules=[{} /* c */]", "rule{} rules=[{}]", "x=provider rules=[{}]"]
+    "body",
+    [
+        "rules=[]",
+        "rules=[{},x]",
+        "rules=[{} /* c */]",
+        "rule{} rules=[{}]",
+        "x=provider rules=[{}]",
+        "x=if c{1} elses=[{a=1}]",
+        "rules=[{}] rules=[{}]",
+        "rules=f([{}])",
+        "x=m{rules=[{}]}",
+        "let x={rules=[{}]}",
+        "\n# carina-ls: ignore[x]\nrules=[{}]",
+    ],
 )
 def test_lists_that_must_stay(body):
     assert format_text(f"a.B{{{body}}}", block_names) == format_text(f"a.B{{{body}}}")

@@ -1,25 +1,25 @@
 """Prints one undamaged statement in Carina's layout."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.ignore_comments import IgnoreComments
 from carina_analysis.syntax.phrases import phrase
 from carina_analysis.syntax.trivia import Gap, Trivia
 
-BlockNames: TypeAlias = Callable[[str, tuple[str, ...]], str | None]
-"""Given a resource type and the keys that lead to one of its attributes, as written, that attribute's block name."""
-
+_INDENT = "  "
 _NEEDS_DOUBLE_QUOTES = re.compile(r"""\$\{|'|\\[nrt"$]""")
 _FIRST_WORD = re.compile(r"\w+|.", re.DOTALL)
-_TAKES_NEXT_BLOCK = re.compile(r"\b(?:provider|wait|if|for)\Z")
 
 
 class _Style(Enum):
+    """How the entries between braces are aligned, and which blank lines they keep."""
+
     BODY = auto()
     """Aligned in groups, which blank lines and maps part."""
     REWRITTEN = auto()
@@ -29,6 +29,7 @@ class _Style(Enum):
     TIGHT = auto()
     """One width; no blank lines."""
     UNALIGNED = auto()
+    """No padding; no blank lines."""
 
 
 class _Place(NamedTuple):
@@ -41,32 +42,48 @@ class _Place(NamedTuple):
         return _Place(self.owner, (*self.path, key))
 
 
+class Printed(NamedTuple):
+    """A statement's new text, and the two ways in which its tree is meant to differ from the old one."""
+
+    text: str
+    blocks: Mapping[tree.Attribute, str]
+    """The attributes that have become blocks, with the name of those."""
+    sorted_lists: Mapping[tree.List, tuple[tree.Expression, ...]]
+    """The items of each `depends_on`, in their new order."""
+
+
 _NOWHERE = _Place()
 _STYLES: dict[type, _Style] = {tree.StateBlock: _Style.UNALIGNED, tree.Wait: _Style.TIGHT, tree.Parameter: _Style.TIGHT}
 _CONDITIONS = ((tree.Wait, ("until",)), (tree.Parameter, ("validation", "condition")))
+_SET_OFF: dict[type, tuple[type, ...]] = {tree.For: (tree.Let,), tree.If: (tree.Let, tree.ModuleCall)}
+"""The entries of a branch that `carina fmt` indents twice and follows with a blank line.
+
+It looks like an accident, but with any other layout each formatter would undo the other's work.
+"""
 
 
 class Printer:
-    """With `rearrange` it also sorts `depends_on` and turns lists into blocks, the two changes to the tree."""
+    """Prints the statement of one chunk, once.
 
-    def __init__(self, chunk: Chunk, rearrange: bool, blocks: BlockNames | None) -> None:
+    It writes the lists of `blocks` as blocks, where no comment is in the way.
+    """
+
+    def __init__(self, chunk: Chunk, blocks: Mapping[tree.Attribute, str], sorts_dependencies: bool) -> None:
+        self._chunk = chunk
         self._text = chunk.text
-        self._statement = chunk.statement
         self._trivia = Trivia(chunk)
-        self._rearrange = rearrange
-        self._blocks = blocks if rearrange else None
+        self._ignores = IgnoreComments(chunk)
+        self._possible_blocks = blocks
+        self._sorts_dependencies = sorts_dependencies
+        self._blocks: dict[tree.Attribute, str] = {}
+        self._sorted_lists: dict[tree.List, tuple[tree.Expression, ...]] = {}
         self._output: list[str] = []
         self._depth = 0
         self._line_is_over = False
-        self._heredoc_ends = {
-            node.end
-            for node in (tree.walk(chunk.statement) if chunk.statement and "<<" in chunk.text else ())
-            if isinstance(node, tree.String | tree.Key) and chunk.text[node.start] == "<"
-        }
 
-    def statement(self, node: tree.Statement) -> str:
+    def statement(self, node: tree.Statement) -> Printed:
         self._node(node)
-        return "".join(self._output)
+        return Printed("".join(self._output), self._blocks, self._sorted_lists)
 
     def _write(self, text: str) -> None:
         if self._line_is_over:
@@ -75,12 +92,20 @@ class Printer:
         self._output.append(text)
 
     def _new_line(self, blank: bool = False) -> None:
-        self._output.append("\n" * (1 + blank) + "  " * self._depth)
+        self._output.append(("\n\n" if blank else "\n") + _INDENT * self._depth)
         self._line_is_over = False
 
     def _copy(self, node: tree.Node) -> None:
         self._write(self._trivia.as_written(node.start, node.end))
-        self._line_is_over = node.end in self._heredoc_ends
+        self._line_is_over = self._ends_with_heredoc(node)
+
+    def _ends_with_heredoc(self, node: tree.Node) -> bool:
+        while not isinstance(node, tree.String | tree.Key):
+            children = tree.children(node)
+            if not children or children[-1].end != node.end:
+                return False
+            node = children[-1]
+        return self._text[node.start] == "<"
 
     def _node(self, node: tree.Node, place: _Place = _NOWHERE) -> None:
         match node:
@@ -90,8 +115,6 @@ class Printer:
                 self._list(node)
             case tree.Body():
                 self._braces(node, node.entries, _Style.MAP, place)
-            case tree.Branch():
-                self._braces(node, (*node.lets, node.result), _Style.UNALIGNED, _NOWHERE)
             case tree.Arguments() | tree.Outputs():
                 self._interface(node)
             case _ if self._holds_loose_comment(node) or not (pieces := phrase(node)):
@@ -104,11 +127,14 @@ class Printer:
                         self._copy(piece)
                     elif isinstance(piece, tree.Body) and piece is getattr(node, "body", None):
                         self._body(node, piece, place)
+                    elif isinstance(piece, tree.Branch):
+                        entries = (*piece.lets, piece.result)
+                        self._braces(piece, entries, _Style.UNALIGNED, set_off=_SET_OFF.get(type(node), ()))
                     else:
                         self._node(piece)
 
     def _holds_loose_comment(self, node: tree.Node) -> bool:
-        """Such a comment has no place in the layout, so the node stays as it is written."""
+        """Whether a comment stands between a node's children. The layout has no place for one there."""
         inside = len(self._trivia.comments_in(node.start, node.end))
         return inside > 0 and inside > sum(len(self._trivia.comments_in(c.start, c.end)) for c in tree.children(node))
 
@@ -122,27 +148,37 @@ class Printer:
     def _body(self, owner: tree.Node, body: tree.Body, place: _Place) -> None:
         place = place.below(owner.key.text) if isinstance(owner, tree.Block) else _Place(owner)
         style = _STYLES.get(type(place.owner), _Style.BODY)
-        always_open = owner is self._statement and isinstance(owner, tree.Provider | tree.Backend)
+        always_open = owner is self._chunk.statement and isinstance(owner, tree.Provider | tree.Backend)
         self._braces(body, body.entries, style, place, always_open)
 
     def _interface(self, node: tree.Arguments | tree.Outputs) -> None:
-        keyword = node.keyword if isinstance(node, tree.Outputs) else "arguments"
+        keyword = tree.keyword(node)
         header = self._trivia.gap(node.start + len(keyword), node.entries[0].start if node.entries else node.end)
         if "{" not in header.spaces[0]:
             self._copy(node)
             return
         self._write(keyword + " ")
         braces = tree.Node(self._text.index("{", node.start), node.end)
-        self._braces(braces, node.entries, _Style.TIGHT, _NOWHERE)
+        self._braces(braces, node.entries, _Style.TIGHT)
 
     def _gaps(self, brackets: tree.Node, items: Sequence[tree.Node]) -> list[Gap]:
-        """Before each item, and after the last."""
+        """The gap before each item, and after the last."""
         edges = [brackets.start + 1, *(edge for item in items for edge in (item.start, item.end)), brackets.end - 1]
         return [self._trivia.gap(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
     def _braces(
-        self, braces: tree.Node, entries: Sequence[tree.Node], style: _Style, place: _Place, always_open: bool = False
+        self,
+        braces: tree.Node,
+        entries: Sequence[tree.Node],
+        style: _Style,
+        place: _Place = _NOWHERE,
+        always_open: bool = False,
+        set_off: tuple[type, ...] = (),
     ) -> None:
+        # Spread over several lines, the entries would leave the one line that an ignore comment covers.
+        if entries and self._ignores.codes_at(braces.start) and not self._chunk.is_multiline(braces):
+            self._copy(braces)
+            return
         gaps = self._gaps(braces, entries)
         if not (entries or gaps[0].comments or always_open or style in (_Style.TIGHT, _Style.UNALIGNED)):
             self._write("{}")
@@ -150,33 +186,44 @@ class Printer:
         trailing = [
             gap.on_first_line() if index and style is not _Style.MAP else gap.pinned() for index, gap in enumerate(gaps)
         ]
-        names = [self._block_name(entries, index, place) for index in range(len(entries))]
-        blanks = [
-            False,
-            *(_blank_between(*pair, gaps[i], trailing[i], style) for i, pair in enumerate(pairwise(entries), 1)),
-        ]
+        names = [self._block_name(entry) for entry in entries]
+        # Whether a blank line opens each gap.
+        blanks = [False]
+        for index, (above, below) in enumerate(pairwise(entries), 1):
+            blanks.append(
+                isinstance(above, set_off) or _blank_between(above, below, gaps[index], trailing[index], style)
+            )
         widths = self._widths(
             [None if name else entry for name, entry in zip(names, entries, strict=True)], blanks, style
         )
-        blanks[len(entries) :] = [bool(entries) and style is _Style.MAP and gaps[-1].has_blank_line]
+        if entries:
+            has_final_comment = trailing[-1] < len(gaps[-1].comments)
+            keeps_blank = style is _Style.MAP and has_final_comment and gaps[-1].has_blank_line
+            blanks.append(keeps_blank or isinstance(entries[-1], set_off))
         self._write("{")
         self._depth += 1
-        for index, gap in enumerate(gaps):
-            blank = blanks[index]
-            for comment in gap.comments[: trailing[index]]:
-                self._write("  " + comment)
-            for comment in gap.comments[trailing[index] :]:
-                self._new_line(blank)
-                self._write(comment)
-                blank = False
-            if index < len(entries):
-                self._new_line(blank)
-                self._entry(entries[index], widths[index], names[index], place)
+        for index, entry in enumerate(entries):
+            self._new_line(self._comments(gaps[index], trailing[index], blanks[index]))
+            if isinstance(entry, set_off):
+                self._write(_INDENT * self._depth)
+            self._entry(entry, widths[index], names[index], place)
+        blank = self._comments(gaps[-1], trailing[-1], blanks[-1])
         self._depth -= 1
-        self._new_line()
+        self._new_line(blank)
         self._write("}")
 
+    def _comments(self, gap: Gap, trailing: int, blank: bool) -> bool:
+        """Writes a gap's comments, the first `trailing` on the current line. Returns whether `blank` is still due."""
+        for comment in gap.comments[:trailing]:
+            self._write("  " + comment)
+        for comment in gap.comments[trailing:]:
+            self._new_line(blank)
+            self._write(comment)
+            blank = False
+        return blank
+
     def _widths(self, entries: list[tree.Node | None], blanks: list[bool], style: _Style) -> list[int]:
+        """For each entry, the width that its key is padded to."""
         groups: list[list[int]] = [[]]
         for entry, blank in zip(entries, blanks, strict=False):
             if blank and style is not _Style.MAP:
@@ -186,7 +233,10 @@ class Printer:
             if isinstance(key, tree.Key) and key.quoted and style is not _Style.MAP:
                 counts = False
             groups[-1].append(self._width(key) if key and counts else 0)
-        return [width for group in groups for width in [max(group, default=0)] * len(group)]
+        widths: list[int] = []
+        for group in groups:
+            widths += [max(group, default=0)] * len(group)
+        return widths
 
     def _width(self, key: tree.Node) -> int:
         return len(self._text[key.start : key.end].encode("utf-8", "surrogatepass"))
@@ -196,6 +246,7 @@ class Printer:
         if not key or self._holds_loose_comment(entry):
             self._node(entry, place if isinstance(entry, tree.Block) else _NOWHERE)
         elif block_name and isinstance(entry, tree.Attribute) and isinstance(entry.value, tree.List):
+            self._blocks[entry] = block_name
             self._as_blocks(entry.value, block_name, place)
         else:
             self._node(key)
@@ -219,26 +270,18 @@ class Printer:
             return
         inside = place if isinstance(place.owner, tree.Resource) else _NOWHERE
         if isinstance(value, tree.List):
-            in_order = self._rearrange and where == (tree.Resource, ("directives", "depends_on"))
+            in_order = self._sorts_dependencies and where == (tree.Resource, ("directives", "depends_on"))
             self._list(value, inside, in_order, one_line=where == (tree.Wait, ("depends_on",)))
         else:
             self._node(value, inside)
 
-    def _block_name(self, entries: Sequence[tree.Node], index: int, place: _Place) -> str | None:
-        """If the entry is a list of maps that can safely become blocks, their name."""
-        entry = entries[index]
-        if not (self._blocks and isinstance(place.owner, tree.Resource) and isinstance(entry, tree.Attribute)):
+    def _block_name(self, entry: tree.Node) -> str | None:
+        """The name of the blocks that an entry is to be written as, if any."""
+        if not isinstance(entry, tree.Attribute) or entry not in self._possible_blocks:
             return None
-        maps = entry.value
-        if not (isinstance(maps, tree.List) and maps.items and all(isinstance(m, tree.Body) for m in maps.items)):
+        if self._holds_loose_comment(entry) or self._holds_loose_comment(entry.value):
             return None
-        if self._holds_loose_comment(entry) or self._holds_loose_comment(maps):
-            return None
-        if index and _TAKES_NEXT_BLOCK.search(self._text, entries[index - 1].start, entries[index - 1].end):
-            return None
-        name = self._blocks(place.owner.type.text, (*place.path, entry.key.text))
-        keys = [other.key.text for other in entries if isinstance(other, tree.Attribute | tree.Block)]
-        return name if sum(key in (name, entry.key.text) for key in keys) == 1 else None
+        return None if self._ignores.codes_at(entry.start) else self._possible_blocks[entry]
 
     def _as_blocks(self, maps: tree.List, name: str, place: _Place) -> None:
         for index, item in enumerate(maps.items):
@@ -258,20 +301,25 @@ class Printer:
         ]
         if in_order:
             rows.sort(key=lambda row: _FIRST_WORD.findall(self._text, row[0].start, row[0].end)[0])
+            self._sorted_lists[node] = tuple(item for item, _, _ in rows)
         self._write(" ".join(["[", *gaps[0].comments[: kept[0]]]))
-        self._depth += spread
+        depth = self._depth
+        if spread:
+            self._depth += 1
         for index, (item, above, beside) in enumerate(rows):
             for comment in above:
                 self._separate(spread, "")
                 self._write(comment if spread else comment + " ")
             self._separate(spread, "")
             self._node(item, place)
-            if spread or index + 1 < len(rows):
-                self._write(" ".join([",", *beside]) if spread else ", ")
+            if spread:
+                self._write(" ".join([",", *beside]))
+            elif index + 1 < len(rows):
+                self._write(", ")
         for comment in gaps[-1].comments[kept[-1] :]:
             self._separate(spread, " " if rows else "")
             self._write(comment)
-        self._depth -= spread
+        self._depth = depth
         self._separate(spread, "")
         self._write("]")
 
@@ -291,7 +339,10 @@ def _aligned_key(entry: tree.Node | None) -> tree.Key | tree.Name | None:
 
 
 def _blank_between(above: tree.Node, below: tree.Node, gap: Gap, trailing: int, style: _Style) -> bool:
-    """In a body, Carina moves a blank line from below a comment to above it, and drops it on the next run."""
+    """Whether a blank line parts two entries.
+
+    In a body, Carina moves a blank line from below a comment to above it, and drops it on the next run.
+    """
     if style is _Style.MAP:
         return gap.has_blank_line
     if style is _Style.BODY and gap.ends_with_blank_line and trailing == len(gap.comments):

@@ -4,9 +4,9 @@ import re
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.blocks import lists_with_block_names
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked
+from carina_analysis.typesystem.block_names import block_name_at
 from carina_analysis.typesystem.codes import Code
 
 _BETTER_PIPED = frozenset({"join", "split", "map", "concat", "replace"})
@@ -35,21 +35,7 @@ def check_pipe(ctx: EvalContext, callee: tree.Name) -> None:
         ctx.lint(Code.PREFER_PIPE, callee, f"this reads better as a pipe: `value |> {callee.text}(…)`")
 
 
-def check_blocks(ctx: EvalContext, body: tree.Body, checked: Checked) -> None:
-    """Lists of maps that the schema lets one write as blocks."""
-    fields = {where: field for where, field in checked.keys if field.block_name}
-    for node in tree.walk(body) if fields and _has_list_of_maps(checked.value) else ():
-        if isinstance(node, tree.Attribute) and isinstance(node.value, tree.List) and node.value.items:
-            field = fields.get((node.key.start, node.key.end))
-            maps = all(isinstance(item, tree.Body) for item in node.value.items)
-            if field and maps and isinstance(t.unfold(field.type), t.List):
-                ctx.lint(
-                    Code.PREFER_BLOCKS, node.key, f"this list can be written as `{field.block_name} {{ … }}` blocks"
-                )
-
-
-def _has_list_of_maps(value: v.Value) -> bool:
-    if value.written is None or not isinstance(value.data, (v.Items, v.Entries)):
-        return False
-    listed = isinstance(value.data, v.Items) and value.written.form is v.Form.BRACKETS
-    return any((listed and isinstance(part.data, v.Entries)) or _has_list_of_maps(part) for part in value.data.parts)
+def check_blocks(ctx: EvalContext, resource: tree.Resource, schema: t.ResourceType) -> None:
+    """Reports the lists of maps that the schema lets one write as blocks."""
+    for attribute, name in lists_with_block_names(resource, lambda _, keys: block_name_at(schema.body, keys)).items():
+        ctx.lint(Code.PREFER_BLOCKS, attribute.key, f"this list can be written as `{name} {{ … }}` blocks")

@@ -37,7 +37,7 @@ def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
         checked = ctx.record(flow_body(written, found, rules))
         ctx.facts.types[span(node.type)] = t.Handle(found)
         if not ctx.expanding:
-            check_blocks(ctx, node.body, checked)
+            check_blocks(ctx, node, found)
         written = checked.value
     else:
         _flow_untyped(ctx, written, found)
