@@ -22,7 +22,10 @@ def test_every_code_has_one_page_under_its_severity_and_the_reverse():
     assert sorted(found) == sorted((code, HEADINGS[code.severity]) for code in Code)
 
 
-@pytest.mark.parametrize(("code", "page"), pages().items(), ids=pages())
+WITH_EXAMPLES = {code: page for code, page in pages().items() if code != Code.INTERNAL_ERROR}
+
+
+@pytest.mark.parametrize(("code", "page"), WITH_EXAMPLES.items(), ids=WITH_EXAMPLES)
 def test_a_pages_example_gives_its_code_and_no_other(check, code, page):
     meaning, example, remedy = re.split(r"^```(?:crn)?\n", page.markdown, flags=re.MULTILINE)
     assert meaning.strip() and remedy.strip()

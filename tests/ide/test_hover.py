@@ -61,7 +61,7 @@ def ask(tmp_path):
         ("acme.net.Lan { mode = op$0en }", ["open: acme.net.Mode = 'OPEN'", "✓ acme.net.Mode: value checked"]),
         (
             "acme.net.Host { lans = $0[lan.id, 'x'] }",
-            ["[lan.id, 'x']: list(acme.net.Lan.Id | String)", "✗ acme.net.Lan.Id: constraint-violation"],
+            ["[lan.id, 'x']: list(acme.net.Lan.Id | String)", "✗ list(acme.net.Lan.Id): constraint-violation"],
         ),
         (
             "acme.net.Host { route { v$0ia = lan.id } }",
@@ -80,7 +80,7 @@ def ask(tmp_path):
         ("let a = gh$0ost.net.Thing {}", ["ghost.net.Thing: ? (no-schema)"]),
         (
             "let a = acme.net.Host {\n  lan = lan.i$0d\n  note = lan.\n}",
-            ["lan.id: acme.net.Lan.Id (provider)", "✓ acme.net.Lan.Id: proven"],
+            ["lan.id: acme.net.Lan.Id (provider)", "? acme.net.Lan.Id: unchecked (syntax error)"],
         ),
     ],
 )

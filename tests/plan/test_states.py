@@ -68,7 +68,7 @@ def test_an_upstreams_values_come_from_its_state_alone(cloud, expression, expect
 def test_a_loop_over_an_undeclared_export_is_expanded_from_the_state(cloud):
     text = "let up = upstream_state { source = './up' }\nlet a = for x in up.zones { acme.net.Lan { zone = x } }\n"
     assert outline(cloud.plan(text + "#- up/main.crn\nexports { other = 1 }")) == ["deferred_create a"]
-    assert outline(cloud.plan(f"#- up/carina.state.json\n{state(exports={'zones': ['x']})}")) == ["create a[0]"]
+    assert outline(cloud.plan(f"#- up/carina.state.json\n{state(exports={'zones': ['x']})}")) == ["create a.x"]
 
 
 def test_an_upstream_without_a_directory_or_a_state_only_warns(cloud):

@@ -231,7 +231,7 @@ def test_no_message_shows_a_secret(check):
     acme.net.Host { routes = [hidden] }                        # error: [unknown-attribute] error: [missing-attribute]
     acme.net.Lan { mode = secret('hunter2') }                  # error: [invalid-enum-value]
     acme.net.Lan { cidr = secret(cidr_subnet('hunter2', 1, 1)) }   # error: [constraint-violation]
-    m { text = secret('hunter2') }   # error: [constraint-violation] warning: [secret-in-interpolation]
+    m { text = secret('hunter2') }   # error: [constraint-violation]
     #- /m/main.crn
     arguments { text: String }
     acme.net.Host { name = "a${text}" }

@@ -1,1 +1,5 @@
-"""Names, evaluation, flows, obligations and lints. Turns statements into Facts and reads no file."""
+"""The meaning of sources: names, evaluation, obligations and lints, recorded as Facts.
+
+Each folder imports only those before it: `model`, `names`, `operations`, `evaluate`, `incremental`. Other layers import
+`api` alone.
+"""

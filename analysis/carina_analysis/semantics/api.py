@@ -5,12 +5,10 @@ from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.evaluate.expressions.access import member_names
 from carina_analysis.semantics.evaluate.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
-from carina_analysis.semantics.evaluate.statements.blocks import PLUGIN_KEYS, STATE_KEYS
-from carina_analysis.semantics.evaluate.statements.directives import KEYS, names_resources
-from carina_analysis.semantics.evaluate.statements.interfaces import default_of, entry_value
+from carina_analysis.semantics.evaluate.statements.directives import names_resources
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.semantics.incremental.links import neighbours, written_backend
-from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model import blocks, limits
+from carina_analysis.semantics.model.crashes import describe_crash
 from carina_analysis.semantics.model.declared import (
     Declared,
     DeclaredBackend,
@@ -24,21 +22,18 @@ from carina_analysis.semantics.model.declared import (
     DeferredLoop,
     Naming,
 )
-from carina_analysis.semantics.model.entities import Module, Parameter, UserFunction
-from carina_analysis.semantics.model.facts import Definition, Facts, Finding, Origin, Site, Status, Target
+from carina_analysis.semantics.model.facts import Facts, Origin
+from carina_analysis.semantics.model.findings import Definition, Finding, Site, Target
 from carina_analysis.semantics.model.graphs import components, reachable
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import (
-    Answer,
-    Dialect,
-    DialectName,
-    MeaningOf,
-    Precedes,
-    Profile,
-    Query,
-    StateOf,
-)
-from carina_analysis.semantics.model.units import Unit, constant_setting, units_of
+from carina_analysis.semantics.model.keywords import KEYWORDS, PART_OF, Keyword, Place
+from carina_analysis.semantics.model.links import Link
+from carina_analysis.semantics.model.meanings import Module, Parameter, UserFunction
+from carina_analysis.semantics.model.queries import Answer, MeaningOf, Precedes, Profile, Query, Releases, StateOf
+from carina_analysis.semantics.model.releases import Decision, Dialect, Feature, ReleaseRange
+from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS, NameUse, Role, Scope, ScopeKind, Scopes
+from carina_analysis.semantics.model.units import Unit, constant_setting, default_of, entry_value
+from carina_analysis.semantics.names.units import units_of
 from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP, Builtin
 from carina_analysis.semantics.operations.call_boundary import readdress
 from carina_analysis.semantics.operations.compute import recompute
@@ -48,16 +43,17 @@ from carina_analysis.semantics.operations.stored_values import StoredValues, fro
 
 __all__ = [
     "BUILTINS",
+    "CONDITION_FUNCTIONS",
     "EXTENSIONS",
-    "KEYS",
+    "KEYWORDS",
     "LATER_FORMATS",
     "LIST",
     "MAP",
-    "PLUGIN_KEYS",
+    "PART_OF",
     "PRIMITIVES",
-    "STATE_KEYS",
     "Answer",
     "Builtin",
+    "Decision",
     "Declared",
     "DeclaredBackend",
     "DeclaredCall",
@@ -70,32 +66,43 @@ __all__ = [
     "DeferredLoop",
     "Definition",
     "Dialect",
-    "DialectName",
     "DirectoryAnalysis",
     "Facts",
+    "Feature",
     "Finding",
+    "Keyword",
+    "Link",
     "MeaningOf",
     "Module",
     "NameKey",
+    "NameUse",
     "Namespace",
     "Naming",
     "Origin",
     "Parameter",
+    "Place",
     "Precedes",
     "Profile",
     "Query",
+    "ReleaseRange",
+    "Releases",
+    "Role",
+    "Scope",
+    "ScopeKind",
+    "Scopes",
     "Site",
     "StateOf",
-    "Status",
     "StoredValues",
     "Target",
     "Unit",
     "UnitRun",
     "UserFunction",
+    "blocks",
     "check",
     "components",
     "constant_setting",
     "default_of",
+    "describe_crash",
     "entry_value",
     "from_stored",
     "handle",
@@ -103,12 +110,10 @@ __all__ = [
     "member_names",
     "mentioned",
     "names_resources",
-    "neighbours",
     "reachable",
     "readdress",
     "recompute",
     "select",
     "stored_at",
     "units_of",
-    "written_backend",
 ]

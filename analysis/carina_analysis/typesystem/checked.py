@@ -1,16 +1,18 @@
-"""What a flow leaves behind."""
+"""What a flow leaves behind: its findings, its obligations and the outcome of each written part."""
 
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.outcomes import Outcome
+from carina_analysis.typesystem.payloads import Payload
 from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Frozen, Span, Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 
 class Place(Frozen, frozen=True):
-    """Whom a flow blames: the sender as written and, in an expansion, the argument that it came from."""
+    """What a flow blames: the sender as written and, in an expansion, the argument that it came from."""
 
     span: Span
     slot: Slot | None = None
@@ -18,12 +20,15 @@ class Place(Frozen, frozen=True):
 
 
 class FlowFinding(Frozen, frozen=True):
+    """Something that a flow found wrong, or doubtful."""
+
     code: Code
     message: str
     place: Place
     sink: t.Type
     warning: bool = False
     suggestion: str | None = None
+    payload: Payload | None = None
 
 
 class Obligation(Frozen, frozen=True):
@@ -41,18 +46,19 @@ class Obligation(Frozen, frozen=True):
 
 
 class FlowRecord(Frozen, frozen=True):
-    """One written value at its sink, with all that was found in it."""
+    """One written value at its sink, and how that ended."""
 
     span: Span
     sink: t.Type
-    proven: bool
+    outcome: Outcome
     is_leaf: bool
-    findings: tuple[FlowFinding, ...] = ()
-    obligations: tuple[Obligation, ...] = ()
+    """Whether no written value inside it has a record of its own. Only leaves are counted."""
+    waits_for: frozenset[Span] = frozenset()
+    """The places of the obligations that keep it unchecked, if nothing else does."""
 
 
 class Checked(Frozen, frozen=True):
-    """A value that has met its sink. It may hold unknowns, each with its obligations."""
+    """A value that has met its sink. It may hold unknowns, each with its obligations. Only `flow` makes one."""
 
     value: Value
     """With enums in normal form and blocks under their attribute's name."""
@@ -68,5 +74,5 @@ class Checked(Frozen, frozen=True):
         return any(not finding.warning for finding in self.findings)
 
     def without_obligations(self) -> "Checked":
-        """For a flow between two types, which no value takes yet. Each later call has obligations of its own."""
+        """The result of a flow between two types, which no value takes yet. Each later call has its own obligations."""
         return replace(self, obligations=(), flows=())

@@ -28,6 +28,7 @@ class Code(StrEnum):
         code.severity = severity
         return code
 
+    INTERNAL_ERROR = "internal-error"
     SYNTAX_ERROR = "syntax-error"
     LIMIT_EXCEEDED = "limit-exceeded"
     UNREADABLE_FILE = "unreadable-file"

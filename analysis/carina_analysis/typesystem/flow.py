@@ -16,11 +16,12 @@ from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
 from carina_analysis.typesystem.member import member, violation
 from carina_analysis.typesystem.messages import at_path, found_evidence, found_value, misfit
+from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, Failed, Outcome, Unchecked
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
 from carina_analysis.typesystem.values import Evidence, Span, Value
-from carina_analysis.typesystem.verdicts import MISMATCH, Deferred, Gap, Refuted, Verdict, holds
+from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Gap, Refuted, Verdict, holds
 
 _ID_READING = (
     "a resource type stands for the resource itself, and the newest Carina no longer reads it as the id; "
@@ -59,7 +60,9 @@ class _Flow:
         self.obligations: list[Obligation] = []
         self.flows: list[FlowRecord] = []
         self.keys: list[tuple[Span, t.Field]] = []
-        self._tried: dict[object, tuple[Checked, Value]] = {}
+        self.skipped = 0
+        """How many parts went unchecked because of an error that is reported elsewhere."""
+        self._tried: dict[object, tuple[_Flow, Value]] = {}
 
     def summary(self, value: Value, sink: t.Type) -> Checked:
         return Checked(value, sink, tuple(self.findings), tuple(self.obligations), tuple(self.flows), tuple(self.keys))
@@ -70,12 +73,19 @@ class _Flow:
         if written is None:
             return self._check(value, sink, Place(place.span, value.slot, place.path), inherited)
         place = Place(written.span, value.slot, place.path)
-        findings, obligations, flows = len(self.findings), len(self.obligations), len(self.flows)
+        findings, obligations, flows, skipped = len(self.findings), len(self.obligations), len(self.flows), self.skipped
         result = self._check(value, sink, place, inherited)
-        if len(self.findings) > findings or not v.failed(value):
-            proven = any(holds(judge(piece.type, sink)) for piece in value.evidence)
-            found = tuple(self.findings[findings:]), tuple(self.obligations[obligations:])
-            self.flows.append(FlowRecord(written.span, sink, proven, len(self.flows) == flows, *found))
+        is_leaf = len(self.flows) == flows
+        errors = [finding for finding in self.findings[findings:] if not finding.warning]
+        if errors:
+            self.flows.append(FlowRecord(written.span, sink, Failed(errors[0].code), is_leaf))
+        elif self.skipped > skipped or any(piece.type == t.ERROR for piece in inherited):
+            self.flows.append(FlowRecord(written.span, sink, Unchecked(t.Reason.ERROR), is_leaf))
+        elif deferred := self.obligations[obligations:]:
+            places = frozenset(obligation.place.span for obligation in deferred)
+            self.flows.append(FlowRecord(written.span, sink, Unchecked(deferred[0].reason), is_leaf, places))
+        else:
+            self.flows.append(FlowRecord(written.span, sink, _success(value, sink), is_leaf))
         for untaken in written.untaken:
             dead = flow(untaken, sink, place.span, self.rules, place.path)
             self.findings += [replace(finding, warning=True) for finding in dead.findings]
@@ -90,6 +100,7 @@ class _Flow:
             if isinstance(verdict := judge(piece.type, sink), Refuted):
                 return self._refuted_evidence(value, piece, sink, place, verdict)
         if v.failed(value) or sink == t.ERROR:
+            self.skipped += 1
             return value
         evidence = inherited + value.evidence
         if self.rules.public and self._exposes(value, sink):
@@ -200,12 +211,16 @@ class _Flow:
     def _struct(
         self, value: Value, data: v.Entries, evidence: tuple[Evidence, ...], sink: t.Struct, place: Place
     ) -> Value:
-        fields, faults = match_keys(value, data, sink)
-        for fault in faults:
-            blamed = _opening(value, place) if fault.entry is None else _key(value, fault.entry, place)
-            hidden = value.secret and fault.code == Code.UNKNOWN_ATTRIBUTE
-            message = at_path(place.path, "a key of this secret does not fit" if hidden else fault.message)
-            self.findings.append(FlowFinding(fault.code, message, blamed, sink, suggestion=fault.suggestion))
+        fields, mismatches = match_keys(value, data, sink)
+        for mismatch in mismatches:
+            blamed = _opening(value, place) if mismatch.entry is None else _key(value, mismatch.entry, place)
+            hidden = value.secret and mismatch.code == Code.UNKNOWN_ATTRIBUTE
+            message = at_path(place.path, "a key of this secret does not fit" if hidden else mismatch.message)
+            self.findings.append(
+                FlowFinding(
+                    mismatch.code, message, blamed, sink, suggestion=mismatch.suggestion, payload=mismatch.missing
+                )
+            )
         spans = value.written.keys if value.written else ()
         self.keys += [
             (span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key
@@ -274,9 +289,10 @@ class _Flow:
         self.obligations += run.obligations
         self.flows += run.flows
         self.keys += run.keys
+        self.skipped += run.skipped
         return result
 
-    def _try(self, value: Value, evidence: tuple[Evidence, ...], option: t.Type, place: Place) -> tuple[Checked, Value]:
+    def _try(self, value: Value, evidence: tuple[Evidence, ...], option: t.Type, place: Place) -> tuple["_Flow", Value]:
         """Remembered, or unions within unions would be tried in every combination."""
         key = (id(value.data), evidence, option, place, self.rules)
         if key not in self._tried:
@@ -284,7 +300,7 @@ class _Flow:
             run._tried = self._tried
             opened = t.unfold(option.inner) if isinstance(option, t.Secret) else option
             result = run._known(value, evidence, opened, place)
-            self._tried[key] = run.summary(value, option), result
+            self._tried[key] = run, result
         return self._tried[key]
 
     def _unknown(
@@ -292,7 +308,7 @@ class _Flow:
     ) -> None:
         if isinstance(sink, t.Top) and not self.rules.handles and isinstance(v.type_of(value), t.Handle):
             self._refuted_evidence(value, value.evidence[0], sink, place, Refuted(Code.HANDLE_AS_VALUE))
-        elif isinstance(sink, t.Top) and isinstance(v.type_of(value), t.Function):
+        elif isinstance(sink, t.Top) and v.is_function(value):
             self._fail(value, sink, place, Refuted(Code.FUNCTION_AS_VALUE))
         elif data.one_of and not isinstance(sink, t.Dynamic):
             self._among(value, data.one_of, evidence, sink, place)
@@ -311,9 +327,12 @@ class _Flow:
             options = candidates(t.members(sink), kind_of_data(value)[0])
             wanted = t.union_of(_element(option) for option in options)
             inner, known = replace(place, path=place.path + "[*]"), project_evidence(evidence, None)
+        first_flow = len(self.flows)
         for choice in one_of.choices:
             self.visit(v.inherit(choice, value), wanted, inner, known)
-        if one_of.container and isinstance(verdict, Deferred) and not verdict.settled:
+        # A later stage checks the whole value, which says nothing of a choice that was not made.
+        self.flows[first_flow:] = [replace(record, waits_for=frozenset()) for record in self.flows[first_flow:]]
+        if one_of.container and isinstance(verdict, Deferred):
             self._defer(value, sink, place, verdict)
         opened, self.obligations[first:] = self.obligations[first:], []
         if opened and not any(holds(judge(piece.type, sink)) for piece in evidence):
@@ -376,22 +395,27 @@ class _Flow:
 def reads_as_id(source: t.Type, sink: t.Type) -> bool:
     """Whether a sender of this type can only fit because a resource type is taken to mean its id."""
     verdict: Verdict = judge(source, sink)
-    settled = isinstance(verdict, Deferred) and verdict.settled
-    return settled and t.mentions(sink, t.Handle) and not t.mentions(source, t.Handle)
+    return isinstance(verdict, Accepted) and t.mentions(sink, t.Handle) and not t.mentions(source, t.Handle)
+
+
+def _success(value: Value, sink: t.Type) -> Outcome:
+    """The outcome of a flow that found no error and put nothing off. Each unknown part of it then has a proof."""
+    is_proven = any(holds(judge(piece.type, sink)) for piece in value.evidence) or v.first_unknown(value)
+    return PROVEN_BY_TYPE if is_proven else VALUE_CHECKED
 
 
 def _element(container: t.Type) -> t.Type:
-    if isinstance(container, t.Secret):
-        return t.Secret(_element(t.unfold(container.inner)))
-    if isinstance(container, t.Struct):
-        return t.ANY
-    return (
-        container.element
-        if isinstance(container, t.List)
-        else container.value
-        if isinstance(container, t.Map)
-        else container
-    )
+    """The type that each element must have for a collection to fit `container`."""
+    match container:
+        case t.Secret():
+            return t.Secret(_element(t.unfold(container.inner)))
+        case t.Struct():
+            return t.ANY
+        case t.List():
+            return container.element
+        case t.Map():
+            return container.value
+    return container
 
 
 def _opening(value: Value, place: Place) -> Place:

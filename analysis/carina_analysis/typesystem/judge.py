@@ -15,20 +15,20 @@ from carina_analysis.typesystem.member import member
 from carina_analysis.typesystem.types import Type
 from carina_analysis.typesystem.values import Text
 from carina_analysis.typesystem.verdicts import (
+    ACCEPTED,
     MISMATCH,
     PROVEN,
+    Accepted,
     Deferred,
     Gap,
     Proven,
     Refuted,
     Verdict,
     all_of,
-    holds,
 )
 
 _Question: TypeAlias = tuple[Type, Type, bool]
 _REFINEMENT, _SHAPE = Deferred(Gap.REFINEMENT), Deferred(Gap.SHAPE)
-_SETTLED = Deferred(Gap.IDENTITY, settled=True)
 RULED = Deferred(Gap.DYNAMIC, reason=t.Reason.PROVIDER_RULE)
 
 
@@ -99,8 +99,10 @@ class _Judgment:
         deferrals = [verdict for verdict in verdicts.values() if isinstance(verdict, Deferred)]
         if PROVEN in verdicts.values():
             return PROVEN
+        if ACCEPTED in verdicts.values():
+            return ACCEPTED
         if deferrals:
-            return max(deferrals, key=holds)
+            return deferrals[0]
         keys = source.by_name if isinstance(source, t.Struct) else ()
         failures = [verdicts[option] for option in candidates(verdicts, kind_of(source), keys)]
         return choose([failure for failure in failures if isinstance(failure, Refuted)], misfit_code(source))
@@ -109,7 +111,7 @@ class _Judgment:
         match source:
             case t.Secret():
                 verdict = self.compare(source.inner, sink, erased)
-                return _SETTLED if isinstance(verdict, Proven) else verdict
+                return ACCEPTED if isinstance(verdict, Proven) else verdict
             case t.Top():
                 return MISMATCH if isinstance(sink, t.Never) else Deferred(Gap.DYNAMIC)
             case t.Lit() | t.Str() | t.Enum():
@@ -193,17 +195,17 @@ class _Judgment:
         verdict = self.compare(source, sink, erased)
         if isinstance(verdict, Refuted) and not verdict.path and not verdict.detail:
             verdict = replace(verdict, detail=f"{show_type(source)} is not {show_type(sink)}")
-        return verdict if isinstance(verdict, Proven) else replace(verdict, path=step + verdict.path)
+        return verdict if isinstance(verdict, Proven | Accepted) else replace(verdict, path=step + verdict.path)
 
 
 def _from_string(source: t.Lit | t.Str | t.Enum, sink: Type) -> Verdict:
     if isinstance(sink, t.Handle):
-        return _SETTLED
+        return ACCEPTED
     if not isinstance(sink, t.Lit | t.Str | t.Enum):
         return MISMATCH
     if isinstance(source, t.Lit):
         verdict = member(Text(source.text), sink)
-        return _SETTLED if isinstance(verdict, Proven) and t.identity_of(sink) else verdict
+        return ACCEPTED if isinstance(verdict, Proven) and t.identity_of(sink) else verdict
     if isinstance(sink, t.Lit):
         return _REFINEMENT
     text = source if isinstance(source, t.Str) else t.Str(source.identity)
@@ -232,7 +234,9 @@ def _scalars(source: t.Str | t.Int | t.Float, sink: t.Str | t.Int | t.Float) -> 
 def _identities(given: tuple[Identity, ...], taken: tuple[Identity, ...]) -> Verdict:
     """A value has the first of `given`. A proof covers the rest too, so that chains of edges keep the order lawful."""
     fits = [any(one.usable_as(other) for other in taken) for one in given]
-    return PROVEN if all(fits) else _SETTLED if fits[0] else Refuted(Code.IDENTITY_MISMATCH)
+    if all(fits):
+        return PROVEN
+    return ACCEPTED if fits[0] else Refuted(Code.IDENTITY_MISMATCH)
 
 
 def _patterns(source: t.Str, sink: t.Str) -> Verdict:

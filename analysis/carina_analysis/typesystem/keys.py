@@ -8,61 +8,76 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import show_bounds
+from carina_analysis.typesystem.payloads import MissingKeys
 
 
-class KeyFault(NamedTuple):
+class KeyMismatch(NamedTuple):
+    """A way in which the keys of a map do not suit a struct."""
+
     code: Code
     message: str
     entry: int | None = None
     """Which entry is to blame, if not the whole."""
     suggestion: str | None = None
+    missing: MissingKeys | None = None
 
 
-def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[t.Field | None], list[KeyFault]]:
+def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[t.Field | None], list[KeyMismatch]]:
     """For each entry the field that it sets, or None where the key is at fault."""
     owner = f" of {struct.name}" if struct.name else ""
     from_provider = any(piece.source is v.Source.SCHEMA for piece in value.evidence)
     fields: list[t.Field | None] = []
-    faults: list[KeyFault] = []
+    mismatches: list[KeyMismatch] = []
     given: dict[str, int] = {}
     for entry, name in enumerate(data.names):
-        field, fault = struct.by_key.get(name), None
+        field, mismatch = struct.by_key.get(name), None
         if field is None:
             writable = [key for key, other in struct.by_key.items() if other.mode is not t.Mode.PROVIDER_SET]
             near = nearest(name, writable)
-            fault = KeyFault(
+            mismatch = KeyMismatch(
                 Code.UNKNOWN_ATTRIBUTE, suggesting(f"`{name}` is not an attribute{owner}", near), entry, near
             )
         elif field.mode is t.Mode.PROVIDER_SET and not from_provider:
-            fault = KeyFault(Code.READ_ONLY_ATTRIBUTE, f"`{name}` is set by the provider and cannot be assigned", entry)
+            mismatch = KeyMismatch(
+                Code.READ_ONLY_ATTRIBUTE, f"`{name}` is set by the provider and cannot be assigned", entry
+            )
         elif field.name in given:
             earlier = given[field.name]
             message = f"`{data.names[earlier]}` and `{name}` set the same attribute; use one of them"
-            fault = KeyFault(Code.CONFLICTING_ATTRIBUTES, message, _latest(value, [earlier, entry]))
+            mismatch = KeyMismatch(Code.CONFLICTING_ATTRIBUTES, message, _latest(value, [earlier, entry]))
         elif not isinstance(data.parts[entry].data, v.Nothing) or field.mode is t.Mode.REQUIRED:
             given[field.name] = entry
-        fields.append(None if fault else field)
-        faults += [fault] if fault else []
+        fields.append(None if mismatch else field)
+        mismatches += [mismatch] if mismatch else []
     # One misspelt key is one mistake, not also a missing attribute.
-    meant = {struct.by_key[fault.suggestion].name for fault in faults if fault.suggestion}
+    meant = {struct.by_key[mismatch.suggestion].name for mismatch in mismatches if mismatch.suggestion}
     if missing := [name for name in struct.required if name not in given and name not in meant]:
         plural = "s" if len(missing) > 1 else ""
-        faults.append(KeyFault(Code.MISSING_ATTRIBUTE, f"missing required attribute{plural} {_listed(missing)}{owner}"))
-    faults += _group_faults(value, data, struct, given, meant)
-    return fields, faults
+        mismatches.append(
+            KeyMismatch(
+                Code.MISSING_ATTRIBUTE,
+                f"missing required attribute{plural} {_listed(missing)}{owner}",
+                missing=MissingKeys((tuple(struct.by_name[name] for name in missing),)),
+            )
+        )
+    mismatches += _group_mismatches(value, data, struct, given, meant)
+    return fields, mismatches
 
 
-def _group_faults(
+def _group_mismatches(
     value: v.Value, data: v.Entries, struct: t.Struct, given: dict[str, int], meant: set[str]
-) -> Iterator[KeyFault]:
+) -> Iterator[KeyMismatch]:
     for group in struct.groups:
         present = [given[name] for name in group.fields if name in given]
         certain = [entry for entry in present if not may_be_null(data.parts[entry])]
         message = f"{show_bounds(group.count)} of {_listed(list(group.fields))} must be set"
         if group.count.high is not None and len(certain) > group.count.high:
-            yield KeyFault(Code.EXCLUSIVE_ATTRIBUTES, message, _latest(value, certain))
+            yield KeyMismatch(Code.EXCLUSIVE_ATTRIBUTES, message, _latest(value, certain))
         elif len(present) < (group.count.low or 0) and meant.isdisjoint(group.fields):
-            yield KeyFault(Code.EXCLUSIVE_ATTRIBUTES, message)
+            choices = tuple((struct.by_name[name],) for name in group.fields if name in struct.by_name)
+            yield KeyMismatch(
+                Code.EXCLUSIVE_ATTRIBUTES, message, missing=MissingKeys(choices) if group.count.low == 1 else None
+            )
 
 
 def may_be_null(value: v.Value) -> bool:

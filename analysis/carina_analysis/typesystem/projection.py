@@ -96,6 +96,10 @@ def parts_of(whole: Value) -> list[Value]:
                 return [take(whole, choice, None) for choice in choices]
             return [take(whole, part, None) for choice in choices for part in parts_of(choice)]
         case v.Unknown():
-            return [take(whole, Value(v.Unknown(data.reason), written=whole.written), None)]
+            return [
+                take(
+                    whole, Value(v.Unknown(data.reason), written=whole.written and v.Written(whole.written.span)), None
+                )
+            ]
         case _:
             return []

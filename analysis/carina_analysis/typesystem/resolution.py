@@ -14,6 +14,8 @@ from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
 _ARRIVED = Rules(provenance=False)
+_LASTING_REASONS = (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.PROVIDER_RULE)
+"""Reasons that lie in the sink or the text, so that no value changes them."""
 
 
 class Environment(Protocol):
@@ -46,6 +48,8 @@ class Discharge:
     findings: tuple[FlowFinding, ...]
     obligations: tuple[Obligation, ...]
     """The obligation again, if a part of its value is still unknown."""
+    is_met: bool
+    """Whether the value has come, and fits."""
     stage: str
     """Where values came from, in words; empty if none did."""
 
@@ -58,11 +62,7 @@ def resolve(value: Value, environment: Environment) -> Resolved:
 
 def discharge(obligation: Obligation, environment: Environment) -> Discharge:
     """Run a check that was put off, as far as the environment knows its value."""
-    substitution = _Substitution(environment)
-    findings: list[FlowFinding] = []
-    remaining: list[Obligation] = []
-    substitution.run(obligation, findings, remaining)
-    return Discharge(tuple(findings), tuple(remaining), substitution.stage)
+    return _Substitution(environment).run(obligation)
 
 
 class _Substitution:
@@ -71,25 +71,28 @@ class _Substitution:
         self._failure: Refuted | None = None
         self.stage = ""
 
-    def run(self, obligation: Obligation, findings: list[FlowFinding], obligations: list[Obligation]) -> None:
-        self._failure = None
+    def run(self, obligation: Obligation) -> Discharge:
         value, place = self.fill(obligation.value), obligation.place
         if value is obligation.value or obligation.reason is t.Reason.LATER:
-            obligations.append(obligation)
-            return
-        # The facts have had their say. Now the value has.
+            return Discharge((), (obligation,), False, self.stage)
+        # The evidence has been judged, so only the value is checked now.
         checked = flow(replace(value, written=None), obligation.sink, place.span, _ARRIVED, place.path)
-        found = [(finding.code, finding.message) for finding in checked.findings if not finding.warning]
-        failure = obligation.if_false if value.data == v.Boolean(False) else self._failure
-        found += [(failure.code, failure.detail)] if failure else []
-        for code, message in found:
-            findings.append(FlowFinding(code, f"{message} (stage: {self.stage})", place, obligation.sink))
+        errors = [(finding.code, finding.message) for finding in checked.findings if not finding.warning]
+        if failure := obligation.if_false if value.data == v.Boolean(False) else self._failure:
+            errors.append((failure.code, failure.detail))
+        if errors:
+            suffix = f" (stage: {self.stage})"
+            findings = tuple(FlowFinding(code, message + suffix, place, obligation.sink) for code, message in errors)
+            return Discharge(findings, (), False, self.stage)
         undecided = value.data if obligation.if_false and isinstance(value.data, v.Unknown) else None
         waiting = next((still.reason for still in checked.obligations), undecided and undecided.reason)
-        if waiting and waiting is not t.Reason.ERROR and not found:
-            kept = obligation.reason in (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.PROVIDER_RULE)
-            reason = obligation.reason if kept or waiting is t.Reason.PARAMETER else waiting
-            obligations.append(replace(obligation, value=value, reason=reason))
+        if waiting is t.Reason.ERROR or v.failed(value):
+            return Discharge((), (), False, self.stage)
+        if not waiting:
+            return Discharge((), (), True, self.stage)
+        keeps_reason = obligation.reason in _LASTING_REASONS or waiting is t.Reason.PARAMETER
+        remaining = replace(obligation, value=value, reason=obligation.reason if keeps_reason else waiting)
+        return Discharge((), (remaining,), False, self.stage)
 
     def fill(self, value: Value) -> Value:
         """The value with all that the environment knows put in; the same object if that is nothing."""

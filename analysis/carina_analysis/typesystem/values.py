@@ -339,13 +339,14 @@ def too_tangled(size: int, depth: int) -> bool:
 
 
 def undecided(value: Value) -> Value:
-    """An unknown without the choices that it is among."""
+    """An unknown without the choices that it is one of. A choice of functions keeps their types, to stay callable."""
     data = value.data
-    return (
-        replace(value, data=replace(data, one_of=None), secret=holds_secret(value))
-        if isinstance(data, Unknown)
-        else value
-    )
+    if not isinstance(data, Unknown):
+        return value
+    evidence = value.evidence
+    if not evidence and is_function(value):
+        evidence = (Evidence(type_of(value), Source.COMPUTED),)
+    return replace(value, data=replace(data, one_of=None), evidence=evidence, secret=holds_secret(value))
 
 
 def first_unknown(value: Value) -> Unknown | None:
@@ -362,9 +363,29 @@ def holds_secret(value: Value) -> bool:
     return value.secret or (isinstance(data, Items | Entries) and any(map(holds_secret, distinct(data.parts))))
 
 
+def signatures(value: Value) -> list[t.Function]:
+    """The types of a function value: several if it is one of several functions, and none if it may be anything else."""
+    if not isinstance(value.data, Closure | Unknown):
+        return []
+    options = t.members(type_of(value))
+    functions = [option for option in options if isinstance(option, t.Function)]
+    return functions if len(functions) == len(options) else []
+
+
+def is_function(value: Value) -> bool:
+    return bool(signatures(value))
+
+
 def with_evidence(value: Value, piece: Evidence) -> Value:
     """The value with `piece` in front of the evidence that it has."""
     return replace(value, evidence=(piece, *[known for known in value.evidence if known != piece]))
+
+
+def without_untaken(value: Value) -> Value:
+    """The value without the branches that a constant condition ruled out, for a sink that they would not have met."""
+    if value.written is None or not value.written.untaken:
+        return value
+    return replace(value, written=replace(value.written, untaken=()))
 
 
 def inherit(part: Value, whole: Value) -> Value:

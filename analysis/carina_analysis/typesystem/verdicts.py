@@ -1,4 +1,4 @@
-"""What the checker can answer."""
+"""Verdicts: what the checker can answer when asked whether something fits."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -19,40 +19,50 @@ class Gap(StrEnum):
 
 
 class Proven(Frozen, frozen=True):
-    pass
+    """Every value of the source type fits the sink."""
+
+
+class Accepted(Frozen, frozen=True):
+    """Carina accepts the flow and nothing is left to check, as for a secret at a plain sink.
+
+    It is no proof: two such steps in a row need not be accepted, so they stay out of the order of types.
+    """
 
 
 class Deferred(Frozen, frozen=True):
+    """The types do not decide, so the value will have to."""
+
     gap: Gap
     path: str = ""
-    settled: bool = False
-    """No proof, which keeps the order lawful, and yet nothing is left to check."""
     reason: Reason | None = None
     """Set if a `?` in one of the types stood in the way."""
 
 
 class Refuted(Frozen, frozen=True):
+    """No value of the source type fits, or this value does not. `path` leads to the part at fault."""
+
     code: Code
     path: str = ""
     detail: str = ""
 
 
-Verdict: TypeAlias = Proven | Deferred | Refuted
+Verdict: TypeAlias = Proven | Accepted | Deferred | Refuted
 
-PROVEN = Proven()
+PROVEN, ACCEPTED = Proven(), Accepted()
 MISMATCH = Refuted(Code.TYPE_MISMATCH)
 
 
 def holds(verdict: Verdict) -> bool:
     """Whether the verdict leaves nothing to check."""
-    return isinstance(verdict, Proven) or (isinstance(verdict, Deferred) and verdict.settled)
+    return isinstance(verdict, Proven | Accepted)
 
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+    """The weakest of the verdicts on the parts of one flow."""
     weakest: Verdict = PROVEN
     for verdict in verdicts:
         if isinstance(verdict, Refuted):
             return verdict
-        if isinstance(verdict, Deferred) and holds(weakest):
+        if not isinstance(verdict, Proven) and holds(weakest):
             weakest = verdict
     return weakest

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.semantics.api import DirectoryAnalysis, Profile, StateOf, neighbours, reachable
+from carina_analysis.semantics.api import DirectoryAnalysis, Profile, StateOf, reachable
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
@@ -88,7 +88,7 @@ class AnalysisStore:
     def keep(self, needed: Iterable[DirectoryAnalysis]) -> set[Path]:
         """Drop all but these and what they lead to. Returns the directories that remain."""
         self._links = {}
-        kept = set(reachable(needed, neighbours))
+        kept = set(reachable(needed, DirectoryAnalysis.neighbours))
         known = {analysis for analyses in self._by_directory.values() for analysis in analyses.values()}
         dropped = known - kept
         self._by_directory, self._backlogs = {}, {}

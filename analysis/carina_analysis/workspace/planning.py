@@ -1,9 +1,7 @@
 """Planning a directory: gathering its Facts and the states that it needs, for the pure planner."""
 
-import dataclasses
 import time
 from collections.abc import Callable, Generator
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,20 +11,16 @@ from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.plan.planner import make_plan, no_plan
 from carina_analysis.semantics.api import (
     DeclaredUpstream,
-    Dialect,
-    DialectName,
     DirectoryAnalysis,
     Facts,
     NameKey,
     Namespace,
-    Profile,
     limits,
-    written_backend,
 )
 from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
-from carina_analysis.state.model import EMPTY, EXACT_VERSION, State, Unreadable, unreadable
+from carina_analysis.state.model import EMPTY, State, Unreadable, unreadable
 from carina_analysis.state.reader import read_state
-from carina_analysis.typesystem.codes import Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace
 
@@ -70,9 +64,8 @@ def planning_steps(
 def remote_backends(workspace: Workspace, directory: Path) -> list[S3]:
     """Those that a plan of this directory will ask `remote` for: its own and its upstreams'."""
     analysis = workspace.analysis(directory)
-    sources = sorted(filter(None, analysis.index.names(Namespace.UPSTREAM_SOURCE)))
-    owners = [analysis, *[workspace.linked(analysis, source, as_module=False) for source in sources]]
-    backends = (workspace.states.backend(owner.directory, written_backend(owner)) for owner in owners)
+    owners = [analysis, *filter(None, (analysis.target(link) for link in analysis.links() if not link.is_module))]
+    backends = (workspace.states.backend(owner.directory, owner.backend()) for owner in owners)
     return list(dict.fromkeys(backend for backend in backends if isinstance(backend, S3)))
 
 
@@ -92,7 +85,9 @@ class _Gathering:
                 raise NoPlanError(notice("config_invalid", message))
             state, description = self._own_state(analysis, state_file)
             yield
-            configuration = yield from self._configuration(self._in_dialect_of(state, analysis))
+            configuration = yield from self._configuration(
+                self._workspace.analysis(self._directory, analysis.profile_for(state))
+            )
             upstreams = {}
             for declared in (each for facts in configuration.facts for each in facts.declared):
                 if isinstance(declared, DeclaredUpstream):
@@ -120,6 +115,10 @@ class _Gathering:
                 ]
                 yield
             analyses += [module for module in imports_of(analysis) if module not in analyses]
+        for error in errors:
+            if error.code is Code.INTERNAL_ERROR:
+                name = relative_to(error.site.unit.path, self._directory)
+                raise NoPlanError(notice("config_invalid", f"in {name}: {error.message}"))
         if sum(facts.count for facts in everything[root]) > limits.INSTANCES:
             raise NoPlanError(notice("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
@@ -142,13 +141,6 @@ class _Gathering:
             line, column = document.position(document.start_of(unit.chunk) + (first.start if first else 0))
             location = Location(relative_to(unit.path, self._directory), line + 1, column + 1)
             raise NoPlanError(notice("config_invalid", first.message if first else "this does not parse", location))
-
-    def _in_dialect_of(self, state: State, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
-        """The instances of loops must be named as in this state, which need not be the one that checking saw."""
-        wanted: DialectName = "latest" if (state.version or 0) > EXACT_VERSION else "2026-08"
-        if analysis.profile.dialect != "auto" or (wanted == "latest") == (analysis.answer(Dialect()) == "latest"):
-            return analysis
-        return self._workspace.analysis(self._directory, _with_dialect(analysis.profile, wanted))
 
     def _own_state(self, analysis: DirectoryAnalysis, state_file: Path | None) -> tuple[State, str]:
         backend = Local(state_file) if state_file else self._backend(analysis)
@@ -173,7 +165,7 @@ class _Gathering:
         return state
 
     def _backend(self, analysis: DirectoryAnalysis) -> Backend | Unreadable:
-        written = written_backend(analysis)
+        written = analysis.backend()
         backend = self._workspace.states.backend(analysis.directory, written)
         if not (isinstance(backend, Unreadable) or isinstance(written, Unreadable)) and str(backend) != str(written):
             lock = relative_to(analysis.directory / LOCK_FILE, self._directory)
@@ -195,9 +187,3 @@ class _Gathering:
 
     def _place(self, backend: Backend | Unreadable) -> str:
         return relative_to(backend.path, self._directory) if isinstance(backend, Local) else str(backend)
-
-
-@lru_cache(maxsize=64)
-def _with_dialect(profile: Profile, dialect: DialectName) -> Profile:
-    """The same object each time, so that the workspace keeps one analysis for it."""
-    return dataclasses.replace(profile, dialect=dialect)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from carina_analysis.semantics.api import DialectName
+from carina_analysis.semantics.api import Dialect
 from carina_analysis.syntax.saving import lookalike_in
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
@@ -21,7 +21,7 @@ _Level = Literal["off", "hint", "info", "warning", "error"]
 _KEYS: dict[str, tuple[Any, str]] = {
     "extensions": (bool, "true or false"),
     "schemas": (list[str], "a list of directories"),
-    "dialect": (DialectName, '"auto", "2026-08" or "latest"'),
+    "dialect": (Dialect, '"auto", "2026-08", "0.15" or "latest"'),
     "rules": (dict[str, Any], "a table"),
 }
 
@@ -30,7 +30,7 @@ _KEYS: dict[str, tuple[Any, str]] = {
 class Settings:
     extensions: bool = False
     schemas: tuple[Path, ...] = ()
-    dialect: DialectName = "auto"
+    dialect: Dialect = "auto"
     rules: Mapping[str, Severity | None] = field(default_factory=dict)
     """None turns a code off."""
     problems: tuple[Diagnostic, ...] = ()

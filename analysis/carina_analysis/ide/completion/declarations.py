@@ -6,7 +6,6 @@ from functools import partial
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.completion.keys import filled
-from carina_analysis.ide.completion.sinks import arguments_of
 from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
@@ -62,7 +61,7 @@ def modules(draft: Draft) -> Iterator[Item]:
             and isinstance(imported := value.data, v.ModuleImport)
             and (module := draft.analysis.imported_module(imported))
         ):
-            snippet = None if draft.is_followed_by("{") else filled(name, arguments_of(module).essentials)
+            snippet = None if draft.is_followed_by("{") else filled(name, module.argument_type.essentials)
             yield Item(
                 name,
                 Kind.MODULE,

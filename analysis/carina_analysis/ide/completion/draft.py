@@ -15,10 +15,11 @@ from carina_analysis.ide.cursor import Cursor, analysis_of
 from carina_analysis.ide.suggestions.visible import Visible
 from carina_analysis.semantics.api import (
     Answer,
-    Dialect,
     DirectoryAnalysis,
+    Feature,
     Precedes,
     Query,
+    Releases,
     Unit,
     UnitRun,
     check,
@@ -58,7 +59,7 @@ class Draft:
 
     @property
     def allows_later_syntax(self) -> bool:
-        return self.analysis.answer(Dialect()) != "2026-08"
+        return self.analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX)
 
     @property
     def line_before(self) -> str:

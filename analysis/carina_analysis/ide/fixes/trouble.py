@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.rewrites import Rewrite, rewrite
-from carina_analysis.semantics.api import Dialect, Finding, Site
+from carina_analysis.semantics.api import Feature, Finding, Releases, Site
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.syntax.tree import span
@@ -43,7 +43,7 @@ class Trouble:
 
     @property
     def allows_later_syntax(self) -> bool:
-        return self.cursor.analysis.answer(Dialect()) != "2026-08"
+        return self.cursor.analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX)
 
     def text(self, node: tree.Node) -> str:
         return self.cursor.text(node.start, node.end)

@@ -74,13 +74,7 @@ def links(workspace: Workspace, path: Path) -> list[Link]:
     if workspace.document(path) is None:
         return []
     analysis = analysis_of(workspace, path.parent)
-    index = analysis.index
-    keys = [
-        NameKey(namespace, name)
-        for namespace in (Namespace.MODULE_SOURCE, Namespace.UPSTREAM_SOURCE)
-        for name in index.names(namespace)
-    ]
-    found = [(unit, _source(analysis, unit)) for key in keys for unit in index.declaring(key) if unit.path == path]
+    found = [(link.unit, _source(analysis, link.unit)) for link in analysis.links() if link.unit.path == path]
     return sorted(Link(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
 
 
@@ -96,22 +90,16 @@ def audience(workspace: Workspace, origin: DirectoryAnalysis, target: Target) ->
     home = analysis_of(workspace, target.directory)
     if not _is_public(home, target):
         return [home]
-    return dependents(
-        workspace, [target.directory, origin.directory], (Namespace.MODULE_SOURCE, Namespace.UPSTREAM_SOURCE)
-    )
+    return dependents(workspace, [target.directory, origin.directory], with_upstreams=True)
 
 
-def dependents(
-    workspace: Workspace, directories: Iterable[Path], through: Iterable[Namespace]
-) -> list[DirectoryAnalysis]:
+def dependents(workspace: Workspace, directories: Iterable[Path], with_upstreams: bool) -> list[DirectoryAnalysis]:
     """These directories, and then all whose sources lead to one of them, however indirectly."""
     workspace.queue.finish()  # They are known only once the folders have been searched.
     users: dict[Path, list[Path]] = {}
     for analysis in workspace.module_graph.reported:
-        for namespace in through:
-            for source in filter(None, analysis.index.names(namespace)):
-                linked = workspace.linked(analysis, source, as_module=namespace is Namespace.MODULE_SOURCE)
-                users.setdefault(linked.directory, []).append(analysis.directory)
+        for linked in analysis.neighbours() if with_upstreams else analysis.modules():
+            users.setdefault(linked.directory, []).append(analysis.directory)
     found = list(directories)
     for directory in found:
         found += users.pop(directory, [])

@@ -9,7 +9,7 @@ from carina_analysis.ide.navigation.references import dependents
 from carina_analysis.ide.renaming.shifts import Shift, shifts
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
-from carina_analysis.semantics.api import Definition, Namespace, Site, Unit, entry_value, written_backend
+from carina_analysis.semantics.api import Definition, Namespace, Site, Unit, entry_value
 from carina_analysis.state.address import canonical
 from carina_analysis.state.backend import S3
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State
@@ -26,7 +26,7 @@ def state_rewrites(
     workspace: Workspace, after: Workspace, rewrites: Sequence[Rewrite], renamed: Definition, new: str
 ) -> list[Rewrite]:
     """For every root that the `rewrites` reach. `after` is the workspace with them made."""
-    reached = dependents(workspace, sorted({each.path.parent for each in rewrites}), [Namespace.MODULE_SOURCE])
+    reached = dependents(workspace, sorted({each.path.parent for each in rewrites}), with_upstreams=False)
     roots = [analysis.directory for analysis in reached if analysis not in workspace.module_graph.imported]
     return [each for root in roots for each in _Root(workspace, after, root, rewrites, renamed, new).rewrites()]
 
@@ -39,7 +39,7 @@ class _Root:
         self._made, self._renamed, self._new = made, renamed, new
         analysis = before.analysis(root)
         self._blocks = [unit for unit in analysis.index.units() if isinstance(unit.node, tree.StateBlock)]
-        backend = written_backend(analysis)
+        backend = analysis.backend()
         self._state = before.states.known(root, backend)
         """None if it is remote or cannot be read."""
         self._is_remote = isinstance(before.states.backend(root, backend), S3)

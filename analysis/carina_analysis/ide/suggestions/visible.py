@@ -34,7 +34,7 @@ class Visible:
         index, own = self._analysis.index, self._own
         for name in () if self._sealed else index.names(Namespace.BINDING):
             key = NameKey(Namespace.BINDING, name)
-            if key != own and name not in self.locals and (unit := index.first(key)) and own not in unit.mentions:
+            if key != own and name not in self.locals and (unit := index.first(key)) and own not in unit.dependencies:
                 yield name, unit
 
     def glance(self, name: str, unit: Unit) -> Value | None:

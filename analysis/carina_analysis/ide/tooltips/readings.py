@@ -1,12 +1,15 @@
 """An expression's type, value, evidence and verdict, as lines of a tooltip."""
 
+from typing import assert_never
+
 from msgspec.structs import replace
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.ide.tooltips.markup import Markup
-from carina_analysis.semantics.api import Origin, StateOf, Status, StoredValues
+from carina_analysis.semantics.api import Origin, StateOf, StoredValues
 from carina_analysis.syntax import tree
+from carina_analysis.typesystem import outcomes
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type, show_value
@@ -46,17 +49,24 @@ def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | N
 
 def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
     """The last line at a sink, and what would resolve it if it is a `?`."""
-    if (outcome := cursor.facts.outcome(where)) is None:
+    if (record := cursor.facts.flows.get(where)) is None:
         return [], None
-    sink = show_type(outcome.sink)
-    if outcome.status is Status.FAILED:
-        return [f"✗ {sink}: {outcome.detail}"], None
-    line = f"{sink}: {outcome.status}" + (f" ({outcome.detail})" if outcome.detail else "")
-    return (
-        ([f"? {line}"], REMEDIES[t.Reason(outcome.detail)])
-        if outcome.status is Status.UNCHECKED
-        else ([f"✓ {line}"], None)
-    )
+    sink = show_type(record.sink)
+    match outcome := record.outcome:
+        case outcomes.ProvenByType():
+            return [f"✓ {sink}: proven"], None
+        case outcomes.ValueChecked():
+            return [f"✓ {sink}: value checked" + (f" ({outcome.stage})" if outcome.stage else "")], None
+        case outcomes.CheckedAtEachCall():
+            return [f"? {sink}: unchecked (here)"], "It is checked at each call, with the values of that call."
+        case outcomes.NotEvaluated():
+            return [f"? {sink}: unchecked ({outcome.why})"], "This code is not evaluated as it stands."
+        case outcomes.Unchecked():
+            return [f"? {sink}: unchecked ({outcome.reason})"], REMEDIES[outcome.reason]
+        case outcomes.Failed():
+            return [f"✗ {sink}: {outcome.code}"], None
+        case _:
+            assert_never(outcome)
 
 
 def known_value(cursor: Cursor, value: Value) -> Value | None:

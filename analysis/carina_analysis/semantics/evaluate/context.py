@@ -1,40 +1,72 @@
-"""The state of one pass over one unit: what is in scope, and the Facts so far."""
+"""The state of one pass over one unit: the values of its locals, its mode, and the Facts so far."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from enum import Flag, auto
+from typing import Self
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.incremental.cycles import NO_CYCLE_EDGES, CycleEdges
+from carina_analysis.semantics.evaluate.flow_log import FlowLog
+from carina_analysis.semantics.model.cycles import NO_CYCLE_EDGES, CycleEdges
 from carina_analysis.semantics.model.declared import Declared
-from carina_analysis.semantics.model.facts import Definition, Facts, Finding, PlacedObligation, Related, Site
+from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.model.findings import Definition, Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Answer, Dialect, Names, Query, QuerySource
+from carina_analysis.semantics.model.queries import Answer, Names, Query, QuerySource, Releases
+from carina_analysis.semantics.model.releases import Feature
+from carina_analysis.semantics.model.scopes import ScopeKind
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation
+from carina_analysis.typesystem.checked import Checked, FlowFinding, Obligation
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow
+from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped
+from carina_analysis.typesystem.payloads import Payload
 from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Span, Value
 
+SEES_ONLY = {
+    ScopeKind.FUNCTION: "a function sees only its parameters and locals",
+    ScopeKind.VALIDATION: "a `validation` sees only its own argument",
+    ScopeKind.REQUIRE: "a `require` sees only the module's arguments",
+}
+"""For a message about a name that is not visible in such a scope."""
 
-class Local(NamedTuple):
-    value: Value
-    span: Span
+
+class Mode(Flag):
+    """What surrounds the expression that is being evaluated."""
+
+    NONE = 0
+    DEAD_CODE = auto()
+    """A constant condition rules this code out, so Carina never looks at it."""
+    UNKNOWN_CONDITION = auto()
+    """A branch of an `if` that only a call will decide."""
+    SECRET_CALL = auto()
+    """The argument of `secret(…)`."""
+    ALLOWS_MISSING = auto()
+    """The left side of `??`, where something may be absent."""
+    PIPE_OR_HOLE = auto()
+    """A pipe or an interpolation, where a further pipe would read no better than a call."""
+    MODULE_ARGUMENTS = auto()
+    """The body of a module call, where Carina leaves every reference as it is."""
+    ONLY_WARNS = auto()
+    """A place where some releases take any value, so that a wrong one is only a warning."""
+    RESOURCE_BODY = auto()
+    OUTPUT = auto()
+    """An entry of `attributes` or `exports`."""
 
 
 @dataclass(slots=True)
 class UnitRun:
-    """What the walk of a unit shares with the walks of the functions that it calls."""
+    """One check of a unit: what its pass shares with the passes over the functions that it calls."""
 
     queries: QuerySource
     reads: dict[Query[object], object] = field(default_factory=dict)
@@ -45,90 +77,103 @@ class UnitRun:
 
 
 class EvalContext(ABC):
-    """In the generic pass parameters are unknown. An expansion repeats the walk with the values of one call."""
+    """One pass over a unit.
 
-    def __init__(self, unit: Unit, shared: UnitRun, expanding: bool) -> None:
+    In the generic pass, parameters are unknown. An expansion repeats the pass with the values of one call.
+    """
+
+    def __init__(self, unit: Unit, run: UnitRun, expanding: bool) -> None:
         self.unit = unit
-        self.shared = shared
+        self.run = run
         self.expanding = expanding
-        self.profile = shared.queries.profile
+        self.profile = run.queries.profile
         self.facts = Facts(unit)
-        self.locals: dict[str, Local] = {}
-        self.consumer: Literal["resource", "output", "other"] = "other"
-        self.sealed = False
-        """No top-level binding is visible, as in a function."""
-        self.in_dead_code = False
-        """A constant condition rules this code out, so Carina never looks at it."""
-        self.under_unknown_condition = False
-        """Under a condition that only a call will decide."""
-        self.in_secret_call = False
-        """Inside `secret(…)`."""
-        self.allows_missing = False
-        """Left of `??`, where something may be absent."""
-        self.in_pipe_or_hole = False
-        """Inside a pipe or an interpolation, where a pipe would read no better than a call."""
-        self.in_module_arguments = False
-        """In the arguments of a module call, where Carina leaves every reference as it is."""
-        self.stray_words: dict[Span, str] = {}
+        self.flow_log = FlowLog()
+        self.mode = Mode.NONE
+        self.locals: dict[tree.Name, Value] = {}
+        """The latest value of each local, by its declaration. The unit's scopes say which one a name means."""
+        self.unbound_words: dict[Span, tree.Name] = {}
+        """The bare names that are no binding, and so were taken for enum words."""
         self._reported: set[tuple[Site, Code, Slot | None]] = set()
 
     @abstractmethod
     def evaluate(self, node: tree.Expression) -> Value:
         """The expression's value, with how it is written."""
 
-    def inner(self, unit: Unit) -> Self:
-        """A walk that expands the body of a function."""
-        ctx = type(self)(unit, self.shared, expanding=True)
-        ctx.sealed = True
-        return ctx
+    def expansion_of(self, unit: Unit) -> Self:
+        """A new pass that evaluates a unit for one call."""
+        return type(self)(unit, self.run, expanding=True)
+
+    # Reading
 
     def ask(self, query: Query[Answer]) -> Answer:
-        answer = self.shared.queries.answer(query)
-        self.shared.reads[query] = answer  # type: ignore[index]
+        """The answer to a query, which is recorded as one that this unit has read."""
+        answer = self.run.reads[query] = self.run.queries.answer(query)
         return answer
 
     def site(self, where: tree.Node | Span) -> Site:
         return Site(self.unit, where if isinstance(where, tuple) else (where.start, where.end))
 
     def definition(self, key: NameKey) -> Definition:
-        return Definition(self.shared.queries.directory, key)
+        return Definition(self.run.queries.directory, key)
 
     def text(self, node: tree.Node) -> str:
         return self.unit.chunk.text[node.start : node.end]
 
+    def has_interface(self) -> bool:
+        """Whether the directory could be a module."""
+        return bool(self.ask(Names(Namespace.ARGUMENT)) or self.ask(Names(Namespace.ATTRIBUTE)))
+
+    def nearest_binding(self, name: tree.Name) -> str | None:
+        """The visible binding that a misspelt name most likely meant."""
+        scope = self.unit.scopes.uses[name].scope
+        top_level = self.ask(Names(namespace)) if (namespace := scope.top_level_bindings) else ()
+        return nearest(name.text, [*scope.locals_at(name.start), *top_level])
+
+    # The mode
+
+    @property
+    def in_dead_code(self) -> bool:
+        return Mode.DEAD_CODE in self.mode
+
     @contextmanager
-    def setting(self, **modes: object) -> Iterator[None]:
-        before = {name: getattr(self, name) for name in modes}
-        vars(self).update(modes)
-        try:
-            yield
-        finally:
-            vars(self).update(before)
+    def in_mode(self, added: Mode = Mode.NONE, *, without: Mode = Mode.NONE) -> Iterator[None]:
+        outer, self.mode = self.mode, (self.mode | added) & ~without
+        yield
+        self.mode = outer
+
+    # Recording values and declarations
 
     def bind(self, name: tree.Name, value: Value) -> None:
-        """Whoever opens a scope puts `locals` back at its end."""
-        self.locals = {**self.locals, name.text: Local(detach(value), span(name))}
+        """Give the local that is declared at `name` its value."""
+        self.locals[name] = detach(value)
         self.note(span(name), value)
 
     def note(self, where: Span, value: Value) -> None:
+        """Record the value of a piece of text, for hover and the like."""
         if self.expanding:
             return
         earlier = self.facts.values.setdefault(where, value)
         if earlier is not value and earlier.data != value.data and not isinstance(value.data, v.Entity):
             # The rounds of a loop differ here, so only the type is true of the text.
-            facts = earlier.evidence or (v.Evidence(v.type_of(earlier), v.Source.COMPUTED),)
+            evidence = earlier.evidence or (v.Evidence(v.type_of(earlier), v.Source.COMPUTED),)
             secret = v.holds_secret(earlier) or v.holds_secret(value)
-            self.facts.values[where] = Value(v.Unknown(t.Reason.PARAMETER), facts, earlier.written, secret)
+            self.facts.values[where] = Value(v.Unknown(t.Reason.PARAMETER), evidence, earlier.written, secret)
 
     def declare(self, declared: Declared, count: int = 0) -> None:
+        """Record something for the planner. `count` is how many resources and module instances it stands for."""
         if not self.in_dead_code:
             self.facts.declared.append(declared)
             self.facts.count += count
 
+    # Recording findings
+
     def add(self, finding: Finding) -> None:
+        """Record a finding, once for each place, code and slot. In dead code it is only a warning."""
         if (key := (finding.site, finding.code, finding.slot)) not in self._reported:
             self._reported.add(key)
-            self.facts.findings.append(replace(finding, as_warning=True) if self.in_dead_code else finding)
+            only_warns = self.in_dead_code or Mode.ONLY_WARNS in self.mode
+            self.facts.findings.append(replace(finding, as_warning=True) if only_warns else finding)
 
     def report(
         self,
@@ -140,78 +185,75 @@ class EvalContext(ABC):
         suggestion: str | None = None,
         related: tuple[Related, ...] = (),
         as_warning: bool = False,
+        payload: Payload | None = None,
     ) -> Value:
-        """`about` is the value at fault, whose argument an expansion blames."""
+        """Record a finding and give a failed value. `about` is the value at fault, whose argument a call blames."""
         message, slot = suggesting(message, suggestion), about.slot if about else None
-        self.add(Finding(code, message, self.site(where), as_warning, related, suggestion, slot=slot))
+        self.add(Finding(code, message, self.site(where), as_warning, related, suggestion, slot=slot, payload=payload))
         return v.FAILED
 
-    def lint(self, code: Code, where: tree.Node | Span, message: str, suggestion: str | None = None) -> None:
+    def lint(
+        self,
+        code: Code,
+        where: tree.Node | Span,
+        message: str,
+        suggestion: str | None = None,
+        payload: Payload | None = None,
+    ) -> None:
+        """Record a finding about the text itself, which no call repeats."""
         if not self.expanding:
-            self.add(Finding(code, message, self.site(where), suggestion=suggestion))
+            self.add(Finding(code, message, self.site(where), suggestion=suggestion, payload=payload))
 
     def extension(self, where: tree.Node | Span, what: str) -> None:
+        """Note a use of syntax that only carina-ls has."""
         if not self.profile.extensions:
             advice = "set `extensions = true` in carina-ls.toml if that is intended"
             self.lint(Code.NOT_PORTABLE, where, f"Carina itself rejects {what}; {advice}")
 
     def later_syntax(self, where: tree.Node | Span, what: str) -> None:
-        if self.ask(Dialect()) == "2026-08":
-            self.lint(Code.NOT_PORTABLE, where, f"{what} needs a newer Carina than this project's, which is of 2026-08")
+        """Note a use of syntax that the first release which we know does not have."""
+        if not self.expanding and not (releases := self.ask(Releases())).may_have(Feature.LATER_SYNTAX):
+            message = f"{what} needs a newer Carina than this project's, which is of {releases.assumed.name}"
+            self.lint(Code.NOT_PORTABLE, where, message)
 
-    def nearest_binding(self, name: str) -> str | None:
-        outer = () if self.sealed else self.ask(Names(Namespace.BINDING))
-        return nearest(name, [*self.locals, *outer])
+    # Flows
 
     def rules(self, rules: Rules) -> Rules:
-        """Provenance is a matter of declarations, so the generic pass has said all there is."""
+        """The rules for a flow of this pass. Provenance is a matter of declarations, so only the generic one asks."""
         return replace(rules, provenance=False) if self.expanding else rules
 
     def flow(self, value: Value, sink: t.Type, rules: Rules = PLAIN, declared: Related | None = None) -> Checked:
+        """Check a value against a type, and record what comes of it. `declared` is where the type is written."""
         where = value.written.span if value.written else self.unit.name_span
         return self.record(flow(value, sink, where, self.rules(rules)), declared)
 
     def record(self, checked: Checked, declared: Related | None = None) -> Checked:
+        """Record the findings, obligations and outcomes of a flow."""
         related = (declared,) if declared else ()
         for finding in checked.findings:
             self._add_flow_finding(finding, related)
         for obligation in checked.obligations:
-            self.owe(obligation, related)
+            self.defer(obligation, related)
         if not self.expanding:
             self.facts.fields.update(checked.keys)
-            flows = self.facts.flows
-            for flow_record in checked.flows:
-                if flow_record.span not in flows or _gravity(flow_record) >= _gravity(flows[flow_record.span]):
-                    flows[flow_record.span] = flow_record
+            self.flow_log.add(checked.flows)
         return checked
 
-    def owe(self, obligation: Obligation, related: tuple[Related, ...] = ()) -> None:
+    def defer(self, obligation: Obligation, related: tuple[Related, ...] = ()) -> None:
+        """Record a check that has to wait for a value. In dead code the value never comes."""
         if not self.in_dead_code:
             self.facts.obligations.append(PlacedObligation(self.site(obligation.place.span), obligation, related))
+        elif obligation.visible:
+            self.flow_log.conclude(obligation.place.span, NotEvaluated(Skipped.DEAD_CODE))
 
-    def _add_flow_finding(self, finding: FlowFinding, related: tuple[Related, ...]) -> None:
-        where, message, suggestion = finding.place.span, finding.message, finding.suggestion
-        if finding.code == Code.TYPE_MISMATCH and (word := self.stray_words.get(where)):
+    def _add_flow_finding(self, found: FlowFinding, related: tuple[Related, ...]) -> None:
+        where, message, suggestion = found.place.span, found.message, found.suggestion
+        if found.code is Code.TYPE_MISMATCH and (word := self.unbound_words.get(where)):
             suggestion = self.nearest_binding(word)
-            unseen = "a function sees only its parameters and locals" if self.sealed else "nothing has that name"
+            unseen = SEES_ONLY.get(self.unit.scopes.uses[word].scope.enclosure, "nothing has that name")
             message = suggesting(f"{message}, and {unseen}", suggestion)
-        for used, target in self.facts.uses.items():
-            if used[0] >= where[0] and used[1] <= where[1] and (used[0] == where[0] or used[1] == where[1]):
-                name = self.unit.chunk.text[used[0] : used[1]]
-                related += (Related(target, f"`{name}` is defined here"),)
-        site = self.site(where)
-        self.add(
-            Finding(finding.code, message, site, finding.warning, related, suggestion, finding.sink, finding.place.slot)
-        )
-
-
-def has_interface(ctx: EvalContext) -> bool:
-    """Whether the directory could be a module."""
-    return bool(ctx.ask(Names(Namespace.ARGUMENT)) or ctx.ask(Names(Namespace.ATTRIBUTE)))
-
-
-def _gravity(flow_record: FlowRecord) -> int:
-    """Where one text flows several times, as in a loop, the worst result is the one to show."""
-    return (
-        3 if flow_record.findings else 2 if flow_record.obligations else 0 if isinstance(flow_record.sink, t.Top) else 1
-    )
+        for (start, end), target in self.facts.uses.items():
+            if start >= where[0] and end <= where[1] and (start == where[0] or end == where[1]):
+                related += (Related(target, f"`{self.unit.chunk.text[start:end]}` is defined here"),)
+        finding = Finding(found.code, message, self.site(where), found.warning, related, suggestion, found.sink)
+        self.add(replace(finding, slot=found.place.slot, payload=found.payload))

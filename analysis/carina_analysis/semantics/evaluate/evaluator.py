@@ -4,7 +4,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions import access, calls, literals, operators
 from carina_analysis.semantics.evaluate.statements import control
 from carina_analysis.syntax import tree
@@ -24,11 +24,13 @@ _DECLARATIONS = {
 
 
 class Evaluator(EvalContext):
+    """The context with the dispatch on expressions, which is apart so that the modules it calls need not import it."""
+
     def evaluate(self, node: tree.Expression) -> Value:
         value, where = self._by_kind(node), (node.start, node.end)
         if value.written is None:
             value = replace(value, written=v.Written(where))
-        if self.in_secret_call:
+        if Mode.SECRET_CALL in self.mode:
             value = replace(value, secret=True)
         self.note(where, value)
         return value
@@ -81,7 +83,21 @@ class Evaluator(EvalContext):
                 assert_never(node)
 
     def _misplaced(self, node: tree.Declaration) -> Value:
-        head = node.iterable.end if isinstance(node, tree.For) else node.body.start
-        where = (node.start, node.start + len(self.unit.chunk.text[node.start : head].rstrip()))
+        where = _header(node)
         message = f"{_DECLARATIONS[type(node)]} cannot be used as a value; bind it with a top-level `let`"
         return self.report(Code.MISPLACED_DECLARATION, where, message)
+
+
+def _header(node: tree.Declaration) -> v.Span:
+    """The text of a declaration before its braces."""
+    match node:
+        case (
+            tree.Resource(type=last) | tree.ModuleCall(module=last) | tree.Provider(kind=last) | tree.Wait(target=last)
+        ):
+            return node.start, last.end
+        case tree.For():
+            return node.start, node.iterable.end
+        case tree.Use() | tree.Upstream():
+            return tree.keyword_span(node)
+        case _:
+            assert_never(node)

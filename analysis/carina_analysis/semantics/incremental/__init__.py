@@ -1,1 +1,1 @@
-"""Which units are checked, in what order, and when a result can be kept."""
+"""The incremental engine: it decides which units are checked, in what order, and remembers the results."""

@@ -1,46 +1,43 @@
-"""One directory under one context: every unit's Facts, memoised with what they read.
+"""The analysis of one directory: every unit's Facts, remembered with the answers that they were made from.
 
-An edit makes the units that might be affected suspect. A suspect is checked again only when it is asked for, and only
-if one of the answers that it read has changed.
+An edit marks the units that it might affect as dirty. A dirty unit is looked at only when it is asked for, and is
+checked again only if one of the answers that it read has changed.
 """
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, assert_never, cast
 
 from carina_analysis.semantics.evaluate.check import check
 from carina_analysis.semantics.evaluate.context import UnitRun
-from carina_analysis.semantics.incremental import links
-from carina_analysis.semantics.incremental.cycles import NO_CYCLE_EDGES, CycleEdges, cycle_edges_of, dependencies
+from carina_analysis.semantics.incremental.backends import written_backend
+from carina_analysis.semantics.incremental.constants import Constants
+from carina_analysis.semantics.incremental.cycles import dependencies, in_dependency_order
 from carina_analysis.semantics.incremental.expansion import Memo, module_of
 from carina_analysis.semantics.incremental.index import Index, used_by
+from carina_analysis.semantics.incremental.links import exports_at, module_at
+from carina_analysis.semantics.incremental.loop_budget import loop_too_many
+from carina_analysis.semantics.incremental.loop_history import loop_history, name_tree, written_loop_namings
 from carina_analysis.semantics.incremental.name_collisions import NameCollisions
-from carina_analysis.semantics.model.entities import Module
-from carina_analysis.semantics.model.facts import Facts, Finding
+from carina_analysis.semantics.incremental.tag_styles import rarer_tag_style
+from carina_analysis.semantics.model import queries as q
+from carina_analysis.semantics.model.cycles import CycleEdges
+from carina_analysis.semantics.model.facts import Facts
+from carina_analysis.semantics.model.findings import Finding
 from carina_analysis.semantics.model.graphs import components
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import (
-    Answer,
-    Declaring,
-    Dialect,
-    ExportsAt,
-    FirstDuplicate,
-    LoopTooMany,
-    MeaningOf,
-    ModuleAt,
-    Names,
-    Precedes,
-    Profile,
-    Query,
-    RarerTagStyle,
-    StateOf,
-    Used,
-)
-from carina_analysis.semantics.model.units import Unit, units_of
+from carina_analysis.semantics.model.links import Link
+from carina_analysis.semantics.model.meanings import Module
+from carina_analysis.semantics.model.queries import Answer, Profile, Query
+from carina_analysis.semantics.model.releases import Decision, Versions, decide_release
+from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.names.units import units_of
 from carina_analysis.state.backend import Backend
-from carina_analysis.state.model import State, Unreadable
+from carina_analysis.state.model import EMPTY, State, Unreadable
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem import values as v
@@ -50,13 +47,13 @@ _STEP = 8
 
 
 class Host(Protocol):
-    """The workspace's side, which alone reads files."""
+    """What an analysis needs from the workspace, which alone reads files."""
 
     def linked(self, origin: "DirectoryAnalysis", source: str, as_module: bool) -> "DirectoryAnalysis":
-        """The directory that a `source` names. A module shares its caller's context."""
+        """The directory that a `source` names. A module shares its caller's profile."""
 
     def analysis(self, directory: Path) -> "DirectoryAnalysis":
-        """Under its own context."""
+        """The analysis of a directory under its own profile."""
 
     def state(self, directory: Path, backend: Backend | Unreadable) -> State | None: ...
 
@@ -65,6 +62,8 @@ class Host(Protocol):
 
 
 class DirectoryAnalysis:
+    """One directory under one profile: its index, the Facts of its units, and which of those are dirty."""
+
     def __init__(self, host: Host, directory: Path, profile: Profile) -> None:
         self.host = host
         self.directory = directory
@@ -75,7 +74,10 @@ class DirectoryAnalysis:
         self.unreadable: set[Path] = set()
         self.checks = 0
         """How many times a unit has been checked."""
-        self.busy = False
+        self._constants = Constants(directory, profile, self.index)
+        self._summarised = EMPTY, q.StateSummary(directory)
+        self._links: list[Link] | None = None
+        self._link_answers: dict[q.ModuleAt | q.ExportsAt, object] = {}
         self._memos: dict[Unit, Memo] = {}
         self._dirty: dict[Path, dict[Unit, None]] = {}
         self._readers: defaultdict[object, set[Unit]] = defaultdict(set)
@@ -83,14 +85,13 @@ class DirectoryAnalysis:
         """For each file, the units that have findings or `?` points in it."""
         self._collisions = NameCollisions()
         self._directory_answers: dict[Query[Any], object] = {}
-        self._names: dict[Namespace, frozenset[str]] = {}
         self._dependents: dict[DirectoryAnalysis, set[Query[object]]] = {}
         self._module: Module | None = None
 
     # Edits
 
     def update(self, path: Path, document: Document | None, removed: Iterable[Chunk], added: Iterable[Chunk]) -> None:
-        """`document` is None if the file has gone."""
+        """Take in the chunks that an edit of a file has removed and added. `document` is None if the file has gone."""
         index = self.index
         old = [unit for chunk in removed for unit in index.units_in(chunk)]
         new = [unit for chunk in added for unit in units_of(path, chunk)]
@@ -105,13 +106,12 @@ class DirectoryAnalysis:
         for unit in new:
             index.add(unit)
             self._dirty.setdefault(path, {})[unit] = None
-            for key in unit.mentions:
+            for key in unit.dependencies:
                 self._readers[key].add(unit)
         changed = {key.namespace for key, before in declared.items() if index.declares(key) != before}
-        for namespace in changed:
-            self._names.pop(namespace, None)
-        flipped = [Used(key) for key, before in used.items() if index.is_used(key) != before]
-        self._mark_dirty([*declared, *map(Names, changed), *flipped])
+        self._links = None
+        flipped = [q.Used(key) for key, before in used.items() if index.is_used(key) != before]
+        self._mark_dirty([*declared, *map(q.Names, changed), *flipped])
         self.host.on_invalidated(self, [path])
         self.changed()
 
@@ -120,7 +120,7 @@ class DirectoryAnalysis:
         seen, pending = {self}, [self]
         while pending:
             analysis = pending.pop()
-            analysis._module = None
+            analysis._module, analysis._link_answers = None, {}
             analysis._review()
             for dependent, queries in list(analysis._dependents.items()):
                 dependent._mark_dirty(queries)
@@ -129,7 +129,7 @@ class DirectoryAnalysis:
                     pending.append(dependent)
 
     def retire(self) -> None:
-        """Whoever still follows it asks the host again."""
+        """Take this analysis out of use. Those that follow it ask the host for its directory again."""
         self._directory_answers = {}
         self.changed()
         # Values are hidden from the garbage collector, so it cannot free a cycle that leads through a module.
@@ -138,12 +138,14 @@ class DirectoryAnalysis:
     def forget_followers(self, gone: Container["DirectoryAnalysis"]) -> None:
         self._dependents = {other: queries for other, queries in self._dependents.items() if other not in gone}
 
-    def follow(self, other: "DirectoryAnalysis", query: Query[object]) -> None:
-        """The answer to `query` depends on another directory."""
-        other._dependents.setdefault(self, set()).add(query)
+    def follow(self, other: "DirectoryAnalysis", query: Query[object] | None = None) -> None:
+        """Note that the answer to `query` depends on another directory. A directory query need not be named."""
+        queries = other._dependents.setdefault(self, set())
+        if query:
+            queries.add(query)
 
     def _review(self) -> None:
-        """Overviews are cheap and widely read, so their readers are disturbed only by a real change."""
+        """Answer the directory queries again, and mark their readers as dirty only where an answer has changed."""
         before, self._directory_answers = self._directory_answers, {}
         self._mark_dirty([query for query in before if query in self._readers and self.answer(query) != before[query]])
 
@@ -162,11 +164,12 @@ class DirectoryAnalysis:
 
     def _forget(self, unit: Unit) -> None:
         self.index.remove(unit)
-        self._clear(unit)
+        self._constants.forget(unit)
+        self._mark_clean(unit)
         self._store(unit, None)
-        self._stop_reading(unit, unit.mentions)
+        self._stop_reading(unit, unit.dependencies)
 
-    def _clear(self, unit: Unit) -> None:
+    def _mark_clean(self, unit: Unit) -> None:
         if (dirty := self._dirty.get(unit.path)) is not None:
             dirty.pop(unit, None)
             if not dirty:
@@ -182,7 +185,7 @@ class DirectoryAnalysis:
     def _store(self, unit: Unit, memo: Memo | None) -> None:
         paths = set()
         if old := self._memos.pop(unit, None):
-            self._stop_reading(unit, set(map(_topic, old.reads)) - unit.mentions.keys())
+            self._stop_reading(unit, set(map(_topic, old.reads)) - unit.dependencies.keys())
             paths = _paths(old.facts)
             for path in paths:
                 self._reporting_in[path].discard(unit)
@@ -210,7 +213,7 @@ class DirectoryAnalysis:
         self._check_in_order([unit for dirty in files for unit in dirty])
 
     def step(self, path: Path | None = None) -> None:
-        """Check a few suspects of one file, or one of any, and what they need."""
+        """Check a few dirty units of one file, or one of any file, and what they need."""
         dirty = next(iter(self._dirty.values())) if path is None else self._dirty[path]
         self._check_in_order(list(islice(dirty, 1 if path is None else _STEP)))
 
@@ -224,7 +227,7 @@ class DirectoryAnalysis:
         return [self._memos[unit].facts for unit in self._reporting_in.get(path, ()) if not self.is_dirty(unit)]
 
     def collisions(self, path: Path) -> list[Finding]:
-        """They belong to no one unit's Facts, since each takes two."""
+        """The findings in a file on anonymous resources of one name. Each takes two units, so no Facts hold it."""
         while outdated := list(filter(self.is_dirty, self._collisions.colliding_units(path))):
             self._check_in_order(outdated)
         return list(self._collisions.findings(path, self.index.position))
@@ -244,85 +247,148 @@ class DirectoryAnalysis:
         """The module behind the value of a `use` of this directory."""
         if not isinstance(data, v.ModuleImport) or data.importer != self.directory:
             return None
-        module = self.answer(ModuleAt(data.source))
+        module = self.answer(q.ModuleAt(data.source))
         return module if isinstance(module, Module) else None
 
     def is_dirty(self, unit: Unit) -> bool:
         return unit in self._dirty.get(unit.path, ())
 
     def _check_in_order(self, roots: list[Unit]) -> None:
-        looped = set()
-
-        def needs(unit: Unit) -> list[Unit]:
-            found = [other for other in dependencies(self.index, unit).values() if self.is_dirty(other)]
-            if unit in found:
-                looped.add(unit)
-            return found
-
-        was_busy, self.busy = self.busy, True
-        try:
-            for group in components(roots, needs):
-                cycle_edges = cycle_edges_of(self.index, group) if len(group) > 1 or group[0] in looped else {}
-                for unit in group:
-                    self._refresh(unit, cycle_edges.get(unit, NO_CYCLE_EDGES))
-        finally:
-            self.busy = was_busy
+        for unit, cycle_edges in in_dependency_order(self.index, roots, self.is_dirty):
+            self._refresh(unit, cycle_edges)
 
     def _refresh(self, unit: Unit, cycle_edges: CycleEdges) -> None:
         memo = self._memos.get(unit)
-        if (
-            memo
-            and not (cycle_edges or memo.cycle_edges)
-            and all(self.answer(query) == seen for query, seen in memo.reads.items())
-        ):
+        if memo and not cycle_edges and self._still_holds(memo):
             if foreign := _paths(memo.facts) - {unit.path}:
                 self.host.on_invalidated(self, foreign)
         else:
-            shared = UnitRun(self, cycle_edges=cycle_edges)
+            run = UnitRun(self, cycle_edges=cycle_edges)
             self.checks += 1
-            self._store(unit, Memo(check(unit, shared), shared.reads, cycle_edges))
-        self._clear(unit)
+            self._store(unit, Memo(check(unit, run), run.reads, cycle_edges))
+        self._mark_clean(unit)
+
+    def _still_holds(self, memo: Memo) -> bool:
+        """Whether every query that a unit read has the same answer now."""
+        try:
+            return not memo.cycle_edges and all(self.answer(query) == seen for query, seen in memo.reads.items())
+        except Exception:
+            return False  # Checking the unit asks again, and reports the failure.
+
+    # Links and state
+
+    def links(self) -> list[Link]:
+        """Each `use` and `upstream_state`, in order. This is the one place that says where their sources lead."""
+        if self._links is None:
+            units = sorted(self.index.declaring(NameKey(Namespace.LINK)), key=self.index.position)
+            self._links = [Link(unit, self._constants.source(unit)) for unit in units]
+        return self._links
+
+    def linked(self, source: str, as_module: bool) -> "DirectoryAnalysis":
+        """The directory that a `source` names."""
+        return self.host.linked(self, source, as_module)
+
+    def target(self, link: Link) -> "DirectoryAnalysis | None":
+        """The directory that a link leads to; None if the link is unknown."""
+        return None if link.source is None else self.linked(link.source, link.is_module)
+
+    def modules(self) -> list["DirectoryAnalysis"]:
+        """The directories that this one imports."""
+        return self._targets(link for link in self.links() if link.is_module)
+
+    def neighbours(self) -> list["DirectoryAnalysis"]:
+        """The directories that this one imports, or whose state it reads."""
+        return self._targets(self.links())
+
+    def _targets(self, links: Iterable[Link]) -> list["DirectoryAnalysis"]:
+        return list(dict.fromkeys(filter(None, map(self.target, links))))
+
+    def backend(self) -> Backend | Unreadable:
+        """Where the sources say that the state is kept."""
+        return written_backend(self.index, self._constants)
+
+    def release(self) -> Decision:
+        """The releases of Carina that this configuration may be running, and why."""
+        state = self._state_summary()
+        return decide_release(self.profile.dialect, Versions(state.version, state.carina_version))
+
+    def profile_for(self, state: State) -> Profile:
+        """The profile under which to analyse this directory for a plan against a state.
+
+        It is another one only if that state shows something else of the release than the one that checking read.
+        """
+        summary = _summary(self.directory, state)
+        return self.profile if summary == self._state_summary() else _with_planned_state(self.profile, summary)
+
+    def _state_summary(self) -> q.StateSummary:
+        planned = self.profile.planned_state
+        if planned and planned.directory == self.directory:
+            return planned
+        state = self.answer(q.StateOf(self.directory)) or EMPTY
+        if self._summarised[0] is not state:
+            self._summarised = state, _summary(self.directory, state)
+        return self._summarised[1]
 
     # Answers
 
     def answer(self, query: Query[Answer]) -> Answer:
-        return cast(Answer, self._answer(cast(Query[object], query)))
+        return cast(Answer, self._answer(cast(q.AnyQuery, query)))
 
-    def _answer(self, query: Query[object]) -> object:
-        index = self.index
-        if isinstance(query, MeaningOf):
-            unit = index.first(query.key)
-            return unit and self.facts(unit).meaning
-        if isinstance(query, Names):
-            if query.namespace not in self._names:
-                self._names[query.namespace] = frozenset(index.names(query.namespace))
-            return self._names[query.namespace]
-        if isinstance(query, FirstDuplicate):
-            return index.first_duplicate(query.key)
-        if isinstance(query, Used):
-            return index.is_used(query.key)
-        if isinstance(query, Declaring):
-            return index.first(query.key)
-        if isinstance(query, Precedes):
-            unit = index.first(query.key)
-            return bool(unit and unit.path == query.unit.path and index.position(unit) < index.position(query.unit))
-        if isinstance(query, ModuleAt):
-            return links.module_at(self, query)
-        if isinstance(query, ExportsAt):
-            return links.exports_at(self, query)
-        assert isinstance(query, Dialect | LoopTooMany | RarerTagStyle | StateOf)
-        if query not in self._directory_answers:
-            self._directory_answers[query] = links.directory_query(self, query)
-        return self._directory_answers[query]
+    def _answer(self, query: q.AnyQuery) -> object:
+        match query:
+            case q.MeaningOf():
+                unit = self.index.first(query.key)
+                return unit and self.facts(unit).meaning
+            case q.Names() | q.Declaring() | q.FirstDuplicate() | q.Precedes() | q.Used():
+                return self.index.answer(query)
+            case q.SourceOf():
+                return self._constants.source(query.unit)
+            case q.ModuleAt() | q.ExportsAt():
+                if query not in self._link_answers:
+                    found = module_at(self, query) if isinstance(query, q.ModuleAt) else exports_at(self, query)
+                    self._link_answers[query] = found
+                return self._link_answers[query]
+            case _:
+                if query not in self._directory_answers:
+                    self._directory_answers[query] = self._directory_answer(query)
+                return self._directory_answers[query]
+
+    def _directory_answer(self, query: q.DirectoryQuery) -> object:
+        match query:
+            case q.Releases():
+                return self.release().releases
+            case q.WrittenLoopNamings():
+                return written_loop_namings(self.index)
+            case q.HistoryOfLoops():
+                return loop_history(self, self._state_summary().rows)
+            case q.RarerTagStyle():
+                return rarer_tag_style(self)
+            case q.LoopTooMany():
+                return loop_too_many(self)
+            case q.StateOf(directory):
+                owner = self if directory == self.directory else self.host.analysis(directory)
+                self.follow(owner)
+                return self.host.state(owner.directory, owner.backend())
+            case _:
+                assert_never(query)
 
 
 def _topic(query: Query[object]) -> object:
-    """Every question about who declares a name is reopened when that changes."""
-    key: NameKey | None = query.key if isinstance(query, (MeaningOf, FirstDuplicate, Declaring, Precedes)) else None
-    return key or query
+    """What a change of the answer is announced under. All questions about one name share its key."""
+    return query.key if isinstance(query, (q.MeaningOf, q.FirstDuplicate, q.Declaring, q.Precedes)) else query
 
 
 def _paths(facts: Facts) -> set[Path]:
-    return {finding.site.unit.path for finding in facts.findings} | {
-        placed.site.unit.path for placed in facts.unchecked
-    }
+    """The files in which a unit has findings or `?` points."""
+    return {each.site.unit.path for each in facts.findings} | {each.site.unit.path for each in facts.unchecked}
+
+
+def _summary(directory: Path, state: State) -> q.StateSummary:
+    rows = name_tree(row.address.identity for row in state.rows)
+    return q.StateSummary(directory, state.version, state.carina_version, rows)
+
+
+@lru_cache(maxsize=64)
+def _with_planned_state(profile: Profile, state: q.StateSummary) -> Profile:
+    """The same object each time, so that the workspace keeps one analysis for it."""
+    return dataclasses.replace(profile, planned_state=state)

@@ -11,19 +11,28 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findings
 from carina_analysis.semantics.evaluate.check import expand
 from carina_analysis.semantics.evaluate.context import UnitRun
-from carina_analysis.semantics.evaluate.statements.interfaces import default_of
-from carina_analysis.semantics.incremental.cycles import CycleEdges
 from carina_analysis.semantics.incremental.index import Index
-from carina_analysis.semantics.incremental.name_collisions import Fingerprint, collision
+from carina_analysis.semantics.incremental.name_collisions import collision
 from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.cycles import CycleEdges
 from carina_analysis.semantics.model.declared import Declared, Expansion, ProviderRequest
-from carina_analysis.semantics.model.entities import Module, Parameter
-from carina_analysis.semantics.model.facts import Facts, Finding, PlacedObligation, Related, Site
+from carina_analysis.semantics.model.facts import Facts, Fingerprint
+from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Answer, Dialect, MeaningOf, Profile, Query, QuerySource
-from carina_analysis.semantics.model.units import Unit, constant_setting
+from carina_analysis.semantics.model.meanings import Instantiation, Module, Parameter
+from carina_analysis.semantics.model.queries import (
+    Answer,
+    HistoryOfLoops,
+    MeaningOf,
+    Profile,
+    Query,
+    QuerySource,
+    Releases,
+)
+from carina_analysis.semantics.model.units import Unit, constant_setting, default_of
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.slots import ArgumentDefault, Blame, Slot
@@ -41,7 +50,7 @@ class Memo:
 
 
 def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: bool) -> Module:
-    """`memos` has every unit after those that it needs."""
+    """The module that a checked directory is. `memos` has every unit after those that it needs."""
     facts = {memo.facts.unit: memo.facts for memo in memos}
     outputs = index.firsts(Namespace.ATTRIBUTE)
     definers = {
@@ -52,8 +61,8 @@ def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: b
     order = index.units()
 
     @lru_cache(maxsize=_REMEMBERED_CALLS)
-    def expansion(arguments: v.Entries, dialect: str) -> Expansion:
-        return _Instance(generic, dialect).run(memos, definers, arguments, outputs, order)
+    def expansion(given: Instantiation) -> Expansion:
+        return _Instance(generic, given).run(memos, definers, outputs, order)
 
     return Module(
         generic.directory,
@@ -70,15 +79,15 @@ def _parameter(facts: Facts) -> Parameter:
     assert isinstance(node, tree.Parameter)
     description = constant_setting(node.body, "description") if node.body else None
     site = Site(facts.unit, span(node.name))
-    return Parameter(node.name.text, facts.types[site.span], default_of(node) is None, site, description)
+    return Parameter(node.name.text, facts.types.get(site.span, t.ERROR), default_of(node) is None, site, description)
 
 
 def _outputs(units: dict[str, Unit], facts_of: Callable[[Unit], Facts]) -> v.Entries:
-    return v.entries({name: cast(v.Value, facts_of(unit).meaning) for name, unit in units.items()})
+    return v.entries({name: facts_of(unit).value for name, unit in units.items()})
 
 
 def _new_collisions(generic: list[Memo], expanded: list[Facts]) -> Iterator[Finding]:
-    """Those that the arguments of one call bring about."""
+    """The collisions of names that the arguments of one call bring about."""
     always = {memo.facts.unit: memo.facts.fingerprint for memo in generic}
     firsts: dict[Fingerprint, Unit] = {}
     for facts in expanded:
@@ -94,11 +103,11 @@ def _agree(first: Fingerprint | None, second: Fingerprint | None) -> bool:
 
 
 class _Instance:
-    """The scope of one expansion. Only bindings and the dialect differ from the generic pass."""
+    """Answers the queries of one expansion. Only bindings, and what the root knows, differ from the generic pass."""
 
-    def __init__(self, generic: QuerySource, dialect: str) -> None:
+    def __init__(self, generic: QuerySource, given: Instantiation) -> None:
         self._generic = generic
-        self._dialect = dialect
+        self._given = given
         self._bindings: dict[NameKey, object] = {}
         self._defaults: dict[Slot | None, Site] = {}
 
@@ -113,11 +122,13 @@ class _Instance:
     def answer(self, query: Query[Answer]) -> Answer:
         if isinstance(query, MeaningOf) and query.key.namespace is Namespace.BINDING:
             return cast(Answer, self._bindings.get(query.key))
-        return cast(Answer, self._dialect) if isinstance(query, Dialect) else self._generic.answer(query)
+        if isinstance(query, Releases):
+            return cast(Answer, self._given.releases)
+        if isinstance(query, HistoryOfLoops):
+            return cast(Answer, self._given.loop_history)
+        return self._generic.answer(query)
 
-    def run(
-        self, memos: list[Memo], definers: set[Unit], arguments: v.Entries, outputs: dict[str, Unit], order: list[Unit]
-    ) -> Expansion:
+    def run(self, memos: list[Memo], definers: set[Unit], outputs: dict[str, Unit], order: list[Unit]) -> Expansion:
         done: dict[Unit, Facts] = {}
         findings: list[Finding] = []
         obligations: list[PlacedObligation] = []
@@ -127,13 +138,13 @@ class _Instance:
             unit = memo.facts.unit
             if memo.facts.refused and memo.facts.undetermined:
                 return refusal
-            facts = done[unit] = self._facts(memo, arguments)
+            facts = done[unit] = self._facts(memo)
             if unit in definers and unit.defines:
                 self._bindings[unit.defines] = facts.meaning
             if facts is not memo.facts or facts.obligations:
                 found, deferred = new_findings(facts, error_spans(memo.facts))
-                findings += map(self._placed, found if facts is not memo.facts else ())
-                obligations += map(self._placed_debt, deferred)
+                findings += map(self._finding_at_default, found if facts is not memo.facts else ())
+                obligations += map(self._obligation_at_default, deferred)
             if (count := count + facts.count) > limits.INSTANCES:
                 too_many = Finding(
                     Code.LIMIT_EXCEEDED, limits.TOO_MANY, Site(unit, unit.name_span), slot=Blame.IN_PLACE
@@ -156,27 +167,29 @@ class _Instance:
             undetermined,
         )
 
-    def _facts(self, memo: Memo, arguments: v.Entries) -> Facts:
-        """A unit that reads nothing which differs in this instance is as it was in the generic pass."""
+    def _facts(self, memo: Memo) -> Facts:
+        """A unit's Facts in this instance: the generic ones, if it reads nothing that differs here."""
         unit, given = memo.facts.unit, None
         if isinstance(unit.node, tree.Parameter):
-            given = arguments.get(unit.node.name.text)
+            given = self._given.arguments.get(unit.node.name.text)
             self._defaults[ArgumentDefault(unit.node.name.text)] = Site(
                 unit, span(default_of(unit.node) or unit.node.name)
             )
         elif all(
-            self.answer(query) == seen for query, seen in memo.reads.items() if isinstance(query, MeaningOf | Dialect)
+            self.answer(query) == seen
+            for query, seen in memo.reads.items()
+            if isinstance(query, MeaningOf | Releases | HistoryOfLoops)
         ):
             return memo.facts
         return expand(unit, UnitRun(self, cycle_edges=memo.cycle_edges), given)
 
-    def _placed(self, finding: Finding) -> Finding:
+    def _finding_at_default(self, finding: Finding) -> Finding:
         if (site := self._defaults.get(finding.slot)) is None:
             return finding
         related = (Related(finding.site, "the default is used here"), *finding.related)
         return replace(finding, site=site, slot=Blame.IN_PLACE, related=related, suggestion=None)
 
-    def _placed_debt(self, placed: PlacedObligation) -> PlacedObligation:
+    def _obligation_at_default(self, placed: PlacedObligation) -> PlacedObligation:
         place = placed.obligation.place
         if (site := self._defaults.get(place.slot)) is None:
             return placed

@@ -1,1 +1,1 @@
-"""What a pass reads and records: units, queries, Facts and declarations."""
+"""The data that a pass over a unit reads and records. It holds no logic of evaluation."""

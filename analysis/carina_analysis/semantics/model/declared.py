@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from carina_analysis.semantics.model.facts import Finding, PlacedObligation, Site
+from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Site
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.values import Address, Entries, Frozen, Step, Value
@@ -13,12 +13,17 @@ TEMPLATE = "[?]"
 
 
 class Naming(Frozen, frozen=True):
-    """`binding` is empty where a statement has no `let`; `key` tells the instances of a loop apart."""
+    """What a resource or a module call is called.
+
+    `binding` is empty where the statement has no `let`, and `key` tells the instances of a loop apart.
+    """
 
     binding: str = ""
     key: Step | None = None
     template: bool = False
     """It stands for all the instances of a loop that cannot be expanded yet."""
+    has_element_key: bool = False
+    """It is an instance of `for x in list` that a Carina with keyed list loops names by its element."""
 
     @property
     def instance(self) -> str:

@@ -1,27 +1,32 @@
-"""The namespaces of a directory, and other things that statements are indexed by."""
+"""The keys by which a directory indexes its units: declared names, and a few marks for kinds of statement."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 
 class Namespace(StrEnum):
+    """A set of names that are looked up together. The value is what a message calls one of them."""
+
     BINDING = "binding"
     FUNCTION = "function"
     ALIAS = "type"
     ATTRIBUTE = "module attribute"
     EXPORT = "export"
     ARGUMENT = "argument"
-    BACKEND = "backend"
+    IMPORT = "module"
     PROVIDER = "provider"
     """Default instances, by kind."""
     INSTANCE = "provider instance"
     """Named instances, as `kind.name`."""
     KIND = "provider kind"
     """The providers that blocks and resources speak of."""
-    IMPORT = "module"
-    MODULE_SOURCE = "module source"
-    UPSTREAM_SOURCE = "upstream source"
     AWAITED = "awaited"
+    """The targets of `wait`."""
+
+    # Marks, whose name is empty.
+    BACKEND = "backend"
+    LINK = "link"
+    """Each `use` and `upstream_state`."""
     LOOP = "loop"
     """Statements that make a resource or call a module in each round."""
     REQUIRE = "require"
@@ -29,10 +34,13 @@ class Namespace(StrEnum):
 
 
 class NameKey(NamedTuple):
+    """A name in its namespace."""
+
     namespace: Namespace
     name: str = ""
 
 
 DEFINING = (Namespace.BINDING, Namespace.FUNCTION, Namespace.ALIAS)
-"""Where a name has a meaning that other statements use."""
+"""The namespaces whose names have a meaning that other statements use."""
 UNIQUE = (*DEFINING, Namespace.ATTRIBUTE, Namespace.EXPORT, Namespace.BACKEND, Namespace.PROVIDER)
+"""The namespaces in which a second declaration of a name is a finding."""

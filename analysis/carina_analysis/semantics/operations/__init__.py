@@ -1,1 +1,1 @@
-"""Operations on values alone. They report nothing, so `resolve` can run them again later."""
+"""Operations on values: built-in functions, operators, selection, and the boundary of a call."""

@@ -148,7 +148,7 @@ def _concat(tail: Value, base: Value) -> Result:
 
 def _flatten(lists: Value) -> Result:
     flat, sources = [], [lists]
-    for part in _placed(lists):
+    for part in map(v.without_untaken, _placed(lists)):
         if not isinstance(part.data, v.Unknown):
             flat += _placed(part) if isinstance(part.data, v.Items) else [ruling_out("list", part)]
             continue

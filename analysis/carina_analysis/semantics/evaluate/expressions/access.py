@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.late_attributes import late_read, late_via_binding
 from carina_analysis.semantics.evaluate.expressions.lookup import binding, undefined
 from carina_analysis.semantics.model.declared import TEMPLATE
-from carina_analysis.semantics.model.facts import Definition, Origin
+from carina_analysis.semantics.model.facts import Origin
+from carina_analysis.semantics.model.findings import Definition
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Dialect, Precedes
+from carina_analysis.semantics.model.queries import Precedes, Releases
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.operations.call_boundary import readdress
 from carina_analysis.semantics.operations.compute import step_of
 from carina_analysis.semantics.operations.results import STATIC_REASONS
@@ -44,9 +46,11 @@ def name(ctx: EvalContext, node: tree.Name) -> Value:
     written = v.Written(span(node), name=node.text)
     if (value := binding(ctx, node)) is not None:
         return replace(late_via_binding(ctx, node, _present(ctx, node, value)), written=written)
+    if ctx.unit.scopes.uses[node].scope.is_condition:
+        return undefined(ctx, node)  # A condition has no enum words.
     if node.text == "null":
         return Value(v.Nothing(), written=written)
-    ctx.stray_words[written.span] = node.text
+    ctx.unbound_words[written.span] = node
     return Value(v.Word(node.text), written=written)
 
 
@@ -58,6 +62,8 @@ def path(ctx: EvalContext, node: tree.Dotted | tree.Field | tree.Index) -> Value
     if (value := binding(ctx, head)) is not None:
         ctx.note(span(head), value)
         return _follow(ctx, node, head, _present(ctx, head, value), steps)
+    if ctx.unit.scopes.uses[head].scope.is_condition:
+        return undefined(ctx, head)
     if isinstance(node, tree.Dotted) and _ENUM_SHAPE.fullmatch(node.text):
         return _qualified_word(ctx, node)
     for step in steps:
@@ -98,7 +104,7 @@ def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:
         return value
     if ctx.in_dead_code:
         return value.data.otherwise
-    if ctx.allows_missing:
+    if Mode.ALLOWS_MISSING in ctx.mode:
         return Value(v.Nothing())
     refused = ctx.ask(Precedes(NameKey(Namespace.BINDING, node.text), ctx.unit))
     message = f"`{node.text}` does not exist, because its `if` is false and has no `else`"
@@ -108,36 +114,37 @@ def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:
 
 def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, steps: list[_Step]) -> Value:
     resource: v.ResourceHandle | None = None
+    origin: Origin | None = None
     late = False
-    for step in steps:
+    for whole_end, step in zip([head.end, *(step.end for step in steps)], steps, strict=False):
         whole, where = value, (head.start, step.end)
         index = _subscript(ctx, step.node) if isinstance(step.node, tree.Index) else Value(v.Text(step.node.text))
         if v.failed(index) or (key := step_of(index)) is None:
             value = v.FAILED if v.failed(index) or v.failed(whole) else select_unknown(whole, index)
-        elif ctx.allows_missing and isinstance(whole.data, v.Nothing):
+        elif Mode.ALLOWS_MISSING in ctx.mode and isinstance(whole.data, v.Nothing):
             continue
         else:
             # An argument that serves as a subscript is to blame for what it selects.
             blamed = whole if whole.slot is not None or index.slot is None else replace(whole, slot=index.slot)
-            value = _step(ctx, blamed, key, step, head.start)
+            value = _step(ctx, blamed, key, step, (head.start, whole_end))
             found = project(whole.evidence[0].type, key) if whole.evidence else None
             field = found.field if isinstance(found, Projection) else None
             if isinstance(whole.data, v.ResourceHandle):
                 resource = whole.data
-                if (ctx.in_module_arguments or resource.address[0] == v.OUTER) and not resource.through:
+                if (Mode.MODULE_ARGUMENTS in ctx.mode or resource.address[0] == v.OUTER) and not resource.through:
                     value = replace(value, symbol=v.Reference(resource.address, (key,)))
             elif isinstance(whole.data, v.Upstream):
                 _check_export(ctx, value, span(node))
             late |= bool(field and field.late)
             if field and resource:
-                _note_field(ctx, where, field, whole, value)
+                origin = _note_field(ctx, where, field, whole, origin)
         if step is not steps[-1]:
             ctx.note(where, value)
     return late_read(ctx, node, value, resource) if late else late_via_binding(ctx, node, value)
 
 
 def _subscript(ctx: EvalContext, node: tree.Index) -> Value:
-    with ctx.setting(allows_missing=False):
+    with ctx.in_mode(without=Mode.ALLOWS_MISSING):
         index = ctx.flow(ctx.evaluate(node.index), _INDEX).value
     if v.failed(index) or (step_of(index) is not None and not index.secret):
         return index
@@ -147,7 +154,8 @@ def _subscript(ctx: EvalContext, node: tree.Index) -> Value:
     return ctx.report(Code.INVALID_INDEX, node.index, message, about=index)
 
 
-def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, start: int) -> Value:
+def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, whole_span: Span) -> Value:
+    """One field or subscript of a value."""
     if key == "" and isinstance(step.node, tree.Name):
         return v.FAILED
     data, node = whole.data, step.node
@@ -155,15 +163,16 @@ def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, start: int) 
     if isinstance(data, v.ModuleInstance | v.Upstream) and data.directory and isinstance(key, str) and is_spelt_out:
         namespace = Namespace.ATTRIBUTE if isinstance(data, v.ModuleInstance) else Namespace.EXPORT
         ctx.facts.uses[span(_blamed(node))] = Definition(data.directory, NameKey(namespace, key))
-    if isinstance(data, v.Items) and data.keys and isinstance(key, int) and ctx.ask(Dialect()) == "latest":
+    is_number_of_keyed = isinstance(data, v.Items) and data.keys and isinstance(key, int)
+    if is_number_of_keyed and ctx.ask(Releases()).certainly_has(Feature.KEYED_LIST_LOOPS):
         message = "the instances of this loop are named by their element; `for (i, x)` numbers them"
         return ctx.report(Code.INVALID_INDEX, _blamed(node), message)
     found = _instance(whole, key) or select(whole, key)
     if isinstance(found, Value):
         return found
-    if ctx.allows_missing and found.code != Code.TYPE_MISMATCH and not isinstance(data, v.ResourceHandle):
+    if Mode.ALLOWS_MISSING in ctx.mode and found.code != Code.TYPE_MISMATCH and not isinstance(data, v.ResourceHandle):
         return Value(v.Nothing())
-    owner = ctx.unit.chunk.text[start : node.target.end if isinstance(node, tree.Index) else node.start].rstrip(". ")
+    owner = ctx.unit.chunk.text[whole_span[0] : whole_span[1]]
     return _as_reference(whole, key, _refuse(ctx, whole, key, found, _blamed(node), owner))
 
 
@@ -215,6 +224,12 @@ def _refuse(ctx: EvalContext, whole: Value, key: v.Step, failure: Refuted, where
     return ctx.report(failure.code, where, f"{owner} has no {noun} `{key}`", about=whole, suggestion=suggestion)
 
 
+def _member_table(data: v.Data) -> v.Data | None:
+    if isinstance(data, v.ModuleInstance):
+        return data.outputs
+    return data.exports if isinstance(data, v.Upstream) else data
+
+
 def member_names(value: Value) -> list[str]:
     """What may follow a dot."""
     data = value.data
@@ -222,9 +237,7 @@ def member_names(value: Value) -> list[str]:
         return member_names(data.otherwise)
     if isinstance(data, v.Unknown) and data.one_of and not data.one_of.container:
         return list(dict.fromkeys(name for choice in data.one_of.choices for name in member_names(choice)))
-    table = (
-        data.outputs if isinstance(data, v.ModuleInstance) else data.exports if isinstance(data, v.Upstream) else data
-    )
+    table = _member_table(data)
     names = [name for piece in value.evidence for name in field_names(piece.type)]
     return list(dict.fromkeys([*names, *(table.names if isinstance(table, v.Entries) and not value.secret else ())]))
 
@@ -232,28 +245,24 @@ def member_names(value: Value) -> list[str]:
 def _check_export(ctx: EvalContext, export: Value, where: Span) -> None:
     """What the upstream's state holds must be what its source declares, whatever the sink is."""
     if export.evidence and export.evidence[0].source is v.Source.ANNOTATION and isinstance(export.data, v.Unknown):
-        ctx.owe(
+        ctx.defer(
             Obligation(export, export.evidence[0].type, Place(where), Gap.DYNAMIC, export.data.reason, visible=False)
         )
 
 
-def _note_field(ctx: EvalContext, where: Span, field: t.Field, whole: Value, value: Value) -> None:
+def _note_field(ctx: EvalContext, where: Span, field: t.Field, whole: Value, outer: Origin | None) -> Origin | None:
+    """Record the attribute that a path reads and who supplies it. `outer` is who supplies the attribute around it."""
     table = whole.data.attributes if isinstance(whole.data, v.ResourceHandle) else whole.data
     if table is None:
-        return
+        return outer
     if isinstance(table, v.Entries) and field.name in table.names:
         origin = Origin.USER
-    elif field.mode is t.Mode.PROVIDER_SET or Origin.PROVIDER in _origins_of_prefix(ctx, where):
+    elif field.mode is t.Mode.PROVIDER_SET or outer is Origin.PROVIDER:
         origin = Origin.PROVIDER
     else:
         origin = Origin.SERVER if field.default is None else Origin.DEFAULT
     ctx.facts.fields[where], ctx.facts.origins[where] = field, origin
-    if field.write_only and origin is not Origin.USER and not ctx.allows_missing:
+    if field.write_only and origin is not Origin.USER and Mode.ALLOWS_MISSING not in ctx.mode:
         message = f"`{field.name}` is never read back from the provider and is not set here, so it has no value"
         ctx.lint(Code.UNSET_WRITE_ONLY, where, message)
-
-
-def _origins_of_prefix(ctx: EvalContext, where: Span) -> list[Origin]:
-    text = ctx.unit.chunk.text
-    ends = (end for end in range(where[0], where[1]) if text[end] in ".[")
-    return [origin for end in ends if (origin := ctx.facts.origins.get((where[0], end)))]
+    return origin

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import assert_never
 
-from carina_analysis.semantics.evaluate.context import EvalContext, has_interface
+from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.meanings import Alias
 from carina_analysis.semantics.model.queries import Declaring, MeaningOf, Names
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
@@ -17,7 +18,6 @@ from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.normal_types import secret_of
 from carina_analysis.typesystem.patterns import pattern_problem
-from carina_analysis.typesystem.values import Frozen
 
 PRIMITIVES: dict[str, t.Type] = {
     "String": t.STRING, "Int": t.INT, "Float": t.FLOAT, "Bool": t.BOOL, "Duration": t.DURATION,
@@ -26,15 +26,6 @@ EXTENSIONS: dict[str, t.Type] = {"Any": t.ANY, "Never": t.NEVER, "Null": t.NULL}
 RESERVED = frozenset({*PRIMITIVES, *EXTENSIONS, *FORMAT_TYPES, "Secret"})
 LATER_FORMATS = ("DomainName", "WildcardDomainName", "Email", "HttpsUrl", "PositiveInt")
 _MOST_NODES = 10_000
-
-
-class Alias(Frozen, frozen=True):
-    """Each use lifts the definition again, with its own type arguments."""
-
-    unit: Unit
-    sound: bool
-    expansion: t.Type
-    """With `Any` for its parameters. It changes when an alias that it uses does."""
 
 
 def lift(ctx: EvalContext, node: tree.TypeExpression) -> t.Type:
@@ -196,7 +187,7 @@ class _Lifting:
                 unserved.add(first)
             foreign = not schemas.uses_namespace(first) and (unserved or not schemas.providers)
             # A module does not say which providers its callers have.
-            open_ended = not suggestion and has_interface(ctx) and not ctx.ask(Names(Namespace.PROVIDER))
+            open_ended = not suggestion and ctx.has_interface() and not ctx.ask(Names(Namespace.PROVIDER))
             if foreign or first in unserved or open_ended:
                 return t.Dynamic(t.Reason.NO_SCHEMA)
         if self._use is None:
@@ -249,7 +240,7 @@ class _Lifting:
             return self._invalid(node, f"`{name}` takes {len(definition.parameters)} type arguments")
         if under_way := self.open.get(name):
             return self._recursion(node, under_way, arguments)
-        if not (self.open and key in ctx.shared.cycle_edges) and self._use is None:
+        if not (self.open and key in ctx.run.cycle_edges) and self._use is None:
             alias = ctx.ask(MeaningOf(key))
             if not isinstance(alias, Alias) or not alias.sound:
                 self.unsound = True

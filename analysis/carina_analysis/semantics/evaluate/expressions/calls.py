@@ -1,19 +1,21 @@
 """Calls, pipes and composition."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import result_of
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.functions import INTO_CALL, call_function
 from carina_analysis.semantics.evaluate.expressions.lints import check_pipe
 from carina_analysis.semantics.evaluate.expressions.literals import within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
+from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.entities import UserFunction
 from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.meanings import UserFunction
 from carina_analysis.semantics.model.queries import MeaningOf, Names
+from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute
@@ -26,44 +28,48 @@ from carina_analysis.typesystem.checked import Obligation, Place
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.operations import BuiltinCall, Construct
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 
 def call(ctx: EvalContext, node: tree.Call) -> Value:
-    with ctx.setting(in_secret_call=ctx.in_secret_call or node.callee.text == "secret", allows_missing=False):
+    with ctx.in_mode(_mode_of_arguments(node), without=Mode.ALLOWS_MISSING):
         arguments = [ctx.evaluate(argument) for argument in node.arguments]
     return _dispatch(ctx, node, node, arguments)
 
 
 def pipe(ctx: EvalContext, node: tree.Pipe) -> Value:
-    with ctx.setting(in_secret_call=ctx.in_secret_call or node.call.callee.text == "secret", allows_missing=False):
+    with ctx.in_mode(_mode_of_arguments(node.call), without=Mode.ALLOWS_MISSING):
         piped = ctx.evaluate(node.value)
-        with ctx.setting(in_pipe_or_hole=True):
+        with ctx.in_mode(Mode.PIPE_OR_HOLE):
             return _dispatch(ctx, node.call, node, [*map(ctx.evaluate, node.call.arguments), piped])
 
 
+def _mode_of_arguments(node: tree.Call) -> Mode:
+    builtin = BUILTINS.get(node.callee.text)
+    return Mode.SECRET_CALL if builtin and builtin.conceals else Mode.NONE
+
+
 def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: list[Value]) -> Value:
-    name, key = node.callee.text, NameKey(Namespace.FUNCTION, node.callee.text)
-    local = ctx.locals.get(name)
-    if local and _is_function(local.value):
+    """Call what the name means: a local function value, else a built-in, else a `fn`, else any binding."""
+    name, key, use = node.callee.text, NameKey(Namespace.FUNCTION, node.callee.text), ctx.unit.scopes.uses[node.callee]
+    if use.scope.is_condition:
+        return _call_in_condition(ctx, node, arguments)
+    if use.local and v.is_function(ctx.locals.get(use.local, v.FAILED)):
         return _call_value(ctx, node, binding(ctx, node.callee) or v.FAILED, arguments)
     if name in BUILTINS:
         if len(arguments) == len(BUILTINS[name].parameters):
             check_pipe(ctx, node.callee)
         return _apply(ctx, node, (v.Partial(name, ()),), arguments)
-    if key in ctx.shared.cycle_edges and not ctx.expanding:
+    if key in ctx.run.cycle_edges and not ctx.expanding:
         ctx.facts.uses[span(node.callee)] = ctx.definition(key)
-        return ctx.report(
-            Code.RECURSIVE_FUNCTION,
-            node.callee,
-            f"this call of `{name}` makes the function call itself",
-            as_warning=True,
-        )
-    if isinstance(function := ctx.ask(MeaningOf(key)), UserFunction):
+        message = f"this call of `{name}` makes the function call itself"
+        return ctx.report(Code.RECURSIVE_FUNCTION, node.callee, message, as_warning=True)
+    if (function := ctx.ask(MeaningOf(key))) is not None:
         ctx.facts.uses[span(node.callee)] = ctx.definition(key)
-        return call_function(ctx, node, function, arguments)
+        return call_function(ctx, node, function, arguments) if isinstance(function, UserFunction) else v.FAILED
     if (value := binding(ctx, node.callee)) is not None:
         return _call_value(ctx, node, value, arguments)
     if name == "unchecked":
@@ -72,32 +78,55 @@ def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: li
     return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"there is no function `{name}`", suggestion=suggestion)
 
 
-def _is_function(value: Value) -> bool:
-    return isinstance(value.data, v.Closure) or (bool(value.evidence) and isinstance(v.type_of(value), t.Function))
+def _call_in_condition(ctx: EvalContext, node: tree.Call, arguments: list[Value]) -> Value:
+    """Each of the functions of a condition is `length`, and takes a value that may be null by its other members."""
+    if node.callee.text not in CONDITION_FUNCTIONS:
+        allowed = " and ".join(f"`{name}`" for name in CONDITION_FUNCTIONS)
+        return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"a condition can call only {allowed}")
+    return _apply(ctx, node, (v.Partial("length", ()),), [ruling_out("null", value) for value in arguments])
 
 
 def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: list[Value]) -> Value:
+    """Call a function value, or each of those that an undecided `if` chooses between."""
     if v.failed(function):
         return v.FAILED
-    type_ = v.type_of(function)
-    if not isinstance(type_, t.Function):
+    if not v.is_function(function):
         return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"`{node.callee.text}` is a value, not a function")
-    ctx.facts.types[span(node.callee)] = type_
-    declared = function.evidence[0].source is v.Source.ANNOTATION
-    if not declared and isinstance(function.data, v.Closure):
-        return _apply(ctx, node, function.data.steps, arguments)
-    if len(arguments) != len(type_.parameters):
-        return _miscounted(ctx, node, len(type_.parameters), len(arguments))
-    given = [ctx.flow(*pair, INTO_CALL).value for pair in zip(arguments, type_.parameters, strict=True)]
+    data, signatures = function.data, v.signatures(function)
+    is_declared = any(piece.source is v.Source.ANNOTATION for piece in function.evidence[:1])
+    if isinstance(data, v.Unknown) and data.one_of and not is_declared:
+        results = [_call_value(ctx, node, v.inherit(choice, function), arguments) for choice in data.one_of.choices]
+    elif isinstance(data, v.Closure) and not is_declared:
+        results = [_apply(ctx, node, data.steps, arguments)]
+    else:
+        results = [_call_by_signature(ctx, node, function, signature, arguments) for signature in signatures]
+    ctx.facts.types[span(node.callee)] = signatures[0]
+    if len(results) == 1:
+        return results[0]
+    if any(map(v.failed, results)):
+        return v.FAILED
+    undecided = pending(None, [function], v.one_of(map(detach, results)))
+    return derive(undecided, Construct.CALL, (function, *arguments))
+
+
+def _call_by_signature(
+    ctx: EvalContext, node: tree.Call, function: Value, signature: t.Function, arguments: list[Value]
+) -> Value:
+    if len(arguments) != len(signature.parameters):
+        return _miscounted(ctx, node, len(signature.parameters), len(arguments))
+    given = [ctx.flow(*pair, INTO_CALL).value for pair in zip(arguments, signature.parameters, strict=True)]
     if isinstance(function.data, v.Closure):
         result = _apply(ctx, node, function.data.steps, given)
     else:
         result = derive(pending(None, [function]), Construct.CALL, (function, *given))
-    return result if v.failed(result) else v.with_evidence(result, v.Evidence(type_.result, v.Source.ANNOTATION))
+    if v.failed(result):
+        return result
+    source = function.evidence[0].source if function.evidence else v.Source.COMPUTED
+    return v.with_evidence(result, v.Evidence(signature.result, source))
 
 
 def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], arguments: Sequence[Value]) -> Value:
-    """Those given are checked at once, even if more are needed."""
+    """Run built-ins one after another. The arguments are checked at once, even if more are needed."""
     for position, step in enumerate(steps):
         builtin = BUILTINS[step.builtin]
         wanted = list(builtin.parameters.values())[len(step.given) :]
@@ -131,28 +160,33 @@ def _closure(steps: tuple[v.Partial, ...]) -> Value:
 
 
 def compose(ctx: EvalContext, node: tree.Binary) -> Value:
-    sides = [(side, ctx.evaluate(side)) for side in (node.left, node.right)]
-    types = []
-    for side, value in sides:
-        if v.failed(value):
-            continue
-        if isinstance(type_ := v.type_of(value), t.Function) and len(type_.parameters) == 1:
-            types.append(type_)
-        else:
-            message = "each side of `>>` must be a function that lacks one argument, like `join('-')`"
-            ctx.report(Code.TYPE_MISMATCH, side, message, about=value)
-    if len(types) < 2:
+    """The function `left >> right`."""
+    first, second = _composable(ctx, node.left), _composable(ctx, node.right)
+    if first is None or second is None:
         return v.FAILED
-    passed = v.unknown(t.Reason.PARAMETER, types[0].result)
-    checked = flow(passed, types[1].parameters[0], span(node.right), Rules(provenance=False))
-    if ctx.record(checked.without_obligations()).rejected:
-        return v.FAILED
-    first, second = sides[0][1], sides[1][1]
+    composed = []
+    for before, after in product(v.signatures(first), v.signatures(second)):
+        passed = v.unknown(t.Reason.PARAMETER, before.result)
+        checked = flow(passed, after.parameters[0], span(node.right), Rules(provenance=False))
+        if ctx.record(checked.without_obligations()).rejected:
+            return v.FAILED
+        composed.append(t.Function(before.parameters, after.result))
     if not (isinstance(first.data, v.Closure) and isinstance(second.data, v.Closure)):
-        return v.unknown(t.Reason.PARAMETER, t.Function(types[0].parameters, types[1].result))
+        return pending(t.union_of(composed), [first, second])
     if len(steps := first.data.steps + second.data.steps) > limits.NESTING:
-        return ctx.report(Code.LIMIT_EXCEEDED, node, f"this composes more than the limit of {limits.NESTING} functions")
+        message = f"this composes more than the limit of {limits.NESTING} functions"
+        return ctx.report(Code.LIMIT_EXCEEDED, node, message)
     return _closure(steps)
+
+
+def _composable(ctx: EvalContext, node: tree.Expression) -> Value | None:
+    if v.failed(value := ctx.evaluate(node)):
+        return None
+    if v.is_function(value) and all(len(signature.parameters) == 1 for signature in v.signatures(value)):
+        return value
+    message = "each side of `>>` must be a function that lacks one argument, like `join('-')`"
+    ctx.report(Code.TYPE_MISMATCH, node, message, about=value)
+    return None
 
 
 def _unchecked(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: list[Value]) -> Value:
@@ -164,7 +198,7 @@ def _unchecked(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: l
     value = replace(
         _without_evidence(detach(arguments[0])), evidence=(v.Evidence(t.Dynamic(t.Reason.EXPLICIT), v.Source.COMPUTED),)
     )
-    ctx.owe(Obligation(v.unknown(t.Reason.EXPLICIT), t.ANY, Place(span(whole)), Gap.DYNAMIC, t.Reason.EXPLICIT))
+    ctx.defer(Obligation(v.unknown(t.Reason.EXPLICIT), t.ANY, Place(span(whole)), Gap.DYNAMIC, t.Reason.EXPLICIT))
     return value
 
 

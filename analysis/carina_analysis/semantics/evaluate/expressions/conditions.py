@@ -4,13 +4,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import result_of
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.evaluate.expressions.operators import arithmetic
-from carina_analysis.semantics.model.keys import Namespace
-from carina_analysis.semantics.model.queries import Names
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute, without_words
 from carina_analysis.syntax import tree
@@ -19,9 +16,8 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.kinds import kind_of, ruling_out
-from carina_analysis.typesystem.operations import Arithmetic, BuiltinCall, Comparison, Logic, Operation
+from carina_analysis.typesystem.operations import Arithmetic, Comparison, Logic, Operation
 from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
@@ -40,7 +36,7 @@ def demand(
         return True
     if isinstance(value.data, v.Unknown):
         place = Place(span(node), slot)
-        ctx.owe(Obligation(detach(value), t.BOOL, place, Gap.DYNAMIC, value.data.reason, failure))
+        ctx.defer(Obligation(detach(value), t.BOOL, place, Gap.DYNAMIC, value.data.reason, failure))
     elif value.data == v.Boolean(False):
         ctx.report(failure.code, node, message, about=replace(value, slot=slot))
         return False
@@ -72,38 +68,13 @@ class _Condition:
             case tree.Binary():
                 sides = [self.value(node.left), self.value(node.right)]
                 return arithmetic(ctx, node, sides) if node.operator in list(Arithmetic) else self._compare(node, sides)
-            case tree.Call():
-                return self._length(node)
             case tree.Name(text="null") if binding(ctx, node) is None:
                 if self._of == "require":
                     return Value(v.Nothing())
-                return ctx.report(
-                    Code.INVALID_CONDITION, node, "`null` can be used in `require`, but not in `validation`"
-                )
+                message = "`null` can be used in `require`, but not in `validation`"
+                return ctx.report(Code.INVALID_CONDITION, node, message)
             case _:
-                return ctx.evaluate(node) if self._sees_head(node) else v.FAILED
-
-    def _sees_head(self, node: tree.Expression) -> bool:
-        while isinstance(node, tree.Field | tree.Index):
-            node = node.target
-        head = node.segments[0] if isinstance(node, tree.Dotted) else node
-        visible = self._ctx.ask(Names(Namespace.ARGUMENT)) if self._of == "require" else self._ctx.locals
-        if not isinstance(head, tree.Name) or head.text in visible:
-            return True
-        seen = "the module's arguments" if self._of == "require" else "its own argument"
-        message = f"`{head.text}` is not visible here: a `{self._of}` sees only {seen}"
-        self._ctx.report(Code.UNDEFINED_NAME, head, message, suggestion=nearest(head.text, visible))
-        return False
-
-    def _length(self, node: tree.Call) -> Value:
-        ctx, name = self._ctx, node.callee.text
-        arguments = [self.value(argument) for argument in node.arguments]
-        if name not in ("len", "length"):
-            return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, "a condition can call only `len` and `length`")
-        if len(arguments) != 1:
-            return ctx.report(Code.ARGUMENT_COUNT, node, f"`{name}` takes 1 argument, but gets {len(arguments)}")
-        (sink,) = BUILTINS["length"].parameters.values()
-        return self._compute(node, BuiltinCall("length"), [ctx.flow(self._present(arguments[0]), sink).value])
+                return ctx.evaluate(node)
 
     def _compare(self, node: tree.Binary, sides: list[Value]) -> Value:
         if not any(isinstance(side.data, v.Nothing) for side in sides):

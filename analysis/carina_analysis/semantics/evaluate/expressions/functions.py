@@ -2,21 +2,15 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import (
-    annotated,
-    as_data,
-    blame_senders,
-    error_spans,
-    new_findings,
-    parameter_value,
-)
+from carina_analysis.semantics.evaluate.call_blame import blame_senders, error_spans, new_findings
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.literals import local
+from carina_analysis.semantics.evaluate.sinks import annotated, as_data, parameter_value
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.entities import Parameter, UserFunction
-from carina_analysis.semantics.model.facts import Related
+from carina_analysis.semantics.model.findings import Related
 from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.meanings import Parameter, UserFunction
 from carina_analysis.semantics.model.queries import Used
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.semantics.operations.call_boundary import CallBoundary
@@ -26,13 +20,13 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import Rules
+from carina_analysis.typesystem.outcomes import CheckedAtEachCall
 from carina_analysis.typesystem.values import Value
 
 INTO_CALL = Rules(into_call=True)
 
 
 def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
-    ctx.sealed = True
     if node.name.text in BUILTINS:
         ctx.report(Code.INVALID_FUNCTION, node.name, f"`{node.name.text}` is a built-in function")
     parameters: list[Parameter] = []
@@ -50,7 +44,7 @@ def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
     result = lift(ctx, node.result) if node.result else None
     _body(ctx, node, result)
     if ctx.ask(Used(NameKey(Namespace.FUNCTION, node.name.text))):
-        ctx.facts.obligations.clear()  # Its calls owe these.
+        _leave_to_calls(ctx)
     codes = {finding.code for finding in ctx.facts.findings}
     usable = not (codes & {Code.RECURSIVE_FUNCTION, Code.LIMIT_EXCEEDED} or ctx.facts.refused or ctx.unit.chunk.damaged)
     function = UserFunction(
@@ -58,6 +52,14 @@ def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
     )
     ctx.facts.types[span(node.name)] = function.type
     return function
+
+
+def _leave_to_calls(ctx: EvalContext) -> None:
+    """Each call of the function has these obligations again, with its own values."""
+    for placed in ctx.facts.obligations:
+        if placed.site.unit is ctx.unit:
+            ctx.flow_log.conclude(placed.site.span, CheckedAtEachCall())
+    ctx.facts.obligations.clear()
 
 
 def _body(ctx: EvalContext, node: tree.Function, result: t.Type | None) -> Value:
@@ -70,7 +72,7 @@ def _body(ctx: EvalContext, node: tree.Function, result: t.Type | None) -> Value
 
 
 def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arguments: list[Value]) -> Value:
-    definition, shared = function.unit.node, ctx.shared
+    definition, run = function.unit.node, ctx.run
     assert isinstance(definition, tree.Function)
     ctx.facts.types[span(node.callee)] = function.type
     if function.unit.chunk.damaged:
@@ -82,24 +84,26 @@ def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arg
     if function.recursive:
         # Carina minds only a call that it evaluates, which one in another function's body need not be.
         message = f"`{node.callee.text}` ends up calling itself, which Carina does not allow"
-        return ctx.report(Code.RECURSIVE_FUNCTION, node.callee, message, as_warning=ctx.sealed)
+        return ctx.report(
+            Code.RECURSIVE_FUNCTION, node.callee, message, as_warning=isinstance(ctx.unit.node, tree.Function)
+        )
     boundary = CallBoundary(span(node.callee))
     given = [
         boundary.enter(_argument(ctx, value, parameter, each.annotation is not None))
         for value, parameter, each in zip(arguments, function.parameters, definition.parameters, strict=False)
     ]
-    exhausted = shared.calls > limits.CALLS
-    shared.calls = shared.calls + 1 if shared.call_depth or exhausted else 1
+    exhausted = run.calls > limits.CALLS
+    run.calls = run.calls + 1 if run.call_depth or exhausted else 1
     if exhausted or not function.callable:
         ctx.facts.refused = True
         return v.FAILED
-    if shared.call_depth >= limits.CALL_DEPTH or shared.calls > limits.CALLS:
+    if run.call_depth >= limits.CALL_DEPTH or run.calls > limits.CALLS:
         message = f"functions call each other past the limit of {limits.CALL_DEPTH} levels or {limits.CALLS:,} calls"
         return ctx.report(Code.LIMIT_EXCEEDED, node.callee, message)
-    inner = ctx.inner(function.unit)
-    shared.call_depth += 1
+    inner = ctx.expansion_of(function.unit)
+    run.call_depth += 1
     result = _expand(inner, definition, function, given)
-    shared.call_depth -= 1
+    run.call_depth -= 1
     blame_senders(ctx, boundary, *new_findings(inner.facts, function.error_spans), node.callee.text)
     return replace(boundary.leave(result), via_call=True)
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names
 from carina_analysis.syntax import tree
@@ -12,12 +12,16 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.operations import Construct
+from carina_analysis.typesystem.payloads import LateRead
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap
 
 
 def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: v.ResourceHandle | None) -> Value:
-    """`resource` is where the path starts, if it names one. Otherwise it goes on from a `let` or a loop variable."""
+    """The value of a late attribute, with a finding unless a wait covers it.
+
+    `resource` is where the path starts, if it names one. Otherwise it goes on from a `let` or a loop variable.
+    """
     reference = _root(value)
     if reference is None or not reference.path or v.failed(value) or not isinstance(value.data, v.Unknown):
         return value
@@ -28,9 +32,9 @@ def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: v.Resou
     if not through and isinstance(value.data.recipe, v.Reference) and _lacks_wait(ctx, node, reference):
         return v.mark_failed(value)
     advice = f"read it through a wait whose `until` is about `{attribute}`"
-    ctx.lint(Code.UNCOVERED_WAIT, node, f"{_emptiness(ctx, node, reference)}; {advice}")
+    ctx.lint(Code.UNCOVERED_WAIT, node, f"{_emptiness(ctx, node, reference)}; {advice}", payload=_payload(ctx, node))
     later = replace(value, data=replace(value.data, reason=t.Reason.LATER))
-    ctx.owe(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
+    ctx.defer(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
     return later
 
 
@@ -44,11 +48,26 @@ def late_via_binding(ctx: EvalContext, node: tree.Node, value: Value) -> Value:
 
 def _lacks_wait(ctx: EvalContext, node: tree.Node, reference: v.Reference) -> bool:
     target = reference.address[-1]
-    if ctx.consumer != "resource" or len(reference.address) > 1 or target in ctx.ask(Names(Namespace.AWAITED)):
+    if Mode.RESOURCE_BODY not in ctx.mode or len(reference.address) > 1 or target in ctx.ask(Names(Namespace.AWAITED)):
         return False
     advice = f"`wait {target} {{ … }}`" if target.isidentifier() else "`wait`, for which it needs a `let` of its own"
-    ctx.report(Code.MISSING_WAIT, node, f"{_emptiness(ctx, node, reference)}; read it through a {advice}")
+    ctx.report(
+        Code.MISSING_WAIT,
+        node,
+        f"{_emptiness(ctx, node, reference)}; read it through a {advice}",
+        payload=_payload(ctx, node),
+    )
     return True
+
+
+def _payload(ctx: EvalContext, node: tree.Node) -> LateRead | None:
+    """The read as a fix needs it, if it starts with the name of a top-level binding."""
+    while isinstance(node, tree.Field | tree.Index):
+        node = node.target
+    if not isinstance(node, tree.Dotted) or ctx.unit.scopes.uses[node.segments[0]].local:
+        return None
+    resource, attribute = node.segments[:2]
+    return LateRead(resource.text, attribute.text, span(resource))
 
 
 def _emptiness(ctx: EvalContext, node: tree.Node, reference: v.Reference) -> str:

@@ -2,9 +2,10 @@
 
 import re
 
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.blocks import lists_with_block_names
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.block_names import block_name_at
 from carina_analysis.typesystem.codes import Code
@@ -31,7 +32,7 @@ def check_single_quotes(ctx: EvalContext, node: tree.String) -> None:
 
 
 def check_pipe(ctx: EvalContext, callee: tree.Name) -> None:
-    if callee.text in _BETTER_PIPED and not ctx.in_pipe_or_hole:
+    if callee.text in _BETTER_PIPED and Mode.PIPE_OR_HOLE not in ctx.mode:
         ctx.lint(Code.PREFER_PIPE, callee, f"this reads better as a pipe: `value |> {callee.text}(…)`")
 
 
@@ -39,3 +40,14 @@ def check_blocks(ctx: EvalContext, resource: tree.Resource, schema: t.ResourceTy
     """Reports the lists of maps that the schema lets one write as blocks."""
     for attribute, name in lists_with_block_names(resource, lambda _, keys: block_name_at(schema.body, keys)).items():
         ctx.lint(Code.PREFER_BLOCKS, attribute.key, f"this list can be written as `{name} {{ … }}` blocks")
+
+
+def check_nulls(ctx: EvalContext) -> None:
+    """Note each use of the extension `null`, which only its sink tells from an enum word."""
+    for name, use in ctx.unit.scopes.uses.items():
+        if name.text != "null" or use.scope.is_condition or span(name) in ctx.facts.uses:
+            continue
+        record = ctx.flow_log.records.get(span(name))
+        enums = [sink for sink in t.members(record.sink if record else t.NEVER) if isinstance(sink, t.Enum)]
+        if span(name) in ctx.facts.values and not any("null" in map(str.lower, enum.values or ()) for enum in enums):
+            ctx.extension(name, "`null` as a value")

@@ -2,15 +2,18 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import annotated, as_data, result_of
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
+from carina_analysis.semantics.evaluate.sinks import annotated, as_data, result_of
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.facts import Related
+from carina_analysis.semantics.model.findings import Related
+from carina_analysis.semantics.model.queries import Releases
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import waiting_on
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tokens import TokenKind, tokenize
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -26,29 +29,27 @@ def string(ctx: EvalContext, node: tree.String) -> Value:
         if len(text) > limits.VALUE_BYTES:
             return ctx.report(Code.LIMIT_EXCEEDED, node, limits.TOO_LARGE)
         return Value(v.Text(text), (), Written((node.start, node.end), Form.QUOTED))
-    with ctx.setting(in_pipe_or_hole=True, allows_missing=False):
+    with ctx.in_mode(Mode.PIPE_OR_HOLE, without=Mode.ALLOWS_MISSING):
         parts = [Value(v.Text(part)) if isinstance(part, str) else _hole(ctx, part) for part in node.parts]
     return result_of(ctx, node, compute(Construct.INTERPOLATE, parts), parts)
 
 
 def _hole(ctx: EvalContext, hole: tree.Hole) -> Value:
     if hole.value is None:
-        return ctx.report(
-            Code.EMPTY_INTERPOLATION, hole, "`${}` holds no expression", as_warning=ctx.consumer == "other"
-        )
-    if " " in ctx.text(hole.value) and _has_space_between_tokens(ctx, hole.value):
+        is_refused = ctx.mode & (Mode.RESOURCE_BODY | Mode.OUTPUT)
+        return ctx.report(Code.EMPTY_INTERPOLATION, hole, "`${}` holds no expression", as_warning=not is_refused)
+    if not ctx.expanding and " " in ctx.text(hole.value) and _has_space_between_tokens(ctx, hole.value):
         ctx.later_syntax(hole, "white space between the tokens in `${…}`")
     value = ctx.flow(ctx.evaluate(hole.value), t.SCALAR).value
-    if value.secret and not ctx.in_secret_call:
-        message = "older Carina cannot send a string that has a secret interpolated into it"
+    is_secret_part = value.secret and Mode.SECRET_CALL not in ctx.mode
+    if is_secret_part and not ctx.ask(Releases()).may_have(Feature.SECRET_INTERPOLATION):
+        message = "this project's Carina cannot send a string that has a secret interpolated into it"
         ctx.report(Code.SECRET_IN_INTERPOLATION, hole.value, message, about=value)
     return value
 
 
 def _has_space_between_tokens(ctx: EvalContext, node: tree.Node) -> bool:
-    strings = [inner for inner in tree.walk(node) if isinstance(inner, tree.String)]
-    spaces = (offset for offset, character in enumerate(ctx.text(node), node.start) if character.isspace())
-    return any(not any(inner.start <= offset < inner.end for inner in strings) for offset in spaces)
+    return any(token.kind is TokenKind.WHITESPACE for token in tokenize(ctx.text(node), False))
 
 
 def list_(ctx: EvalContext, node: tree.List) -> Value:
@@ -72,9 +73,8 @@ def within_limits(ctx: EvalContext, node: tree.Node, value: Value) -> Value:
 def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER, skip: str = "") -> Value:
     """A map of the entries. Blocks of one name make one list, after the plain attributes.
 
-    Blocks called `skip` are left to the caller, and then so is closing the scope of the body's locals.
+    Blocks called `skip` are left to the caller.
     """
-    outer = ctx.locals
     parts: dict[str, Value] = {}
     keys: dict[str, Span] = {}
     blocks: dict[str, list[tuple[Span, Value]]] = {}
@@ -93,8 +93,6 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
             ctx.lint(Code.DUPLICATE_KEY, keys[name], message)
         keys[name] = found[0][0]
         parts[name] = Value(v.items(part for _, part in found), written=Written(keys[name], Form.BLOCKS))
-    if not skip:
-        ctx.locals = outer
     return Value(v.entries(parts), (), Written(where, form, keys=tuple(keys.values())))
 
 

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext
-from carina_analysis.semantics.incremental.cycles import CycleEdge
-from carina_analysis.semantics.model.entities import Module
-from carina_analysis.semantics.model.facts import Related, Site
+from carina_analysis.semantics.evaluate.context import SEES_ONLY, EvalContext, Mode
+from carina_analysis.semantics.model.cycles import CycleEdge
+from carina_analysis.semantics.model.findings import Related, Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import MeaningOf, ModuleAt
+from carina_analysis.semantics.model.meanings import Meaning, Module
+from carina_analysis.semantics.model.queries import MeaningOf, ModuleAt, Names
+from carina_analysis.semantics.model.scopes import Scope
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -17,36 +18,52 @@ from carina_analysis.typesystem.values import Value
 
 
 def binding(ctx: EvalContext, name: tree.Name) -> Value | None:
-    if local := ctx.locals.get(name.text):
-        ctx.facts.uses[span(name)] = ctx.site(local.span)
-        return _unchosen(local.value) if ctx.under_unknown_condition else local.value
-    if ctx.sealed:
+    """The value of the binding that a name refers to; None if none of that name is visible."""
+    use = ctx.unit.scopes.uses[name]
+    if use.local:
+        ctx.facts.uses[span(name)] = ctx.site(use.local)
+        # A `let` that its block may not have is a syntax error, and is never evaluated.
+        value: Meaning | None = ctx.locals.get(use.local, v.FAILED)
+    elif _is_visible(ctx, name.text, use.scope):
+        key = NameKey(Namespace.BINDING, name.text)
+        edge = ctx.run.cycle_edges.get(key)
+        if (value := _outline(ctx, name, edge) if edge else ctx.ask(MeaningOf(key))) is not None:
+            ctx.facts.uses[span(name)] = ctx.definition(key)
+    else:
         return None
-    key = NameKey(Namespace.BINDING, name.text)
-    edge = ctx.shared.cycle_edges.get(key)
-    value = _outline(ctx, name, edge) if edge else ctx.ask(MeaningOf(key))
     if not isinstance(value, Value):
         return None
-    ctx.facts.uses[span(name)] = ctx.definition(key)
-    return _unchosen(value) if ctx.under_unknown_condition else value
+    return _without_choices(value) if Mode.UNKNOWN_CONDITION in ctx.mode else value
 
 
-def _unchosen(value: Value) -> Value:
-    """The condition in force may rule out some of an earlier `if`'s choices, so those are left to each call."""
+def _is_visible(ctx: EvalContext, name: str, scope: Scope) -> bool:
+    """Whether a top-level binding of this name, if there is one, can be seen from a scope."""
+    namespace = scope.top_level_bindings
+    return namespace is Namespace.BINDING or (namespace is not None and name in ctx.ask(Names(namespace)))
+
+
+def _without_choices(value: Value) -> Value:
+    """The value without the choices of an earlier `if`, some of which the condition in force may rule out."""
     data = value.data
     if isinstance(data, v.Items | v.Entries):
-        return replace(value, data=replace(data, parts=tuple(map(_unchosen, data.parts))))
+        return replace(value, data=replace(data, parts=tuple(map(_without_choices, data.parts))))
     return v.undecided(value) if isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER else value
 
 
 def undefined(ctx: EvalContext, name: tree.Name) -> Value:
-    hint = "; a function sees only its parameters and locals" if ctx.sealed else ""
-    suggestion = ctx.nearest_binding(name.text)
-    return ctx.report(Code.UNDEFINED_NAME, name, f"`{name.text}` is not defined{hint}", suggestion=suggestion)
+    """Report a name that refers to nothing."""
+    scope = ctx.unit.scopes.uses[name].scope
+    if scope.is_condition:
+        message = f"`{name.text}` is not visible here: {SEES_ONLY[scope.enclosure]}"
+    elif scope.enclosure in SEES_ONLY:
+        message = f"`{name.text}` is not defined; {SEES_ONLY[scope.enclosure]}"
+    else:
+        message = f"`{name.text}` is not defined"
+    return ctx.report(Code.UNDEFINED_NAME, name, message, suggestion=ctx.nearest_binding(name))
 
 
 def handle(resource: v.ResourceHandle, reason: t.Reason = t.Reason.NO_SCHEMA) -> Value:
-    """`reason` is why it has no schema, if it has none."""
+    """The value of a resource. `reason` is why it has no schema, if it has none."""
     if resource.schema is None and reason is t.Reason.ERROR:
         return v.mark_failed(Value(resource))
     return Value(
@@ -85,14 +102,14 @@ def _called_module(ctx: EvalContext, edge: CycleEdge, alias: str) -> Module | No
 
 def imported_module(ctx: EvalContext, data: v.Data) -> Module | None:
     """The module behind the value of a `use`. Only the directory that imports a module can call it."""
-    if not isinstance(data, v.ModuleImport) or data.importer != ctx.shared.queries.directory:
+    if not isinstance(data, v.ModuleImport) or data.importer != ctx.run.queries.directory:
         return None
     module = ctx.ask(ModuleAt(data.source))
     return module if isinstance(module, Module) else None
 
 
 def _later(address: v.Address, path: tuple[v.Step, ...], like: Value) -> Value:
-    """An unknown with the facts of `like`."""
+    """An unknown with the evidence of `like`."""
     plain = like.evidence and not t.mentions(like.evidence[0].type, t.Handle)
     facts = like.evidence if plain else v.unknown(t.Reason.AFTER_APPLY).evidence
     data = v.Unknown(t.Reason.AFTER_APPLY, v.Reference(address, path))

@@ -6,26 +6,23 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.literals import body
-from carina_analysis.semantics.evaluate.statements.waits import keyed_entries
+from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
+from carina_analysis.semantics.model.blocks import DEFAULT_TAGS, PLUGIN, STATE_BLOCKS
 from carina_analysis.semantics.model.declared import DeclaredBackend, DeclaredProvider, DeclaredStateBlock
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
-from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Span, Value
 
-PLUGIN_KEYS = ("source", "version", "revision")
-STATE_KEYS = {"import": ("to", "id"), "removed": ("from",), "moved": ("from", "to")}
 _PART = r"(?:0|[1-9][0-9]*|[*xX])"
 _COMPARATOR = re.compile(rf"\s*(?:[<>]=?|[=~^])?\s*{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[\w.-]+)?(?:\+[\w.-]+)?)?)?\s*")
-_TAGS = t.Map(t.STRING, t.ANY)
 
 
 def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None) -> Value:
-    """Carina reports no key that a provider does not declare, so neither do we."""
+    """Check and declare a provider block. Carina reports no key that a provider does not declare, so neither do we."""
     written, kind = body(ctx, node.body, span(node.kind)), node.kind.text
     assert isinstance(written.data, v.Entries) and written.written
     settings, keys = dict(written.data.pairs()), dict(zip(written.data.names, written.written.keys, strict=True))
@@ -36,8 +33,11 @@ def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None)
         if field := fields.get(name):
             ctx.facts.fields[keys[name]] = field
             settings[name] = ctx.flow(_respelt_region(ctx, value, kind), field.type).value
-        elif name == "default_tags":
-            ctx.flow(value, _TAGS)
+        elif name == DEFAULT_TAGS.name:
+            ctx.facts.fields[keys[name]] = DEFAULT_TAGS
+            ctx.flow(value, DEFAULT_TAGS.type)
+        elif name in PLUGIN.by_name:
+            ctx.facts.fields[keys[name]] = PLUGIN.by_name[name]
     _check_account(ctx, settings)
     plain = v.entries({name: detach(value) for name, value in settings.items()})
     ctx.declare(DeclaredProvider(ctx.site((node.start, node.kind.end)), kind, instance, plain))
@@ -46,7 +46,9 @@ def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None)
 
 def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, Span], named: bool) -> None:
     texts = {
-        name: data.text for name in PLUGIN_KEYS if name in settings and isinstance(data := settings[name].data, v.Text)
+        name: data.text
+        for name in PLUGIN.by_name
+        if name in settings and isinstance(data := settings[name].data, v.Text)
     }
     if named:
         for name in texts:
@@ -95,9 +97,9 @@ def backend(ctx: EvalContext, node: tree.Backend) -> None:
 
 
 def state_block(ctx: EvalContext, node: tree.StateBlock) -> None:
-    keys, keyword = STATE_KEYS[node.keyword], ctx.unit.name_span
-    entries = keyed_entries(ctx, node.body, keys, Code.INVALID_STATE_BLOCK)
-    if missing := [key for key in keys if key not in entries]:
+    block, keyword = STATE_BLOCKS[node.keyword], ctx.unit.name_span
+    entries = fixed_entries(ctx, node.body, block, Code.INVALID_STATE_BLOCK)
+    if missing := [key for key in block.required if key not in entries]:
         ctx.report(Code.INVALID_STATE_BLOCK, keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
     addresses = {name: entry.value for name, entry in entries.items() if isinstance(entry.value, tree.Address)}
     for address in addresses.values():

@@ -4,10 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext, has_interface
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
+from carina_analysis.semantics.evaluate.expressions.literals import local
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
+from carina_analysis.semantics.model.blocks import DIRECTIVES, DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import Directives, ProviderRequest
-from carina_analysis.semantics.model.facts import Finding, Related
+from carina_analysis.semantics.model.findings import Finding, Related
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Names
 from carina_analysis.semantics.operations.results import mentioned
@@ -20,28 +22,32 @@ from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import a_noun
 from carina_analysis.typesystem.values import Value
 
-FLAGS = ("force_delete", "create_before_destroy", "prevent_destroy")
-KEYS = (*FLAGS, "depends_on", "provider", "ignore_changes")
 _NONE = Directives()
 
 
 def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.ResourceType | None) -> Directives:
-    blocks = [entry for entry in node.body.entries if isinstance(entry, tree.Block) and entry.key.text == "directives"]
+    blocks = [
+        entry for entry in node.body.entries if isinstance(entry, tree.Block) and entry.key.text == DIRECTIVES_KEY
+    ]
     for extra in blocks[1:]:
         ctx.lint(Code.IGNORED_DIRECTIVE, extra.key, "only the first `directives` block counts")
     found: dict[str, Any] = {}
     routed: tree.Node = node.type
-    for entry in blocks[0].body.entries if blocks else ():
+    entries = blocks[0].body.entries if blocks else ()
+    for entry in entries:
+        if isinstance(entry, tree.Let):
+            local(ctx, entry)
         name = entry.name if isinstance(entry, tree.Let) else entry.key
-        if not isinstance(entry, tree.Attribute) or name.text not in KEYS:
-            near = nearest(name.text, KEYS)
+        if not isinstance(entry, tree.Attribute) or name.text not in DIRECTIVES.by_name:
+            near = nearest(name.text, DIRECTIVES.by_name)
             ctx.lint(
                 Code.IGNORED_DIRECTIVE, name, suggesting(f"`{name.text}` is no directive, so it is ignored", near), near
             )
             continue
+        field = ctx.facts.fields[span(name)] = DIRECTIVES.by_name[name.text]
         if name.text in found:
             ctx.lint(Code.DUPLICATE_KEY, name, f"`{name.text}` is set twice, and only this value counts")
-        if name.text in FLAGS:
+        if field.type == t.BOOL:
             found[name.text] = _flag(ctx, entry)
         elif name.text == "depends_on":
             found[name.text] = depends_on(ctx, entry.value, mentioned(body))
@@ -58,18 +64,18 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
 
 
 def _flag(ctx: EvalContext, entry: tree.Attribute) -> bool:
-    """Older Carina takes anything but `true` for false, so a wrong type only warns."""
+    """Whether a flag is true. Older Carina takes anything else for false, so a wrong type only warns."""
     value = ctx.evaluate(entry.value)
-    with ctx.setting(in_dead_code=True):
+    with ctx.in_mode(Mode.ONLY_WARNS):
         return ctx.flow(value, t.BOOL).value.data == v.Boolean(True)
 
 
 def request_provider(ctx: EvalContext, wanted: ProviderRequest, where: tree.Node) -> None:
-    """A module leaves this to the root that calls it."""
+    """Check that the provider instance which a resource needs exists. A module leaves this to its root."""
     if ctx.in_dead_code:
         return
     instances, defaults = ctx.ask(Names(Namespace.INSTANCE)), ctx.ask(Names(Namespace.PROVIDER))
-    if not (instances or defaults) and has_interface(ctx):
+    if not (instances or defaults) and ctx.has_interface():
         ctx.facts.provider_requests.append(wanted)
         return
     if not instances and wanted.instance is None:
@@ -117,10 +123,10 @@ def depends_on(
 
 
 def _dependency(ctx: EvalContext, name: tree.Name, of_wait: bool) -> bool:
-    if ctx.unit.defines == NameKey(Namespace.BINDING, name.text) and name.text not in ctx.locals:
+    if ctx.unit.defines == NameKey(Namespace.BINDING, name.text) and not ctx.unit.scopes.uses[name].local:
         ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` cannot depend on itself")
     elif (value := binding(ctx, name)) is None:
-        suggestion = ctx.nearest_binding(name.text)
+        suggestion = ctx.nearest_binding(name)
         ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` is not defined", suggestion=suggestion)
     elif not names_resources(value, of_wait):
         noun = a_noun(value.data) if isinstance(value.data, v.Entity) else "a value"

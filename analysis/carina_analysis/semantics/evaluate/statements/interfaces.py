@@ -2,14 +2,16 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import annotated, as_data, parameter_value
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.conditions import demand
+from carina_analysis.semantics.evaluate.sinks import annotated, as_data, parameter_value
+from carina_analysis.semantics.model.blocks import VALIDATION, argument_block
 from carina_analysis.semantics.model.declared import DeclaredExport
-from carina_analysis.semantics.model.facts import Related
+from carina_analysis.semantics.model.findings import Related
 from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names
+from carina_analysis.semantics.model.units import default_of, entry_value
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -24,17 +26,8 @@ from carina_analysis.typesystem.values import Value
 _EXPORT = Rules(handles=False, public=True)
 
 
-def default_of(node: tree.Parameter) -> tree.Expression | None:
-    return node.default or (node.body and entry_value(node.body, "default"))
-
-
-def entry_value(body: tree.Body, name: str) -> tree.Expression | None:
-    found = [entry.value for entry in body.entries if isinstance(entry, tree.Attribute) and entry.key.text == name]
-    return found[-1] if found else None
-
-
 def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None) -> Value:
-    """In the generic pass it is an unknown of its type; in an expansion what was `given`, or else its default."""
+    """The value of a module's argument: an unknown of its type, or in an expansion what was `given` or the default."""
     type_ = lift(ctx, node.annotation) if node.annotation else t.ERROR
     ctx.facts.types[span(node.name)] = type_
     value = given
@@ -45,9 +38,18 @@ def argument(ctx: EvalContext, node: tree.Parameter, given: Value | None) -> Val
     if not ctx.expanding or value is None:
         value = parameter_value(type_)
     ctx.bind(node.name, value)
-    with ctx.setting(sealed=True):
-        valid = [_validation(ctx, node.name.text, entry.body, value) for entry in _validations(node)]
+    _note_keys(ctx, node.body, argument_block(type_))
+    valid = [_validation(ctx, node.name.text, entry.body, value) for entry in _validations(node)]
     return value if all(valid) else v.mark_failed(value)
+
+
+def _note_keys(ctx: EvalContext, body: tree.Body | None, block: t.Struct) -> None:
+    """Record the field that each key sets. The parser has refused any other key."""
+    if body is None:
+        return
+    for entry in body.entries:
+        if not isinstance(entry, tree.Let) and (field := block.by_key.get(entry.key.text)):
+            ctx.facts.fields[span(entry.key)] = field
 
 
 def _validations(node: tree.Parameter) -> list[tree.Block]:
@@ -55,6 +57,7 @@ def _validations(node: tree.Parameter) -> list[tree.Block]:
 
 
 def _validation(ctx: EvalContext, name: str, body: tree.Body, value: Value) -> bool:
+    _note_keys(ctx, body, VALIDATION)
     if (condition := entry_value(body, "condition")) is None:
         return True
     message = _message(entry_value(body, "error_message")) or f"`{ctx.text(condition)}` must hold"
@@ -74,7 +77,7 @@ def requirement(ctx: EvalContext, node: tree.Require) -> None:
 
 
 def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
-    ctx.consumer = "output"
+    ctx.mode = Mode.OUTPUT
     value, rules = as_data(ctx, ctx.evaluate(node.value)), _EXPORT if exported else PLAIN
     if node.annotation:
         declared = Related(ctx.site(node.annotation), "declared here")

@@ -2,44 +2,61 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import annotated, blame_senders
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.call_blame import blame_senders
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.literals import body
 from carina_analysis.semantics.evaluate.expressions.lookup import binding, imported_module
+from carina_analysis.semantics.evaluate.sinks import annotated
 from carina_analysis.semantics.evaluate.statements.directives import request_provider
+from carina_analysis.semantics.model.blocks import LINK
 from carina_analysis.semantics.model.declared import DeclaredCall, Naming
-from carina_analysis.semantics.model.entities import Module
-from carina_analysis.semantics.model.facts import Definition, Finding, Related
+from carina_analysis.semantics.model.findings import Definition, Finding, Related
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Dialect, ModuleAt, Names, RarerTagStyle, Refusal
+from carina_analysis.semantics.model.links import source_expression
+from carina_analysis.semantics.model.loop_naming import LoopHistory
+from carina_analysis.semantics.model.meanings import Instantiation, Module
+from carina_analysis.semantics.model.queries import (
+    HistoryOfLoops,
+    ModuleAt,
+    Names,
+    RarerTagStyle,
+    Refusal,
+    Releases,
+    SourceOf,
+)
 from carina_analysis.semantics.operations.call_boundary import CallBoundary
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
+from carina_analysis.typesystem.keys import match_keys
+from carina_analysis.typesystem.payloads import MissingKeys
 from carina_analysis.typesystem.values import Value
 
 
 def source_of(ctx: EvalContext, node: tree.Use | tree.Upstream) -> tuple[str, tree.Node] | None:
-    """The directory that a `use` or an `upstream_state` names, and where it does."""
-    found = None
-    keyword = (node.start, node.start + len("use" if isinstance(node, tree.Use) else "upstream_state"))
+    """The `source` of a `use` or an `upstream_state` and where it is written, if the link is known."""
+    expression = source_expression(ctx.unit)
     entries = [entry for entry in node.body.entries if isinstance(entry, tree.Attribute)]
-    sources = [entry for entry in entries if entry.key.text == "source"]
     for entry in entries:
-        if entry.key.text != "source":
-            near = None if sources else nearest(entry.key.text, ["source"])
+        if (field := LINK.by_name.get(entry.key.text)) is None:
+            near = None if expression else nearest(entry.key.text, LINK.by_name)
             ctx.report(Code.INVALID_SOURCE, entry.key, "`source` is the only key here", suggestion=near)
-        elif entry is not sources[0]:
+        elif entry.value is not expression:
             ctx.report(Code.INVALID_SOURCE, entry.key, "`source` is given twice")
-        elif isinstance((value := ctx.evaluate(entry.value)).data, v.Text) and not value.secret:
-            found = value.data.text, entry.value
-        elif not v.failed(value):
-            ctx.report(Code.INVALID_SOURCE, entry.value, "`source` must be a string that is known at once")
+        else:
+            ctx.facts.fields[span(entry.key)] = field
     if not entries:
-        ctx.report(Code.INVALID_SOURCE, keyword, "`source` is missing")
-    return found
+        ctx.report(Code.INVALID_SOURCE, tree.keyword_span(node), "`source` is missing")
+    if expression is None:
+        return None
+    value = ctx.evaluate(expression)
+    if (source := ctx.ask(SourceOf(ctx.unit))) is not None:
+        return source, expression
+    if not v.failed(value):
+        ctx.report(Code.INVALID_SOURCE, expression, "`source` must be a string that this directory's constants give")
+    return None
 
 
 def use(ctx: EvalContext, node: tree.Use) -> Value:
@@ -53,7 +70,7 @@ def use(ctx: EvalContext, node: tree.Use) -> Value:
         for style, site in module.tag_keys:
             if style == rarer:
                 ctx.add(Finding(Code.MIXED_TAG_KEYS, tag_style_message(style), site, as_module=False))
-    return Value(v.ModuleImport(ctx.shared.queries.directory, source))
+    return Value(v.ModuleImport(ctx.run.queries.directory, source))
 
 
 def tag_style_message(style: str) -> str:
@@ -62,7 +79,7 @@ def tag_style_message(style: str) -> str:
 
 def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Value:
     imported, alias = binding(ctx, node.module), node.module.text
-    with ctx.setting(in_module_arguments=True):
+    with ctx.in_mode(Mode.MODULE_ARGUMENTS):
         written = body(ctx, node.body, span(node.module))
     module = imported and imported_module(ctx, imported.data)
     if not (imported and module and isinstance(imported.data, v.ModuleImport)):
@@ -72,7 +89,7 @@ def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Valu
     boundary = CallBoundary(span(node.module), naming.instance)
     arguments = _arguments(ctx, node, module, written)
     entered = v.entries({name: boundary.enter(value) for name, value in arguments.items()})
-    expansion = module.expand(entered, ctx.ask(Dialect()))
+    expansion = module.expand(Instantiation(entered, ctx.ask(Releases()), _history_inside(ctx, alias, naming)))
     blame_senders(ctx, boundary, expansion.findings, expansion.obligations, alias)
     for wanted in expansion.provider_requests:
         request_provider(ctx, wanted, node.module)
@@ -85,6 +102,14 @@ def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Valu
     return Value(v.ModuleInstance((naming.instance,), module.directory, outputs, module.complete))
 
 
+def _history_inside(ctx: EvalContext, alias: str, naming: Naming) -> LoopHistory:
+    """What the root knows of the list loops inside this instance of a module."""
+    history = ctx.ask(HistoryOfLoops())
+    if not naming.binding:
+        return history.inside_anonymous(alias)
+    return history.inside(naming.binding) if naming.key is None else history.inside(naming.binding, naming.key)
+
+
 def _no_module(ctx: EvalContext, name: tree.Name) -> Value:
     near = "upstream_state" if name.text == "remote_state" else nearest(name.text, ctx.ask(Names(Namespace.IMPORT)))
     hint = "" if near else f"; import one with `let {name.text} = use {{ source = '…' }}`"
@@ -92,22 +117,34 @@ def _no_module(ctx: EvalContext, name: tree.Name) -> Value:
 
 
 def _arguments(ctx: EvalContext, node: tree.ModuleCall, module: Module, written: Value) -> dict[str, Value]:
-    """One that fails here goes in as failed, so that nothing is reported twice."""
+    """The checked arguments of a call. One that is wrong or missing goes in as failed, so nothing is reported twice."""
     assert isinstance(written.data, v.Entries) and written.written
-    given: dict[str, Value] = {}
-    meant = set()
-    for (name, value), key in zip(written.data.pairs(), written.written.keys, strict=True):
-        if parameter := module.parameters.get(name):
+    fields, mismatches = match_keys(written, written.data, module.argument_type)
+    given = {name: v.FAILED for name, parameter in module.parameters.items() if parameter.required}
+    for (name, value), key, field in zip(written.data.pairs(), written.written.keys, fields, strict=True):
+        if field:
             ctx.facts.uses[key] = Definition(module.directory, NameKey(Namespace.BINDING, name))
-            declared = Related(parameter.site, f"`{name}` is declared here")
-            given[name] = annotated(ctx, value, parameter.type, declared)
-        elif module.complete:
-            meant.add(near := nearest(name, module.parameters))
-            ctx.report(Code.UNKNOWN_ARGUMENT, key, f"`{node.module.text}` has no argument `{name}`", suggestion=near)
-    lacking = [parameter for name, parameter in module.parameters.items() if parameter.required and name not in given]
-    if module.complete and (missing := [parameter for parameter in lacking if parameter.name not in meant]):
-        names = ", ".join(f"`{parameter.name}`" for parameter in missing)
-        related = tuple(Related(parameter.site, f"`{parameter.name}` is declared here") for parameter in missing)
-        message = f"`{node.module.text}` needs the argument{'s' if len(missing) > 1 else ''} {names}"
-        ctx.report(Code.MISSING_ARGUMENT, node.module, message, related=related)
-    return given | {parameter.name: v.FAILED for parameter in lacking}
+            given[name] = annotated(ctx, value, field.type, _declaration(module, name))
+    if not module.complete:
+        return given
+    for mismatch in mismatches:
+        if mismatch.entry is not None:
+            message = f"`{node.module.text}` has no argument `{written.data.names[mismatch.entry]}`"
+            ctx.report(
+                Code.UNKNOWN_ARGUMENT, written.written.keys[mismatch.entry], message, suggestion=mismatch.suggestion
+            )
+        elif mismatch.missing:
+            _report_missing(ctx, node.module, module, mismatch.missing)
+    return given
+
+
+def _report_missing(ctx: EvalContext, name: tree.Name, module: Module, missing: MissingKeys) -> None:
+    (fields,) = missing.choices
+    noun = "argument" if len(fields) == 1 else "arguments"
+    message = f"`{name.text}` needs the {noun} {', '.join(f'`{field.name}`' for field in fields)}"
+    related = tuple(_declaration(module, field.name) for field in fields)
+    ctx.report(Code.MISSING_ARGUMENT, name, message, related=related, payload=missing)
+
+
+def _declaration(module: Module, argument: str) -> Related:
+    return Related(module.parameters[argument].site, f"`{argument}` is declared here")

@@ -1,10 +1,12 @@
 """What a unit's place among the others says about it: duplicates, placement, disuse and the style of tags."""
 
-from carina_analysis.semantics.evaluate.context import EvalContext, has_interface
+from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.statements.modules import tag_style_message
-from carina_analysis.semantics.model.facts import Finding, Related, Site
+from carina_analysis.semantics.model.findings import Finding, Related, Site
 from carina_analysis.semantics.model.keys import UNIQUE, NameKey, Namespace
-from carina_analysis.semantics.model.queries import Dialect, FirstDuplicate, Names, RarerTagStyle, Used
+from carina_analysis.semantics.model.keywords import KEYWORDS
+from carina_analysis.semantics.model.queries import FirstDuplicate, Names, RarerTagStyle, Releases, Used
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem.codes import Code
 
@@ -21,7 +23,7 @@ def check_place(ctx: EvalContext) -> None:
             and key.namespace is Namespace.BINDING
             and not node.read
             and not ctx.ask(Used(key))
-            and not has_interface(ctx)
+            and not ctx.has_interface()
         ):
             message = f"`{key.name}` is not used by anything in this configuration"
             findings.append(Finding(Code.UNUSED_BINDING, message, ctx.site(unit.name_span), as_module=False))
@@ -41,7 +43,7 @@ def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
     if key.namespace is Namespace.BACKEND:
         message, as_warning = "there is already a backend", first.unit.path == ctx.unit.path
     elif key.namespace is Namespace.PROVIDER:
-        as_warning = ctx.ask(Dialect()) != "latest"
+        as_warning = not ctx.ask(Releases()).certainly_has(Feature.STRICT_LANGUAGE)
     code = Code.INVALID_TYPE if key.namespace is Namespace.ALIAS else Code.DUPLICATE_DECLARATION
     ctx.report(
         code, ctx.unit.name_span, message, related=(Related(first, "first declared here"),), as_warning=as_warning
@@ -49,13 +51,11 @@ def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
 
 
 def _placement(ctx: EvalContext, node: tree.Node) -> None:
-    root_only = isinstance(node, tree.Provider | tree.Backend | tree.Upstream | tree.StateBlock)
-    if not (
-        root_only or isinstance(node, tree.Arguments) or (isinstance(node, tree.Outputs) and node.keyword == "exports")
-    ):
+    """Report a block that only a root may have, or only a module."""
+    word = tree.keyword(node)
+    if not (isinstance(node, tree.Arguments) or (word in KEYWORDS and KEYWORDS[word].root_only)):
         return
-    word = ctx.text(node).partition("{")[0].split()[0]
-    site = ctx.site((node.start, node.start + len(word)))
+    site = ctx.site(tree.keyword_span(node))
     is_root = bool(
         ctx.ask(Names(Namespace.PROVIDER)) or ctx.ask(Names(Namespace.INSTANCE)) or ctx.ask(Names(Namespace.BACKEND))
     )
@@ -66,5 +66,5 @@ def _placement(ctx: EvalContext, node: tree.Node) -> None:
         return
     message = f"a module cannot have `{word}`; it belongs in the root configuration"
     ctx.facts.findings.append(Finding(Code.MISPLACED_BLOCK, message, site, as_module=True))
-    if not is_root and has_interface(ctx):
+    if not is_root and ctx.has_interface():
         ctx.facts.findings.append(Finding(Code.MISPLACED_BLOCK, message, site, as_warning=True, as_module=False))

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.lints import check_blocks
 from carina_analysis.semantics.evaluate.expressions.literals import body, within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
 from carina_analysis.semantics.evaluate.statements.directives import directives
+from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
@@ -25,10 +26,15 @@ _UNRELEASED_ATTRIBUTE = Rules()
 
 
 def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
+    """The handle of a resource or data source, whose body is checked and declared."""
+    with ctx.in_mode(Mode.RESOURCE_BODY):
+        return _resource(ctx, node, naming)
+
+
+def _resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
     found = _schema(ctx, node)
     schema = found if isinstance(found, t.ResourceType) else None
-    outer, consumer, ctx.consumer = ctx.locals, ctx.consumer, "resource"
-    written = body(ctx, node.body, span(node.type), skip="directives")
+    written = body(ctx, node.body, span(node.type), skip=DIRECTIVES_KEY)
     if v.failed(within_limits(ctx, node.type, written)):
         written = Value(v.entries({}), written=v.Written(span(node.type)))
         found, schema = t.Reason.ERROR, None
@@ -42,7 +48,6 @@ def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
     else:
         _flow_untyped(ctx, written, found)
     chosen = directives(ctx, node, written, schema)
-    ctx.locals, ctx.consumer = outer, consumer
     attributes = _plain(written)
     assert isinstance(attributes.data, v.Entries)
     ctx.declare(DeclaredResource(ctx.site(node.type), naming, node.type.text, schema, node.read, attributes, chosen), 1)
@@ -53,7 +58,7 @@ def resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
 
 
 def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
-    """Or why there is none."""
+    """The schema of a resource's type, or why there is none."""
     kind, _, name = node.type.text.partition(".")
     provider = ctx.profile.schemas.provider(kind)
     if provider is None:

@@ -1,10 +1,12 @@
-"""`wait`."""
+"""`wait`: its target, its condition, and the handle that reads the target through it."""
 
 from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.evaluate.statements.directives import depends_on
+from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
+from carina_analysis.semantics.model.blocks import WAIT
 from carina_analysis.semantics.model.declared import DeclaredWait
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
@@ -18,24 +20,11 @@ from carina_analysis.typesystem.projection import field_names, project
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
-KEYS = ("until", "timeout", "depends_on")
 _SHAPE = "`until` compares an attribute of the target with a literal, like `{0}.status == 'ready'`"
 
 
-def keyed_entries(ctx: EvalContext, body: tree.Body, keys: tuple[str, ...], code: Code) -> dict[str, tree.Attribute]:
-    """The last entry for each of a block's fixed keys."""
-    found = {}
-    for entry in body.entries:
-        if isinstance(entry, tree.Attribute) and entry.key.text in keys:
-            found[entry.key.text] = entry
-        elif not isinstance(entry, tree.Let):
-            message = f"`{entry.key.text}` is not one of {', '.join(f'`{key}`' for key in keys)}"
-            ctx.report(code, entry.key, message, suggestion=nearest(entry.key.text, keys))
-    return found
-
-
 def wait(ctx: EvalContext, node: tree.Wait, name: str) -> Value:
-    entries = keyed_entries(ctx, node.body, KEYS, Code.INVALID_WAIT)
+    entries = fixed_entries(ctx, node.body, WAIT, Code.INVALID_WAIT)
     for entry in node.body.entries:
         if isinstance(entry, tree.Attribute) and entries.get(entry.key.text, entry) is not entry:
             ctx.report(Code.INVALID_WAIT, entries[entry.key.text].key, f"`{entry.key.text}` is given twice")
@@ -60,7 +49,7 @@ def wait(ctx: EvalContext, node: tree.Wait, name: str) -> Value:
 def _target(ctx: EvalContext, name: tree.Name) -> Value:
     target = binding(ctx, name)
     if target is None:
-        suggestion = ctx.nearest_binding(name.text)
+        suggestion = ctx.nearest_binding(name)
         return ctx.report(
             Code.INVALID_WAIT, name, f"there is no resource `{name.text}` to wait for", suggestion=suggestion
         )
@@ -100,7 +89,9 @@ def _until(
 def _segments(node: tree.Expression) -> list[tree.Name]:
     if isinstance(node, tree.Field):
         return [*start, node.name] if (start := _segments(node.target)) else []
-    return list(node.segments) if isinstance(node, tree.Dotted) else [node] if isinstance(node, tree.Name) else []
+    if isinstance(node, tree.Dotted):
+        return list(node.segments)
+    return [node] if isinstance(node, tree.Name) else []
 
 
 def _literal(ctx: EvalContext, node: tree.Expression) -> Value | None:
