@@ -1,6 +1,6 @@
 """Completing and fixing in a project that is written as one text."""
 
-from carina_analysis.ide.completion.contexts import complete
+from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.fixes.actions import actions
 from carina_analysis.ide.rewrites import by_file, rewritten
 from tests.projects import project

@@ -1,6 +1,6 @@
 import pytest
 
-from carina_analysis.ide.completion.contexts import complete
+from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.completion.items import MOST_ITEMS
 from carina_analysis.ide.suggestions.literals import members
 from carina_analysis.providers.catalog import Catalog

@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from carina_analysis.ide.tooltips.hover import hover
+from carina_analysis.ide.hover.hover import hover
 from tests import acme
 from tests.projects import project
 

@@ -4,13 +4,13 @@ from textwrap import dedent
 
 import pytest
 
-from carina_analysis.ide.decorations.colours import colours
-from carina_analysis.ide.decorations.inlays import inlays
-from carina_analysis.ide.navigation.outline import document_symbols, workspace_symbols
+from carina_analysis.ide.hover import regions
+from carina_analysis.ide.hover.hover import hover
+from carina_analysis.ide.inlay_hints import inlay_hints
 from carina_analysis.ide.navigation.ranges import folds, selections
-from carina_analysis.ide.tooltips import glossary
-from carina_analysis.ide.tooltips.hover import hover
-from carina_analysis.ide.tooltips.signatures import signature_at
+from carina_analysis.ide.navigation.symbols import document_symbols, workspace_symbols
+from carina_analysis.ide.semantic_tokens import semantic_tokens
+from carina_analysis.ide.signature_help import signature_at
 from carina_analysis.providers.aws_settings import AWS_SETTINGS
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax.document import Document
@@ -155,8 +155,8 @@ def test_colours(tmp_path, text, wanted):
         tmp_path, f"{text}\n#- /b.crn\nlet lan = acme.net.Lan {{}}\nlet mod = use {{ source = 'mod' }}{MODULE}"
     )
     (chunk,) = made.workspace.document(made.root / "main.crn").chunks
-    found = colours(made.workspace.analysis(made.root), chunk)
-    assert " ".join(f"{chunk.text[c.start : c.end]}:{c.colour}{'+' * bool(c.modifier)}" for c in found) == wanted
+    found = semantic_tokens(made.workspace.analysis(made.root), chunk)
+    assert " ".join(f"{chunk.text[c.start : c.end]}:{c.token_type}{'+' * bool(c.modifier)}" for c in found) == wanted
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ def test_colours(tmp_path, text, wanted):
 def test_inlays(tmp_path, text):
     made = opened(tmp_path, "".join(text.replace("»", "«").split("«")[::2]))
     ((path, shown), *_) = made.texts.items()
-    for inlay in reversed(inlays(made.workspace, path, 0, len(shown))):
+    for inlay in reversed(inlay_hints(made.workspace, path, 0, len(shown))):
         shown = f"{shown[: inlay.offset]}«{inlay.label}»{shown[inlay.offset :]}"
     assert shown.strip() == text
 
@@ -206,4 +206,4 @@ def test_hover_on_keywords_and_regions(tmp_path, text, word, said):
 
 
 def test_every_region_has_a_name():
-    assert all(map(glossary.region, AWS_SETTINGS.by_name["region"].type.values))
+    assert all(map(regions.region, AWS_SETTINGS.by_name["region"].type.values))

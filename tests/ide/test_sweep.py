@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.decorations.colours import colours
-from carina_analysis.ide.decorations.inlays import inlays
-from carina_analysis.ide.navigation.outline import document_symbols
+from carina_analysis.ide.hover.hover import hover
+from carina_analysis.ide.inlay_hints import inlay_hints
 from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, highlights, links, references
+from carina_analysis.ide.navigation.symbols import document_symbols
 from carina_analysis.ide.renaming.rename import prepare
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.ide.tooltips.hover import hover
-from carina_analysis.ide.tooltips.signatures import signature_at
+from carina_analysis.ide.semantic_tokens import semantic_tokens
+from carina_analysis.ide.signature_help import signature_at
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.workspace import Options, Workspace
@@ -57,9 +57,9 @@ def ask_of_file(workspace, path):
         assert symbol.whole.start <= symbol.label.start <= symbol.label.end <= symbol.whole.end
     check_locations(workspace, [each.whole for each in symbols] + [at for at, _ in links(workspace, path)])
     assert all(0 <= fold.first_line < fold.last_line < document.line_count for fold in folds(document))
-    assert all(inlay.offset <= len(document.text) for inlay in inlays(workspace, path, 0, len(document.text) + 9))
+    assert all(inlay.offset <= len(document.text) for inlay in inlay_hints(workspace, path, 0, len(document.text) + 9))
     for chunk in document.chunks:
-        found = colours(analysis_of(workspace, path.parent), chunk)
+        found = semantic_tokens(analysis_of(workspace, path.parent), chunk)
         edges = [0, *(edge for token in found for edge in token[:2]), len(chunk.text)]
         assert edges == sorted(edges)
         assert all(len(chunk.text[token.start : token.end].splitlines()) == 1 for token in found)

@@ -5,12 +5,12 @@ import socket
 
 import pytest
 
-from carina_analysis.ide.decorations.colours import colours
-from carina_analysis.ide.decorations.inlays import inlays
-from carina_analysis.ide.navigation.outline import document_symbols
+from carina_analysis.ide.hover.hover import hover
+from carina_analysis.ide.inlay_hints import inlay_hints
 from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, references
-from carina_analysis.ide.tooltips.hover import hover
+from carina_analysis.ide.navigation.symbols import document_symbols
+from carina_analysis.ide.semantic_tokens import semantic_tokens
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.codes import Code
 from carina_server.cli.pages import pages
@@ -35,7 +35,7 @@ def test_trap_01_every_feature_sees_the_whole_directory(tmp_path):
     made = opened(tmp_path, text)
     assert marked(made, [mark.location for mark in references(made.workspace, *made.cursor)]) == marks(text)
     assert "acme.net.Lan" in hover(made.workspace, *made.cursor).plain
-    assert [inlay.label for inlay in inlays(made.workspace, made.cursor[0], 0, 99)] == ["= 4"]
+    assert [inlay.label for inlay in inlay_hints(made.workspace, made.cursor[0], 0, 99)] == ["= 4"]
     assert [found.location.path.name for found in made.report().diagnostics] == ["a.crn"]
 
 
@@ -190,8 +190,8 @@ def test_trap_17_one_failing_request_fails_alone(tmp_path, text):
     assert document_symbols(workspace, path)
     assert selections(document, offset)
     assert folds(document) == []
-    assert colours(workspace.analysis(path.parent), document.chunk_at(offset))
-    hover(workspace, path, offset), inlays(workspace, path, 0, len(document.text))
+    assert semantic_tokens(workspace.analysis(path.parent), document.chunk_at(offset))
+    hover(workspace, path, offset), inlay_hints(workspace, path, 0, len(document.text))
 
 
 def test_trap_18_a_renamed_resource_keeps_its_place_in_the_state(tmp_path):

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from carina_analysis.ide.completion.contexts import complete
+from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.fixes.actions import actions
 from carina_analysis.ide.formatting import format_file, format_selection
-from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.syntax.formatter import FormatError
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests import acme

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from carina_analysis.ide.tooltips.descriptions import resource_type
+from carina_analysis.ide.descriptions import resource_type
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.judge import judge

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.declarations import type_names
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, template
-from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.api import EXTENSIONS, LATER_FORMATS, PRIMITIVES, Namespace
 from carina_analysis.syntax import tree
@@ -34,7 +34,7 @@ def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
     others = [name for name in identities if not name.endswith(_ID_KINDS)]
     groups = {Rank.SAMPLE: ids, Rank.POSSIBLE: list(resources), Rank.LEAD: others}
     for rank, names in groups.items():
-        for name in draft.offers.nearest(names):
+        for name in draft.collector.nearest(names):
             kind = Kind.RESOURCE_TYPE if name in resources else Kind.TYPE
             yield Item(name, kind, rank, documentation=partial(_documentation, schemas, name), qualified=True)
 

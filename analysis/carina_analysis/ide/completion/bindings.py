@@ -8,7 +8,7 @@ from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import MOST_ITEMS, Item, Kind
 from carina_analysis.ide.completion.values import reference
 from carina_analysis.ide.suggestions.candidates import Candidate, members
-from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.semantics.api import Namespace, names_resources
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -56,7 +56,7 @@ def _names_in(listed: tree.List) -> set[str]:
 def _bindings(draft: Draft, is_wanted: Callable[[v.Value], bool]) -> Iterator[Item]:
     visible = draft.visible
     matching = ((name, unit) for name, unit in visible.bindings() if draft.word.distance(name) is not None)
-    glanced = ((name, visible.glance(name, unit)) for name, unit in matching)
+    glanced = ((name, visible.quick_value(name, unit)) for name, unit in matching)
     found = (Candidate(name, value, Rank.FITS) for name, value in glanced if value and is_wanted(value))
     yield from map(reference, islice(found, MOST_ITEMS))
-    draft.offers.incomplete |= next(found, None) is not None or visible.incomplete
+    draft.collector.incomplete |= next(found, None) is not None or visible.incomplete

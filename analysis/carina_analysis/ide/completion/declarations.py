@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.completion.keys import filled
-from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.providers.schemas import ProviderSchemas
 from carina_analysis.semantics.api import NameKey, Namespace
 from carina_analysis.typesystem import values as v
@@ -109,7 +109,7 @@ def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, ProviderSchem
 
     # Data sources are few, and would be lost if the other types filled the list first.
     names = [name for name in providers if essentials(name) is not None] if read else providers
-    for name in draft.offers.nearest(names):
+    for name in draft.collector.nearest(names):
         if (needed := essentials(name)) is not None:
             yield name, providers[name], needed
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import cast
 
-from carina_analysis.ide.completion.items import Offers, Typed
+from carina_analysis.ide.completion.items import ItemCollector, TypedText
 from carina_analysis.ide.cursor import Cursor, analysis_of
-from carina_analysis.ide.suggestions.visible import Visible
+from carina_analysis.ide.suggestions.visible import VisibleNames
 from carina_analysis.semantics.api import (
     Answer,
     DirectoryAnalysis,
@@ -40,7 +40,7 @@ class Draft:
     path: Path
     document: Document
     offset: int
-    word: Typed
+    word: TypedText
     chunk: Chunk
     base: int
     nodes: list[tree.Node]
@@ -50,12 +50,12 @@ class Draft:
     @cached_property
     def cursor(self) -> Cursor:
         unit = next(unit for unit in reversed(units_of(self.path, self.chunk)) if unit.node in self.nodes)
-        facts = check(unit, UnitRun(_Beside(self.analysis, unit)))
+        facts = check(unit, UnitRun(_DraftQueries(self.analysis, unit)))
         return Cursor(self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
 
     @cached_property
-    def visible(self) -> Visible:
-        return Visible(self.cursor)
+    def visible(self) -> VisibleNames:
+        return VisibleNames(self.cursor)
 
     @property
     def allows_later_syntax(self) -> bool:
@@ -68,17 +68,17 @@ class Draft:
         return self.document.line_text(line)[:column]
 
     def is_followed_by(self, *texts: str) -> bool:
-        line, column = self.document.position(self.offers.path.span[1])
+        line, column = self.document.position(self.collector.path.span[1])
         return self.document.line_text(line)[column:].lstrip().startswith(texts)
 
     @cached_property
-    def offers(self) -> Offers:
+    def collector(self) -> ItemCollector:
         dotted = self.nodes[-2] if len(self.nodes) > 1 else None
         if not isinstance(dotted, tree.Dotted):
-            return Offers(self.word, self.word)
+            return ItemCollector(self.word, self.word)
         start, end = self.word.span
         first, last = self.base + dotted.start, self.base + dotted.end - len(self.stand_in) + end - start
-        return Offers(self.word, Typed((first, last), self.document.text[first : self.offset]))
+        return ItemCollector(self.word, TypedText((first, last), self.document.text[first : self.offset]))
 
 
 def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
@@ -107,7 +107,7 @@ def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
     if is_number and start < offset and not isinstance(nodes[-1], tree.String):
         return None
     analysis = analysis_of(workspace, path.parent)
-    word = Typed((start, end), document.text[start:offset])
+    word = TypedText((start, end), document.text[start:offset])
     return Draft(analysis, path, document, offset, word, chunk, base, nodes, stand_in)
 
 
@@ -127,7 +127,7 @@ def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
     return first, document.start_of(final) + len(final.text)
 
 
-class _Beside:
+class _DraftQueries:
     """The scope of a unit that the directory does not hold, and that so has no place in its order."""
 
     def __init__(self, analysis: DirectoryAnalysis, unit: Unit) -> None:

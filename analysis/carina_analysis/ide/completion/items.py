@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
-from carina_analysis.ide.suggestions.fitting import Rank
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.markup import Markup
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.typesystem.values import Span
 
 MOST_ITEMS = 200
@@ -70,7 +70,7 @@ class Item:
         return "".join(parts).replace("\n", "\n" + indentation)
 
 
-class Typed(NamedTuple):
+class TypedText(NamedTuple):
     """Text that an item replaces, and the part of it that is before the cursor."""
 
     span: Span
@@ -97,8 +97,8 @@ class Completions(NamedTuple):
     """Typing on may bring up others."""
 
 
-class Offers:
-    def __init__(self, word: Typed, path: Typed) -> None:
+class ItemCollector:
+    def __init__(self, word: TypedText, path: TypedText) -> None:
         self.word = word
         self.path = path
         self.incomplete = False

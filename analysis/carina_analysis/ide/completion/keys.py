@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
 from carina_analysis.ide.completion.sinks import sink_of
+from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.suggestions import literals
-from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import element_type, options, structs, takes_blocks
-from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.ide.tooltips.markup import Markup
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import show_type

@@ -6,8 +6,8 @@ from os.path import relpath
 from pathlib import Path
 
 from carina_analysis.ide.completion.draft import Draft
-from carina_analysis.ide.completion.items import Completions, Item, Kind, Offers, Typed
-from carina_analysis.ide.suggestions.fitting import Rank
+from carina_analysis.ide.completion.items import Completions, Item, ItemCollector, Kind, TypedText
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.files import list_directory, real
 
@@ -23,18 +23,18 @@ def sources(draft: Draft, node: tree.String, of_upstream: bool) -> Completions:
     rest, closer, _ = draft.document.line_text(line)[column:].partition(text[start - 1])
     rest = rest if closer else ""
     parent, slash, segment = written.rpartition("/")
-    word = Typed((offset - len(segment), offset + len(rest.partition("/")[0])), segment)
-    offers = Offers(word, Typed((start, offset + len(rest)), written))
+    word = TypedText((offset - len(segment), offset + len(rest.partition("/")[0])), segment)
+    collector = ItemCollector(word, TypedText((start, offset + len(rest)), written))
     if of_upstream:
         nearby = (Path(relpath(directory, here)).as_posix() for directory in _configurations(here))
-        offers.add(Item(name, Kind.DIRECTORY, Rank.CHOICE, qualified=True) for name in filter(_is_plain, nearby))
+        collector.add(Item(name, Kind.DIRECTORY, Rank.CHOICE, qualified=True) for name in filter(_is_plain, nearby))
     if slash:
         below = [path.name for path in list_directory(here / (parent + slash)).subdirectories]
-        offers.add(Item(name, Kind.DIRECTORY, Rank.FITS) for name in filter(_is_plain, below))
+        collector.add(Item(name, Kind.DIRECTORY, Rank.FITS) for name in filter(_is_plain, below))
     if not slash or set(parent.split("/")) == {".."}:
         steps = ("../",) if slash else ("./", "../")
-        offers.add(Item(step, Kind.DIRECTORY, Rank.LEAD, continues=True) for step in steps)
-    return offers.result()
+        collector.add(Item(step, Kind.DIRECTORY, Rank.LEAD, continues=True) for step in steps)
+    return collector.result()
 
 
 def _is_plain(name: str) -> bool:

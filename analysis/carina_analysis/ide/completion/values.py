@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
 from carina_analysis.ide.completion.keys import field_documentation, filled
 from carina_analysis.ide.suggestions.candidates import Candidate, Search, members
-from carina_analysis.ide.suggestions.fitting import Rank, may_fit
 from carina_analysis.ide.suggestions.literals import literals
+from carina_analysis.ide.suggestions.ranking import Rank, may_fit
 from carina_analysis.ide.suggestions.shapes import element_type, options
-from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.semantics.api import BUILTINS, DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -35,7 +35,7 @@ def values(draft: Draft, sink: t.Type) -> Iterator[Item]:
 
 def references(draft: Draft, sink: t.Type, deep: bool) -> Iterator[Item]:
     yield from map(reference, Search(draft.visible, sink, draft.word.distance, deep).run())
-    draft.offers.incomplete |= draft.visible.incomplete
+    draft.collector.incomplete |= draft.visible.incomplete
 
 
 def after_dot(owner: v.Value, sink: t.Type) -> Iterator[Item]:
@@ -58,7 +58,7 @@ def reference(found: Candidate) -> Item:
 
 
 def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
-    qualifier = draft.offers.path.text.rpartition(".")[0]
+    qualifier = draft.collector.path.text.rpartition(".")[0]
     is_open = any(isinstance(option, t.Enum) and not option.values for option in options(sink))
     for text, type_, is_sample in literals(sink, _regions(draft) if is_open else ()):
         if not isinstance(type_, t.Enum):
@@ -78,7 +78,7 @@ def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]
 
     own = draft.cursor.unit.defines
     names = [name for name in draft.analysis.index.names(Namespace.FUNCTION) if draft.word.distance(name) is not None]
-    draft.offers.incomplete |= len(names) > _MOST_FUNCTIONS
+    draft.collector.incomplete |= len(names) > _MOST_FUNCTIONS
     for name in names[:_MOST_FUNCTIONS]:
         key = NameKey(Namespace.FUNCTION, name)
         function = draft.analysis.answer(MeaningOf(key)) if key != own else None

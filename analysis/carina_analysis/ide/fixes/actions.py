@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from carina_analysis.ide.cursor import cursor_at
-from carina_analysis.ide.fixes import identities, missing, spelling, tidying, waits
-from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.fixes import identities, missing, removals, replacements, waits
+from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.rewrites import Rewrite
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.reports import Diagnostic
 from carina_analysis.workspace.workspace import Workspace
 
-Mender: TypeAlias = Callable[[Trouble], Iterator[Fix]]
+FixProvider: TypeAlias = Callable[[FixContext], Iterator[Fix]]
 
 _MOST_FINDINGS = 20
-_BY_CODE: dict[str, tuple[Mender, ...]] = {
-    Code.INVALID_ENUM_VALUE: (spelling.enum_members,),
-    Code.QUOTED_ENUM: (spelling.enum_members,),
-    Code.WRONG_RESOURCE_KIND: (spelling.resource_kind,),
+_BY_CODE: dict[str, tuple[FixProvider, ...]] = {
+    Code.INVALID_ENUM_VALUE: (replacements.enum_members,),
+    Code.QUOTED_ENUM: (replacements.enum_members,),
+    Code.WRONG_RESOURCE_KIND: (replacements.resource_kind,),
     Code.MISSING_ATTRIBUTE: (missing.attributes,),
     Code.EXCLUSIVE_ATTRIBUTES: (missing.attributes,),
     Code.MISSING_ARGUMENT: (missing.arguments,),
@@ -30,11 +30,11 @@ _BY_CODE: dict[str, tuple[Mender, ...]] = {
     Code.RESOURCE_TYPE_AS_ID: (identities.id_type,),
     Code.MISSING_WAIT: (waits.add_wait,),
     Code.UNCOVERED_WAIT: (waits.add_wait,),
-    Code.PREFER_BLOCKS: (tidying.to_blocks,),
-    Code.UNUSED_BINDING: (tidying.remove_let,),
-    Code.READ_ONLY_ATTRIBUTE: (tidying.remove_entry,),
-    Code.REPEATED_DEPENDENCY: (tidying.remove_entry,),
-    Code.REDUNDANT_DEPENDENCY: (tidying.remove_entry,),
+    Code.PREFER_BLOCKS: (removals.to_blocks,),
+    Code.UNUSED_BINDING: (removals.remove_let,),
+    Code.READ_ONLY_ATTRIBUTE: (removals.remove_entry,),
+    Code.REPEATED_DEPENDENCY: (removals.remove_entry,),
+    Code.REDUNDANT_DEPENDENCY: (removals.remove_entry,),
 }
 
 
@@ -58,8 +58,8 @@ def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Acti
         cursor = cursor_at(workspace, path, document.start_of(finding.site.unit.chunk) + finding.site.span[0])
         if cursor is None or cursor.unit.chunk is not finding.site.unit.chunk:
             continue
-        trouble = Trouble(workspace, finding, cursor)
-        for mender in (spelling.suggestion, *_BY_CODE.get(finding.code, ()), tidying.ignore):
-            for fix in mender(trouble):
+        context = FixContext(workspace, finding, cursor)
+        for provider in (replacements.suggestion, *_BY_CODE.get(finding.code, ()), removals.ignore):
+            for fix in provider(context):
                 found.setdefault(fix.rewrites, Action(diagnostic, fix))
     return list(found.values())

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.suggestions.candidates import members
-from carina_analysis.ide.suggestions.fitting import Rank, grade
+from carina_analysis.ide.suggestions.ranking import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.semantics.api import LATER_FORMATS, Site, Target
 from carina_analysis.syntax import tree
@@ -21,11 +21,11 @@ _LONGEST_CHAIN = 8
 _PATHS = (tree.Name, tree.Dotted, tree.Field, tree.Index)
 
 
-def other_attribute(trouble: Trouble) -> Iterator[Fix]:
+def other_attribute(context: FixContext) -> Iterator[Fix]:
     """Of the same resource, module call or upstream."""
-    if not (blamed := trouble.blamed) or (sink := trouble.finding.expected) is None:
+    if not (expression := context.expression) or (sink := context.finding.expected) is None:
         return
-    node, value = blamed
+    node, value = expression
     last = _last_name(node)
     if isinstance(value.data, v.Entity) and isinstance(node, _PATHS):
         owner_end = node.end
@@ -33,64 +33,64 @@ def other_attribute(trouble: Trouble) -> Iterator[Fix]:
         owner_end = node.target.end if isinstance(node, tree.Field) else last.start - 1
     else:
         return
-    owner = trouble.cursor.facts.values.get((node.start, owner_end))
+    owner = context.cursor.facts.values.get((node.start, owner_end))
     exact = [part.text for part in members(owner, sink) if part.rank is Rank.EXACT] if owner else []
     for name in exact:
-        edit = trouble.edit((owner_end, node.end), f".{name}")
+        edit = context.edit((owner_end, node.end), f".{name}")
         yield Fix(f"Use its `{name}`", (edit,), preferred=len(exact) == 1)
 
 
-def cast(trouble: Trouble) -> Iterator[Fix]:
-    if not (blamed := trouble.blamed) or not trouble.allows_later_syntax:
+def cast(context: FixContext) -> Iterator[Fix]:
+    if not (expression := context.expression) or not context.allows_later_syntax:
         return
-    node, value = blamed
-    for option in options(trouble.finding.expected or t.ANY):
-        if (name := _identity_name(trouble, option)) and grade(v.Value(value.data), option) is not Rank.UNFIT:
-            edits = [trouble.edit((node.end, node.end), f" as {name}")]
+    node, value = expression
+    for option in options(context.finding.expected or t.ANY):
+        if (name := _identity_name(context, option)) and grade(v.Value(value.data), option) is not Rank.UNFIT:
+            edits = [context.edit((node.end, node.end), f" as {name}")]
             if not isinstance(node, (*_PATHS, tree.Call, tree.Group)):
                 edits = [
-                    trouble.edit((node.start, node.start), "("),
-                    trouble.edit((node.end, node.end), f") as {name}"),
+                    context.edit((node.start, node.start), "("),
+                    context.edit((node.end, node.end), f") as {name}"),
                 ]
             yield Fix(f"Assert it with `as {name}`", tuple(edits))
 
 
-def annotate(trouble: Trouble) -> Iterator[Fix]:
+def annotate(context: FixContext) -> Iterator[Fix]:
     """Where the value's declaration calls it a plain string, say what it is."""
-    if (blamed := trouble.blamed) and (found := _annotation_behind(trouble, blamed[0])):
+    if (expression := context.expression) and (found := _annotation_behind(context, expression[0])):
         cursor, annotation = found
-        sinks = options(trouble.finding.expected or t.ANY)
+        sinks = options(context.finding.expected or t.ANY)
         plain = [node for node in tree.walk(annotation) if cursor.facts.types.get(span(node)) == t.STRING]
         leaves = [leaf for sink in sinks for leaf in _leaves(sink)]
-        for name in filter(None, (_identity_name(trouble, leaf) for leaf in leaves if len(set(map(span, plain))) == 1)):
-            yield _retype(trouble, cursor, plain[0], name)
+        for name in filter(None, (_identity_name(context, leaf) for leaf in leaves if len(set(map(span, plain))) == 1)):
+            yield _retype(context, cursor, plain[0], name)
 
 
-def id_type(trouble: Trouble) -> Iterator[Fix]:
+def id_type(context: FixContext) -> Iterator[Fix]:
     """A resource type that was written for its id."""
-    if not (blamed := trouble.blamed) or (sink := trouble.finding.expected) is None:
+    if not (expression := context.expression) or (sink := context.finding.expected) is None:
         return
     found: tuple[Cursor, tree.Node] | None
     if t.mentions(sink, t.Handle):
-        related = trouble.finding.related
-        declared = _declaration(trouble, trouble.cursor, related[0].target) if related else None
+        related = context.finding.related
+        declared = _declaration(context, context.cursor, related[0].target) if related else None
         found = (declared[0], declared[1].annotation) if declared and declared[1].annotation else None
-        meant = [piece.type for piece in blamed[1].evidence]
+        meant = [piece.type for piece in expression[1].evidence]
     else:
-        found, meant = _annotation_behind(trouble, blamed[0]), options(sink)
+        found, meant = _annotation_behind(context, expression[0]), options(sink)
     if found is None:
         return
     cursor, annotation = found
     for node in tree.walk(annotation):
         if isinstance(node, tree.NamedType) and isinstance(handle := cursor.facts.types.get(span(node)), t.Handle):
             leaves = [leaf for type_ in meant for leaf in _leaves(type_)]
-            names = (_identity_name(trouble, type_) for type_ in (*leaves, *_own_ids(handle.resource)))
-            yield _retype(trouble, cursor, node, next(filter(None, names), "String"))
+            names = (_identity_name(context, type_) for type_ in (*leaves, *_own_ids(handle.resource)))
+            yield _retype(context, cursor, node, next(filter(None, names), "String"))
 
 
-def _retype(trouble: Trouble, cursor: Cursor, node: tree.Node, name: str) -> Fix:
-    elsewhere = "" if cursor.unit.path == trouble.cursor.unit.path else f" in {_short_path(cursor)}"
-    return Fix(f"Declare it as `{name}`{elsewhere}", (trouble.edit_at(Site(cursor.unit, span(node)), name),))
+def _retype(context: FixContext, cursor: Cursor, node: tree.Node, name: str) -> Fix:
+    elsewhere = "" if cursor.unit.path == context.cursor.unit.path else f" in {_short_path(cursor)}"
+    return Fix(f"Declare it as `{name}`{elsewhere}", (context.edit_at(Site(cursor.unit, span(node)), name),))
 
 
 def _short_path(cursor: Cursor) -> str:
@@ -109,12 +109,12 @@ def _own_ids(resource: t.ResourceType) -> list[t.Type]:
     return [field.type for field in resource.body.fields if str(t.identity_of(field.type)).endswith(ending)]
 
 
-def _identity_name(trouble: Trouble, type_: t.Type) -> str | None:
+def _identity_name(context: FixContext, type_: t.Type) -> str | None:
     """If an annotation can name it here."""
     name = show_type(type_) if t.identity_of(type_) else ""
     if name in FORMAT_TYPES:
-        return name if trouble.allows_later_syntax or name not in LATER_FORMATS else None
-    return name if trouble.cursor.analysis.profile.schemas.identity(name) else None
+        return name if context.allows_later_syntax or name not in LATER_FORMATS else None
+    return name if context.cursor.analysis.profile.schemas.identity(name) else None
 
 
 def _last_name(node: tree.Node) -> tree.Name | None:
@@ -123,15 +123,15 @@ def _last_name(node: tree.Node) -> tree.Name | None:
     return node if isinstance(node, tree.Name) else None
 
 
-def _annotation_behind(trouble: Trouble, node: tree.Node) -> tuple[Cursor, tree.Node] | None:
+def _annotation_behind(context: FixContext, node: tree.Node) -> tuple[Cursor, tree.Node] | None:
     """Followed through plain `let`s, outputs, subscripts and loop variables."""
-    cursor = trouble.cursor
+    cursor = context.cursor
     for _ in range(_LONGEST_CHAIN):
         while isinstance(node, tree.Index):
             node = node.target
         name = _last_name(node)
         target = cursor.facts.uses.get(span(name)) if name else None
-        if target is None or (found := _cursor_on(trouble, cursor, target)) is None:
+        if target is None or (found := _cursor_on(context, cursor, target)) is None:
             return None
         cursor = found
         owner = cursor.nodes[-2] if len(cursor.nodes) > 1 else None
@@ -144,16 +144,16 @@ def _annotation_behind(trouble: Trouble, node: tree.Node) -> tuple[Cursor, tree.
 
 
 def _declaration(
-    trouble: Trouble, origin: Cursor, target: Target
+    context: FixContext, origin: Cursor, target: Target
 ) -> tuple[Cursor, tree.Let | tree.Output | tree.Parameter] | None:
-    cursor = _cursor_on(trouble, origin, target)
+    cursor = _cursor_on(context, origin, target)
     for node in reversed(cursor.nodes) if cursor else ():
         if cursor and isinstance(node, tree.Let | tree.Output | tree.Parameter):
             return cursor, node
     return None
 
 
-def _cursor_on(trouble: Trouble, origin: Cursor, target: Target) -> Cursor | None:
+def _cursor_on(context: FixContext, origin: Cursor, target: Target) -> Cursor | None:
     if (site := site_of(origin.analysis, target)) is None:
         return None
-    return cursor_at(trouble.workspace, site.unit.path, rewrite(trouble.workspace, site, "").start)
+    return cursor_at(context.workspace, site.unit.path, rewrite(context.workspace, site, "").start)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
-from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions.candidates import Search
-from carina_analysis.ide.suggestions.fitting import Rank
 from carina_analysis.ide.suggestions.literals import key_text, literals, takes
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import options
-from carina_analysis.ide.suggestions.visible import Visible
+from carina_analysis.ide.suggestions.visible import VisibleNames
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
@@ -19,31 +19,31 @@ _DEEPEST, _LONGEST = 12, 10
 _STAND_INS = ("TODO", "todo")
 
 
-def attributes(trouble: Trouble) -> Iterator[Fix]:
-    body, struct = _body(trouble), trouble.finding.expected
+def attributes(context: FixContext) -> Iterator[Fix]:
+    body, struct = _body(context), context.finding.expected
     if body is None or not isinstance(struct, t.Struct):
         return
     given = {struct.by_key[key].name if key in struct.by_key else key.removesuffix("_prefix") for key in _keys(body)}
-    if trouble.finding.code == Code.MISSING_ATTRIBUTE:
+    if context.finding.code == Code.MISSING_ATTRIBUTE:
         choices = [[name for name in struct.required if name not in given]]
     else:
         unmet = [group for group in struct.groups if group.count.low == 1 and given.isdisjoint(group.fields)]
         choices = [[name] for group in unmet for name in group.fields]
     for names in choices:
-        yield from _add(trouble, body, {name: struct.by_name[name].type for name in names})
+        yield from _add(context, body, {name: struct.by_name[name].type for name in names})
 
 
-def arguments(trouble: Trouble) -> Iterator[Fix]:
-    body, imported = _body(trouble), trouble.cursor.facts.values.get(trouble.where)
-    if body and imported and (module := trouble.cursor.analysis.imported_module(imported.data)):
+def arguments(context: FixContext) -> Iterator[Fix]:
+    body, imported = _body(context), context.cursor.facts.values.get(context.where)
+    if body and imported and (module := context.cursor.analysis.imported_module(imported.data)):
         parameters = module.parameters.values()
         lacking = {each.name: each.type for each in parameters if each.required and each.name not in _keys(body)}
-        yield from _add(trouble, body, lacking)
+        yield from _add(context, body, lacking)
 
 
-def _body(trouble: Trouble) -> tree.Body | None:
+def _body(context: FixContext) -> tree.Body | None:
     """The finding is on its opening brace, or on the name before that."""
-    nodes = trouble.nodes
+    nodes = context.nodes
     if nodes and isinstance(nodes[-1], tree.Body):
         return nodes[-1]
     owner = nodes[-2] if len(nodes) > 1 else None
@@ -54,25 +54,25 @@ def _keys(body: tree.Body) -> set[str]:
     return {entry.key.text for entry in body.entries if not isinstance(entry, tree.Let)}
 
 
-def _add(trouble: Trouble, body: tree.Body, fields: dict[str, t.Type]) -> Iterator[Fix]:
-    values = {key_text(name): _value(trouble, name, type_, _DEEPEST) for name, type_ in fields.items()}
+def _add(context: FixContext, body: tree.Body, fields: dict[str, t.Type]) -> Iterator[Fix]:
+    values = {key_text(name): _value(context, name, type_, _DEEPEST) for name, type_ in fields.items()}
     if not values or None in values.values():
         return
-    outer, width = trouble.indentation(body.start), max(map(len, values))
+    outer, width = context.indentation(body.start), max(map(len, values))
     lines = "".join(f"\n{outer}  {key:{width}} = {value}" for key, value in values.items())
-    inside = trouble.cursor.text(body.start + 1, body.end - 1)
+    inside = context.cursor.text(body.start + 1, body.end - 1)
     content = inside.rstrip()
     where = (body.start + 1 + len(content), body.end - 1)
-    edits = [trouble.edit(where, f"{lines}\n{outer}")]
+    edits = [context.edit(where, f"{lines}\n{outer}")]
     if content and not LINE_BREAK.search(inside):
-        edits.append(trouble.edit((body.start + 1, body.end - 1 - len(inside.lstrip())), f"\n{outer}  "))
+        edits.append(context.edit((body.start + 1, body.end - 1 - len(inside.lstrip())), f"\n{outer}  "))
     yield Fix(f"Add {', '.join(f'`{name}`' for name in fields)}", tuple(edits))
 
 
-def _value(trouble: Trouble, name: str, sink: t.Type, depth: int) -> str | None:
+def _value(context: FixContext, name: str, sink: t.Type, depth: int) -> str | None:
     """Something that the checker accepts: the one reference that is sure to fit, or else a stand-in to edit."""
     if any(t.identity_of(option) or isinstance(option, t.Handle) for option in options(sink)):
-        found = Search(Visible(trouble.cursor), sink, lambda _: 0, deep=True).run()
+        found = Search(VisibleNames(context.cursor), sink, lambda _: 0, deep=True).run()
         exact = [each for each in found if each.rank is Rank.EXACT and not v.holds_secret(each.value)]
         # Prefer the resource that an id belongs to over others that were only given it.
         sources = [each for each in exact if not each.field or each.field.mode is t.Mode.PROVIDER_SET]
@@ -80,10 +80,10 @@ def _value(trouble: Trouble, name: str, sink: t.Type, depth: int) -> str | None:
             return sources[0].text
     if literal := next(literals(sink), None):
         return literal.text
-    return next(filter(None, (_stand_in(trouble, name, option, depth) for option in options(sink))), None)
+    return next(filter(None, (_stand_in(context, name, option, depth) for option in options(sink))), None)
 
 
-def _stand_in(trouble: Trouble, name: str, type_: t.Type, depth: int) -> str | None:
+def _stand_in(context: FixContext, name: str, type_: t.Type, depth: int) -> str | None:
     if isinstance(type_, t.Int | t.Float):
         near = (0, 1, *(math.ceil(end) for end in (type_.range.low, type_.range.high) if end is not None))
         return next((str(number) for number in near if takes(type_, v.Integer(number))), None)
@@ -92,10 +92,10 @@ def _stand_in(trouble: Trouble, name: str, type_: t.Type, depth: int) -> str | N
     if isinstance(type_, t.List):
         if not (count := int(type_.length.low or 0)):
             return "[]"
-        element = _value(trouble, name, type_.element, depth - 1) if depth and count <= _LONGEST else None
+        element = _value(context, name, type_.element, depth - 1) if depth and count <= _LONGEST else None
         return element and f"[{', '.join([element] * count)}]"
     if isinstance(type_, t.Struct) and depth:
-        parts = {key: _value(trouble, key, type_.by_name[key].type, depth - 1) for key in type_.essentials}
+        parts = {key: _value(context, key, type_.by_name[key].type, depth - 1) for key in type_.essentials}
         entries = ", ".join(f"{key_text(key)} = {part}" for key, part in parts.items())
         return None if None in parts.values() else f"{{ {entries} }}" if parts else "{}"
     if isinstance(type_, t.Str | t.Enum | t.Top | t.Dynamic):

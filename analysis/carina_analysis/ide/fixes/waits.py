@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import count
 
-from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions.literals import literals, takes
-from carina_analysis.ide.suggestions.visible import Visible, resource_of
+from carina_analysis.ide.suggestions.visible import VisibleNames, resource_of
 from carina_analysis.semantics.api import NameKey, Namespace, Site
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -17,35 +17,35 @@ _SOUNDS_READY = ("true", "issued", "available", "active", "ready", "deployed", "
 _MOST_CONDITIONS = 4
 
 
-def add_wait(trouble: Trouble) -> Iterator[Fix]:
-    path = next((node for node in reversed(trouble.cursor.nodes) if isinstance(node, tree.Dotted)), None)
+def add_wait(context: FixContext) -> Iterator[Fix]:
+    path = next((node for node in reversed(context.cursor.nodes) if isinstance(node, tree.Dotted)), None)
     if path is None:
         return
     head, attribute = path.segments[:2]
-    analysis, visible = trouble.cursor.analysis, Visible(trouble.cursor)
+    analysis, visible = context.cursor.analysis, VisibleNames(context.cursor)
     unit, value = analysis.index.first(NameKey(Namespace.BINDING, head.text)), visible.value(head.text)
     if head.text in visible.locals or not (unit and resource_of(unit) and value):
         return
     if not isinstance(value.data, v.ResourceHandle) or value.data.schema is None:
         return
-    covering = list(_waits_on(trouble, head.text, attribute.text))
+    covering = list(_waits_on(context, head.text, attribute.text))
     for name in covering:
-        yield Fix(f"Read it through `{name}`", (trouble.edit(span(head), name),), preferred=True)
+        yield Fix(f"Read it through `{name}`", (context.edit(span(head), name),), preferred=True)
     if covering:
         return
     names = (f"{head.text}_ready{number if number > 1 else ''}" for number in count(1))
     name = next(name for name in names if visible.value(name) is None)
     text, body = unit.chunk.text, value.data.schema.body
-    for condition in _conditions(body, attribute.text, exactly=trouble.finding.code == Code.UNCOVERED_WAIT):
+    for condition in _conditions(body, attribute.text, exactly=context.finding.code == Code.UNCOVERED_WAIT):
         until = f"{head.text}.{condition}"
         gap = "\n" if text.endswith(("\n", "\r")) else "\n\n"
         block = f"{gap}let {name} = wait {head.text} {{\n  until = {until}\n}}\n"
-        edits = trouble.edit_at(Site(unit, (len(text), len(text))), block), trouble.edit(span(head), name)
+        edits = context.edit_at(Site(unit, (len(text), len(text))), block), context.edit(span(head), name)
         yield Fix(f"Wait until `{until}`", edits)
 
 
-def _waits_on(trouble: Trouble, target: str, attribute: str) -> Iterator[str]:
-    analysis = trouble.cursor.analysis
+def _waits_on(context: FixContext, target: str, attribute: str) -> Iterator[str]:
+    analysis = context.cursor.analysis
     for unit in list(analysis.index.declaring(NameKey(Namespace.AWAITED, target))):
         meaning = analysis.facts(unit).meaning
         through = (

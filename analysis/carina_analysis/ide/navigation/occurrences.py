@@ -17,7 +17,7 @@ from carina_analysis.typesystem.projection import parts_of
 from carina_analysis.typesystem.values import Span, Value
 
 
-class Role(Enum):
+class OccurrenceKind(Enum):
     DECLARATION = auto()
     USE = auto()
     ADDRESS = auto()
@@ -29,7 +29,7 @@ class Occurrence(NamedTuple):
     name: str
     targets: tuple[Target, ...]
     """None for an enum word, a built-in or an undefined name. Several for an output of one of several modules."""
-    role: Role = Role.USE
+    kind: OccurrenceKind = OccurrenceKind.USE
 
 
 def occurrences(analysis: DirectoryAnalysis, unit: Unit) -> list[Occurrence]:
@@ -101,14 +101,16 @@ class _Reader:
                 return tree.children(node)
         return ()
 
-    def _add(self, where: Span, name: str, targets: Sequence[Target | None], role: Role = Role.USE) -> None:
+    def _add(
+        self, where: Span, name: str, targets: Sequence[Target | None], kind: OccurrenceKind = OccurrenceKind.USE
+    ) -> None:
         if name not in ("", "_"):
             distinct = tuple(dict.fromkeys(filter(None, targets)))
-            self._found.append(Occurrence(Site(self._unit, where), name, distinct, role))
+            self._found.append(Occurrence(Site(self._unit, where), name, distinct, kind))
 
     def _declare(self, name: tree.Name, keys: Sequence[NameKey] = ()) -> None:
         target = Definition(self._analysis.directory, keys[0]) if keys else Site(self._unit, span(name))
-        self._add(span(name), name.text, [target], Role.DECLARATION)
+        self._add(span(name), name.text, [target], OccurrenceKind.DECLARATION)
 
     def _declared(self, namespace: Namespace, name: str) -> Definition | None:
         key = NameKey(namespace, name)
@@ -171,7 +173,7 @@ class _Reader:
         name, start = binding_of(text.constant or ""), text.start + 1
         target = self._declared(Namespace.BINDING, name)
         if is_declared and target and self._unit.chunk.text.startswith(name, start):
-            self._add((start, start + len(name)), name, [target], Role.ADDRESS)
+            self._add((start, start + len(name)), name, [target], OccurrenceKind.ADDRESS)
 
 
 def _holds_own_paths(entry: tree.Node) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
-from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
 from carina_analysis.semantics.api import (
     Definition,
     DirectoryAnalysis,
@@ -24,12 +24,12 @@ from carina_analysis.workspace.reports import Location, Position
 from carina_analysis.workspace.workspace import Workspace
 
 
-class Mark(NamedTuple):
+class Reference(NamedTuple):
     location: Location
     declares: bool
 
 
-class Link(NamedTuple):
+class DocumentLink(NamedTuple):
     location: Location
     file: Path
 
@@ -40,26 +40,26 @@ def definitions(workspace: Workspace, path: Path, offset: int) -> list[Location]
         return []
     found = occurrence_at(cursor)
     source, file = _source(cursor.analysis, cursor.unit) or (None, None)
-    if file and (found.role is Role.DECLARATION if found else source in cursor.nodes):
+    if file and (found.kind is OccurrenceKind.DECLARATION if found else source in cursor.nodes):
         return [Location(file, Position(0, 0), Position(0, 0))]
     sites = [site_of(cursor.analysis, target) for target in (found.targets if found else ())]
     return [locate(workspace.sources, site) for site in sites if site]
 
 
-def references(workspace: Workspace, path: Path, offset: int) -> list[Mark]:
+def references(workspace: Workspace, path: Path, offset: int) -> list[Reference]:
     cursor = cursor_at(workspace, path, offset)
     if cursor is None or (found := occurrence_at(cursor)) is None:
         return []
     marks = [
         mark
         for target in found.targets
-        for analysis, unit in units_spelling(workspace, cursor.analysis, target, found.name)
-        for mark in _marks(workspace, analysis, unit, [target])
+        for analysis, unit in units_mentioning(workspace, cursor.analysis, target, found.name)
+        for mark in _references_in(workspace, analysis, unit, [target])
     ]
     return sorted(set(marks))
 
 
-def highlights(workspace: Workspace, path: Path, offset: int) -> list[Mark]:
+def highlights(workspace: Workspace, path: Path, offset: int) -> list[Reference]:
     """The references in the same file."""
     cursor = cursor_at(workspace, path, offset)
     if cursor is None or (found := occurrence_at(cursor)) is None or not found.targets:
@@ -67,15 +67,15 @@ def highlights(workspace: Workspace, path: Path, offset: int) -> list[Mark]:
     index = cursor.analysis.index
     chunks = [cursor.unit.chunk] if isinstance(found.targets[0], Site) else index.documents[path].chunks
     units = [unit for chunk in chunks if _spells(chunk.text, found.name) for unit in index.units_in(chunk)]
-    return [mark for unit in units for mark in _marks(workspace, cursor.analysis, unit, found.targets)]
+    return [mark for unit in units for mark in _references_in(workspace, cursor.analysis, unit, found.targets)]
 
 
-def links(workspace: Workspace, path: Path) -> list[Link]:
+def links(workspace: Workspace, path: Path) -> list[DocumentLink]:
     if workspace.document(path) is None:
         return []
     analysis = analysis_of(workspace, path.parent)
     found = [(link.unit, _source(analysis, link.unit)) for link in analysis.links() if link.unit.path == path]
-    return sorted(Link(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
+    return sorted(DocumentLink(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
 
 
 def occurrence_at(cursor: Cursor) -> Occurrence | None:
@@ -83,7 +83,7 @@ def occurrence_at(cursor: Cursor) -> Occurrence | None:
     return next((each for each in reversed(found) if each.site.span[0] <= cursor.offset <= each.site.span[1]), None)
 
 
-def audience(workspace: Workspace, origin: DirectoryAnalysis, target: Target) -> list[DirectoryAnalysis]:
+def directories_that_see(workspace: Workspace, origin: DirectoryAnalysis, target: Target) -> list[DirectoryAnalysis]:
     """The directories that can refer to a declaration, starting with its own."""
     if isinstance(target, Site):
         return [origin]
@@ -106,7 +106,7 @@ def dependents(workspace: Workspace, directories: Iterable[Path], with_upstreams
     return [analysis_of(workspace, directory) for directory in dict.fromkeys(found)]
 
 
-def units_spelling(
+def units_mentioning(
     workspace: Workspace, origin: DirectoryAnalysis, target: Target, name: str
 ) -> list[tuple[DirectoryAnalysis, Unit]]:
     """All that can hold an occurrence, found without checking any."""
@@ -114,7 +114,7 @@ def units_spelling(
         return [(origin, target.unit)]
     return [
         (analysis, unit)
-        for analysis in audience(workspace, origin, target)
+        for analysis in directories_that_see(workspace, origin, target)
         for document in analysis.index.documents.values()
         if name in document.text
         for chunk in document.chunks
@@ -139,10 +139,12 @@ def _spells(text: str, name: str) -> bool:
     return False
 
 
-def _marks(workspace: Workspace, analysis: DirectoryAnalysis, unit: Unit, targets: Iterable[Target]) -> Iterator[Mark]:
+def _references_in(
+    workspace: Workspace, analysis: DirectoryAnalysis, unit: Unit, targets: Iterable[Target]
+) -> Iterator[Reference]:
     for found in occurrences(analysis, unit):
         if any(target in found.targets for target in targets):
-            yield Mark(locate(workspace.sources, found.site), found.role is Role.DECLARATION)
+            yield Reference(locate(workspace.sources, found.site), found.kind is OccurrenceKind.DECLARATION)
 
 
 def _source(analysis: DirectoryAnalysis, unit: Unit) -> tuple[tree.Node, Path] | None:

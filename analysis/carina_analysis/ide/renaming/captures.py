@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
 from carina_analysis.ide.rewrites import RefusedError, place
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, Facts, NameKey, Site, Target, Unit
 from carina_analysis.syntax.chunk import Chunk
@@ -68,7 +68,7 @@ class _Comparison:
         )
         now = {found.site.span[0]: found for found in after}
         for found in before:
-            if found.role is Role.ADDRESS:
+            if found.kind is OccurrenceKind.ADDRESS:
                 continue
             if (later := now.get(shifted(found.site.span[0]))) is None:
                 if target in found.targets:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
-from carina_analysis.ide.navigation.references import audience, occurrence_at, units_spelling
+from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
+from carina_analysis.ide.navigation.references import directories_that_see, occurrence_at, units_mentioning
 from carina_analysis.ide.renaming.captures import Renaming, check_meanings
-from carina_analysis.ide.renaming.moves import state_rewrites
+from carina_analysis.ide.renaming.state_blocks import state_rewrites
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Site, Target, Unit
 from carina_analysis.syntax import tree
@@ -29,9 +29,9 @@ def rename(workspace: Workspace, path: Path, offset: int, new: str) -> dict[Path
     old, (target,) = subject.name, subject.targets
     if new == old:
         return {}
-    directories = audience(workspace, cursor.analysis, target)
+    directories = directories_that_see(workspace, cursor.analysis, target)
     _check_name(workspace, directories[0], target, new)
-    sites = _sites(workspace, units_spelling(workspace, cursor.analysis, target, old), target, old)
+    sites = _sites(workspace, units_mentioning(workspace, cursor.analysis, target, old), target, old)
     rewrites = [rewrite(workspace, site, new) for site in sites]
     with trial(workspace, rewrites) as after:
         check_meanings(workspace, after, directories, Renaming(target, old, new, sites))
@@ -92,7 +92,7 @@ def _sites(
         if unit.chunk.damaged and (lost := _lost(unit, name)):
             raise RefusedError(f"A syntax error hides what `{name}` means at {place(workspace, lost)}; mend it first.")
         for found in occurrences(analysis, unit):
-            if target in found.targets and found.role is not Role.ADDRESS:
+            if target in found.targets and found.kind is not OccurrenceKind.ADDRESS:
                 _check_single(workspace, found)
                 sites.append(found.site)
     return sites

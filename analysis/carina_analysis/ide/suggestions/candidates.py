@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from carina_analysis.ide.suggestions.fitting import Rank, grade
 from carina_analysis.ide.suggestions.literals import is_name
-from carina_analysis.ide.suggestions.visible import Visible, resource_of
+from carina_analysis.ide.suggestions.ranking import Rank, grade
+from carina_analysis.ide.suggestions.visible import VisibleNames, resource_of
 from carina_analysis.semantics.api import Unit, member_names, select
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -46,7 +46,7 @@ def members(owner: Value, sink: t.Type, prefix: str = "") -> Iterator[Candidate]
 class Search:
     """With `deep`, a name's members are candidates; otherwise the name stands for them."""
 
-    def __init__(self, visible: Visible, sink: t.Type, distance: Distance, deep: bool) -> None:
+    def __init__(self, visible: VisibleNames, sink: t.Type, distance: Distance, deep: bool) -> None:
         self._visible = visible
         self._sink = sink
         self._distance = distance
@@ -65,7 +65,7 @@ class Search:
         for *_, name, unit in sorted(others, key=lambda entry: entry[:2]):
             if self._is_spent():
                 break
-            if value := self._visible.glance(name, unit):
+            if value := self._visible.quick_value(name, unit):
                 yield from self._of(name, value)
         yield from self._of_resources(resources)
 
@@ -113,17 +113,17 @@ class Search:
     def _of_resources(self, resources: list[tuple[str, Unit, tree.Resource]]) -> Iterator[Candidate]:
         """Each type is judged once, and only the best attributes are then judged with their own values."""
         by_type: dict[tuple[str, bool], list[tuple[Rank, str]]] = {}
-        hopes = []
+        promising = []
         for position, (name, unit, node) in enumerate(resources):
             if (kind := (node.type.text, node.read)) not in by_type:
                 by_type[kind] = self._promising(self._visible.outline(name, unit) or v.FAILED)
             for rank, suffix in by_type[kind]:
                 if (distance := self._distance(name + suffix)) is not None:
-                    hopes.append((rank, distance, position, suffix))
-        self._visible.incomplete |= len(hopes) > _MOST_ATTRIBUTES
-        for rank, _, position, suffix in heapq.nsmallest(_MOST_ATTRIBUTES, hopes):
+                    promising.append((rank, distance, position, suffix))
+        self._visible.incomplete |= len(promising) > _MOST_ATTRIBUTES
+        for rank, _, position, suffix in heapq.nsmallest(_MOST_ATTRIBUTES, promising):
             name, unit, _ = resources[position]
-            value = self._visible.glance(name, unit) or v.FAILED
+            value = self._visible.quick_value(name, unit) or v.FAILED
             found = member(value, suffix[1:], self._sink, f"{name}.") if suffix else Candidate(name, value, rank)
             if found and found.rank is not Rank.UNFIT:
                 yield found

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from carina_analysis.ide.suggestions.fitting import Rank, grade
+from carina_analysis.ide.suggestions.ranking import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.providers.aws_settings import REGIONS
 from carina_analysis.typesystem import types as t

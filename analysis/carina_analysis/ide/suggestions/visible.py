@@ -13,7 +13,7 @@ from carina_analysis.typesystem.values import Value
 _MOST_CHECKS = 40
 
 
-class Visible:
+class VisibleNames:
     def __init__(self, cursor: Cursor) -> None:
         self.locals = {name.text: cursor.facts.values.get(span(name), v.FAILED) for name in _local_names(cursor.nodes)}
         self.incomplete = False
@@ -37,7 +37,7 @@ class Visible:
             if key != own and name not in self.locals and (unit := index.first(key)) and own not in unit.dependencies:
                 yield name, unit
 
-    def glance(self, name: str, unit: Unit) -> Value | None:
+    def quick_value(self, name: str, unit: Unit) -> Value | None:
         """Of the bindings that still wait to be checked, only a few are checked now."""
         if not self._analysis.is_dirty(unit) or self._analysis.checks < self._last_check:
             return self.value(name)

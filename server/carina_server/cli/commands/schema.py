@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide import descriptions
+from carina_analysis.ide.markup import Markup
 from carina_analysis.providers.coverage import Share, identity_share, resource_types
 from carina_analysis.providers.schemas import ProviderSchemas, Schemas
 from carina_analysis.providers.walk import nested_types

@@ -5,7 +5,7 @@ from itertools import count
 
 from lsprotocol import types
 
-from carina_analysis.ide.completion.contexts import complete
+from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop
 from carina_server.lsp.protocol import Plain
 from carina_server.lsp.session import Session

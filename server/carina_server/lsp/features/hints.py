@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from carina_analysis.ide.decorations.inlays import Inlay, inlays
+from carina_analysis.ide.inlay_hints import InlayHint, inlay_hints
 from carina_analysis.workspace.reports import REMEDIES, Unchecked
 from carina_server.lsp.session import Session
 
@@ -14,12 +14,12 @@ _REMEMBERED_RANGES = 4
 def register(session: Session) -> None:
     shown: dict[Path, list[Unchecked]] = {}
     """The points that the client has. After its own edit it asks again unprompted."""
-    inferred: dict[Path, list[tuple[int, int, list[Inlay]]]] = {}
+    inferred: dict[Path, list[tuple[int, int, list[InlayHint]]]] = {}
     """The ranges that it asked for last, with their types and values."""
 
-    def wanted_inlays(path: Path, start: int, end: int) -> list[Inlay]:
+    def wanted_inlays(path: Path, start: int, end: int) -> list[InlayHint]:
         switches = {"type": session.settings.hints.types, "value": session.settings.hints.values}
-        found = inlays(session.workspace, path, start, end) if any(switches.values()) else []
+        found = inlay_hints(session.workspace, path, start, end) if any(switches.values()) else []
         return [inlay for inlay in found if switches[inlay.kind]]
 
     def inferences(path: Path, wanted: types.Range) -> list[types.InlayHint]:

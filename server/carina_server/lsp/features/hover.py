@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from carina_analysis.ide.tooltips.hover import hover
+from carina_analysis.ide.hover.hover import hover
 from carina_server.lsp.session import Session
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from carina_analysis.ide.decorations.lenses import Captions, captions, is_invalid, planned_directory
+from carina_analysis.ide.code_lenses import Captions, captions, is_invalid, planned_directory
 from carina_analysis.plan.model import Plan
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session

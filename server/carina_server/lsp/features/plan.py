@@ -11,7 +11,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from carina_analysis.ide.decorations.lenses import planned_directory
+from carina_analysis.ide.code_lenses import planned_directory
 from carina_analysis.plan.formats.json import as_json
 from carina_analysis.plan.formats.text import as_text
 from carina_analysis.plan.model import Plan

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from carina_analysis.ide.tooltips.signatures import signature_at
+from carina_analysis.ide.signature_help import signature_at
 from carina_server.lsp.session import Session
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from carina_analysis.ide.navigation.outline import Kind, Symbol, document_symbols, workspace_symbols
+from carina_analysis.ide.navigation.symbols import Kind, Symbol, document_symbols, workspace_symbols
 from carina_server.lsp.session import Session
 
 _KINDS = {

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.decorations.colours import Colour, Modifier, colours
+from carina_analysis.ide.semantic_tokens import Modifier, TokenType, semantic_tokens
 from carina_analysis.semantics.api import DirectoryAnalysis, Facts
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.session import Session
 
-LEGEND = types.SemanticTokensLegend([colour.value for colour in Colour], [modifier.value for modifier in Modifier])
-_TYPES = {colour: number for number, colour in enumerate(Colour)}
+LEGEND = types.SemanticTokensLegend(
+    [token_type.value for token_type in TokenType], [modifier.value for modifier in Modifier]
+)
+_TYPES = {token_type: number for number, token_type in enumerate(TokenType)}
 _MODIFIERS: dict[Modifier | None, int] = {None: 0, **{modifier: 1 << bit for bit, modifier in enumerate(Modifier)}}
 _FIELDS = 5
 
@@ -108,13 +110,17 @@ def _run(session: Session, analysis: DirectoryAnalysis, document: Document, chun
     facts = [analysis.facts(unit) for unit in analysis.index.units_in(chunk)]
     if known and known.facts == facts:
         return known
-    tokens, base = colours(analysis, chunk), document.start_of(chunk)
+    tokens, base = semantic_tokens(analysis, chunk), document.start_of(chunk)
     numbers: list[int] = []
     previous = None
     for token in tokens:
         position = document.position(base + token.start, session.client.encoding)
         numbers += _step(previous, position) if previous else ()
-        numbers += session.width(chunk.text[token.start : token.end]), _TYPES[token.colour], _MODIFIERS[token.modifier]
+        numbers += (
+            session.width(chunk.text[token.start : token.end]),
+            _TYPES[token.token_type],
+            _MODIFIERS[token.modifier],
+        )
         previous = position
     return _Run(facts, tokens[0].start, tokens[-1].start, numbers) if tokens else _Run(facts, 0, 0, [])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from carina_analysis.ide.navigation.occurrences import Occurrence, Role, occurrences
+from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
 from carina_analysis.semantics.api import BUILTINS, DirectoryAnalysis, Facts, NameKey, Namespace, Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
@@ -14,7 +14,7 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
 
 
-class Colour(StrEnum):
+class TokenType(StrEnum):
     """The values are the protocol's names."""
 
     TYPE = "type"
@@ -37,43 +37,49 @@ class Modifier(StrEnum):
     BUILT_IN = "defaultLibrary"
 
 
-class Coloured(NamedTuple):
+class SemanticToken(NamedTuple):
     start: int
     end: int
-    colour: Colour
+    token_type: TokenType
     modifier: Modifier | None = None
 
 
 _LEXICAL = {
-    TokenKind.STRING: Colour.STRING,
-    TokenKind.INTERPOLATION: Colour.MACRO,
-    TokenKind.NUMBER: Colour.NUMBER,
-    TokenKind.OPERATOR: Colour.OPERATOR,
-    TokenKind.COMMENT: Colour.COMMENT,
+    TokenKind.STRING: TokenType.STRING,
+    TokenKind.INTERPOLATION: TokenType.MACRO,
+    TokenKind.NUMBER: TokenType.NUMBER,
+    TokenKind.OPERATOR: TokenType.OPERATOR,
+    TokenKind.COMMENT: TokenType.COMMENT,
 }
-_BY_SPACE = {Namespace.FUNCTION: Colour.FUNCTION, Namespace.ALIAS: Colour.TYPE}
+_BY_SPACE = {Namespace.FUNCTION: TokenType.FUNCTION, Namespace.ALIAS: TokenType.TYPE}
 
 
-def colours(analysis: DirectoryAnalysis, chunk: Chunk) -> list[Coloured]:
+def semantic_tokens(analysis: DirectoryAnalysis, chunk: Chunk) -> list[SemanticToken]:
     """In order, apart from each other, and each on one line. Offsets count from the start of the chunk."""
-    names: dict[int, Coloured] = {}
+    names: dict[int, SemanticToken] = {}
     for unit in analysis.index.units_in(chunk):
         if not isinstance(unit.node, tree.Arguments | tree.Outputs):
             names |= {each.start: each for each in _by_position(unit, analysis.facts(unit))}
             names |= {each.start: each for each in _by_meaning(analysis, unit)}
-    found: list[Coloured] = []
+    found: list[SemanticToken] = []
     for token in chunk.tokens():
         if found and token.start < found[-1].end:
             continue
-        if colour := _LEXICAL.get(token.kind):
-            goes_on = colour is Colour.STRING and found and (found[-1].end, found[-1].colour) == (token.start, colour)
-            found += _by_line(chunk.text, Coloured(found.pop().start if goes_on else token.start, token.end, colour))
+        if token_type := _LEXICAL.get(token.kind):
+            goes_on = (
+                token_type is TokenType.STRING
+                and found
+                and (found[-1].end, found[-1].token_type) == (token.start, token_type)
+            )
+            found += _by_line(
+                chunk.text, SemanticToken(found.pop().start if goes_on else token.start, token.end, token_type)
+            )
         elif token.kind is TokenKind.NAME and (name := names.get(token.start)):
             found += _by_line(chunk.text, name)
     return found
 
 
-def _by_line(text: str, whole: Coloured) -> Iterator[Coloured]:
+def _by_line(text: str, whole: SemanticToken) -> Iterator[SemanticToken]:
     start = whole.start
     for end, after in [*(found.span() for found in LINE_BREAK.finditer(text, start, whole.end)), (whole.end, 0)]:
         if start < end:
@@ -81,29 +87,31 @@ def _by_line(text: str, whole: Coloured) -> Iterator[Coloured]:
         start = after
 
 
-def _by_position(unit: Unit, facts: Facts) -> Iterator[Coloured]:
+def _by_position(unit: Unit, facts: Facts) -> Iterator[SemanticToken]:
     types: set[tree.Node] = set()
     for node in tree.walk(unit.node):
         match node:
             case tree.Resource(type=name) | tree.Address(type=name):
                 types.add(name)
-                yield Coloured(*span(name), Colour.TYPE)
+                yield SemanticToken(*span(name), TokenType.TYPE)
             case tree.NamedType(name=word) | tree.Provider(kind=word) | tree.Backend(kind=word):
                 types.add(word)
-                yield Coloured(*span(word), Colour.TYPE)
+                yield SemanticToken(*span(word), TokenType.TYPE)
             case tree.Key() as key:
-                yield Coloured(*span(key), Colour.PROPERTY)
+                yield SemanticToken(*span(key), TokenType.PROPERTY)
             case tree.Field(name=field) | tree.FieldType(name=field) | tree.Limit(name=field):
-                yield Coloured(*span(field), Colour.PROPERTY)
+                yield SemanticToken(*span(field), TokenType.PROPERTY)
             case tree.Call(callee=callee):
-                yield Coloured(*span(callee), Colour.FUNCTION, Modifier.BUILT_IN if callee.text in BUILTINS else None)
+                yield SemanticToken(
+                    *span(callee), TokenType.FUNCTION, Modifier.BUILT_IN if callee.text in BUILTINS else None
+                )
             case tree.Name() if _is_word(facts, node):
-                yield Coloured(*span(node), Colour.ENUM_MEMBER)
+                yield SemanticToken(*span(node), TokenType.ENUM_MEMBER)
             case tree.Dotted(segments=segments) if node not in types and _is_word(facts, node, segments[0]):
-                yield Coloured(node.start, segments[-2].end, Colour.TYPE)
-                yield Coloured(*span(segments[-1]), Colour.ENUM_MEMBER)
+                yield SemanticToken(node.start, segments[-2].end, TokenType.TYPE)
+                yield SemanticToken(*span(segments[-1]), TokenType.ENUM_MEMBER)
             case tree.Dotted(segments=segments) if node not in types:
-                yield from (Coloured(*span(segment), Colour.PROPERTY) for segment in segments[1:])
+                yield from (SemanticToken(*span(segment), TokenType.PROPERTY) for segment in segments[1:])
 
 
 def _is_word(facts: Facts, node: tree.Node, head: tree.Node | None = None) -> bool:
@@ -111,21 +119,21 @@ def _is_word(facts: Facts, node: tree.Node, head: tree.Node | None = None) -> bo
     return value is not None and isinstance(value.data, v.Word | v.Text) and span(head or node) not in facts.uses
 
 
-def _by_meaning(analysis: DirectoryAnalysis, unit: Unit) -> Iterator[Coloured]:
+def _by_meaning(analysis: DirectoryAnalysis, unit: Unit) -> Iterator[SemanticToken]:
     for found in occurrences(analysis, unit):
         if found.targets:
-            modifier = Modifier.DECLARATION if found.role is Role.DECLARATION else None
-            yield Coloured(*found.site.span, _colour(analysis, found), modifier)
+            modifier = Modifier.DECLARATION if found.kind is OccurrenceKind.DECLARATION else None
+            yield SemanticToken(*found.site.span, _token_type(analysis, found), modifier)
 
 
-def _colour(analysis: DirectoryAnalysis, found: Occurrence) -> Colour:
+def _token_type(analysis: DirectoryAnalysis, found: Occurrence) -> TokenType:
     target, node = found.targets[0], found.site.unit.node
     if isinstance(target, Site):
         if isinstance(node, tree.Function) and any(span(each.name) == target.span for each in node.parameters):
-            return Colour.PARAMETER
-        return Colour.TYPE_PARAMETER if isinstance(node, tree.Alias) else Colour.VARIABLE
+            return TokenType.PARAMETER
+        return TokenType.TYPE_PARAMETER if isinstance(node, tree.Alias) else TokenType.VARIABLE
     if target.key.namespace is not Namespace.BINDING or target.directory != analysis.directory:
-        return _BY_SPACE.get(target.key.namespace, Colour.PROPERTY)
+        return _BY_SPACE.get(target.key.namespace, TokenType.PROPERTY)
     if analysis.index.declares(NameKey(Namespace.ARGUMENT, found.name)):
-        return Colour.PARAMETER
-    return Colour.NAMESPACE if analysis.index.declares(NameKey(Namespace.IMPORT, found.name)) else Colour.VARIABLE
+        return TokenType.PARAMETER
+    return TokenType.NAMESPACE if analysis.index.declares(NameKey(Namespace.IMPORT, found.name)) else TokenType.VARIABLE

@@ -11,7 +11,7 @@ from carina_analysis.ide.completion.items import Completions, Item, Kind
 from carina_analysis.ide.completion.keys import keys
 from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
-from carina_analysis.ide.suggestions.fitting import Rank, may_fit
+from carina_analysis.ide.suggestions.ranking import Rank, may_fit
 from carina_analysis.semantics.api import select
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -32,8 +32,8 @@ def complete(workspace: Workspace, path: Path, offset: int) -> Completions:
         ]:
             if node.quoting is not tree.Quoting.HEREDOC:
                 return sources(draft, node, isinstance(owner, tree.Upstream))
-    draft.offers.add(_items(draft))
-    return draft.offers.result()
+    draft.collector.add(_items(draft))
+    return draft.collector.result()
 
 
 def _items(draft: Draft) -> Iterable[Item]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from carina_analysis.ide.navigation.occurrences import binding_of
 from carina_analysis.ide.navigation.references import dependents
-from carina_analysis.ide.renaming.shifts import Shift, shifts
+from carina_analysis.ide.renaming.address_changes import AddressChange, address_changes
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, try_out
 from carina_analysis.plan.model import Delete, Plan
 from carina_analysis.semantics.api import Definition, Namespace, Site, Unit, entry_value
@@ -50,15 +50,15 @@ class _Root:
             return self._rewrites([])
         if self._is_remote:
             # Loops name their instances by the version of the state, which is not known.
-            found = [self._remote_shifts(State(version)) for version in (EXACT_VERSION, NEWEST_VERSION)]
-            return self._rewrites(list(dict.fromkeys(shift for each in found for shift in each)))
+            found = [self._remote_changes(State(version)) for version in (EXACT_VERSION, NEWEST_VERSION)]
+            return self._rewrites(list(dict.fromkeys(change for each in found for change in each)))
         return self._settled_rewrites()
 
-    def _remote_shifts(self, assumed: State) -> list[Shift]:
+    def _remote_changes(self, assumed: State) -> list[AddressChange]:
         before = self._plan(self._before, assumed)
         if before.addresses is None and assumed.version != EXACT_VERSION:
             return []
-        return self._shifts(before, self._plan(self._after, assumed))
+        return self._changes(before, self._plan(self._after, assumed))
 
     def _settled_rewrites(self) -> list[Rewrite]:
         """A move can change other names: it lets a loop over a stored value expand, for one."""
@@ -66,7 +66,7 @@ class _Root:
         for _ in range(_MOST_ROUNDS):
             try_out(self._before, self._after, [*self._made, *found], self._root)
             after = self._plan(self._after)
-            found, tried = self._rewrites(self._shifts(before, after)), found
+            found, tried = self._rewrites(self._changes(before, after)), found
             if found == tried:
                 self._check_harmless(before, after)
                 return found
@@ -76,7 +76,7 @@ class _Root:
         """Remote state is never read for a rename."""
         return plan_directory(workspace, self._root, remote=lambda _: assumed)
 
-    def _shifts(self, before: Plan, after: Plan) -> list[Shift]:
+    def _changes(self, before: Plan, after: Plan) -> list[AddressChange]:
         if before.addresses is None or after.addresses is None:
             verb, plan = ("cannot", before) if before.addresses is None else ("could no longer", after)
             raise RefusedError(
@@ -84,7 +84,7 @@ class _Root:
                 f"{plan.errors[0].message}"
             )
         in_module = self._renamed.directory != self._root and self._renamed.key.namespace is not Namespace.EXPORT
-        return shifts(before.addresses, after.addresses, self._state, in_module)
+        return address_changes(before.addresses, after.addresses, self._state, in_module)
 
     def _check_harmless(self, before: Plan, after: Plan) -> None:
         # Until the upstream is applied, whatever reads a renamed export is unknown, and looks changed.
@@ -98,23 +98,23 @@ class _Root:
         if len(after.errors) > len(before.errors):
             raise RefusedError(f"The plan of {self._root.name} would get an error: {after.errors[-1].message}")
 
-    def _rewrites(self, found: list[Shift]) -> list[Rewrite]:
+    def _rewrites(self, found: list[AddressChange]) -> list[Rewrite]:
         by_old, taken = {(each.type, each.old): each for each in found}, {(each.type, each.new) for each in found}
         sources = {address[0] for unit in self._blocks if (address := _address(unit, "from"))}
         rewrites = [each for unit in self._blocks for each in self._updated(unit, by_old, taken)]
         texts: dict[Path, str] = {}
-        for shift in found:
-            if shift.stored and shift.stored != shift.new and (shift.type, shift.stored) not in sources:
-                path = self._root / shift.file
-                texts[path] = texts.get(path, "") + _moved(shift.type, shift.stored, shift.new)
+        for change in found:
+            if change.stored and change.stored != change.new and (change.type, change.stored) not in sources:
+                path = self._root / change.file
+                texts[path] = texts.get(path, "") + _moved(change.type, change.stored, change.new)
         return rewrites + [self._appended(path, text) for path, text in texts.items()]
 
     def _updated(
-        self, unit: Unit, by_old: dict[tuple[str, str], Shift], taken: set[tuple[str, str]]
+        self, unit: Unit, by_old: dict[tuple[str, str], AddressChange], taken: set[tuple[str, str]]
     ) -> Iterator[Rewrite]:
         source, target = _address(unit, "from"), _address(unit, "to")
-        shift = target and by_old.get(target[0])
-        new = shift.new if shift else target and self._by_binding(target[0][1])
+        change = target and by_old.get(target[0])
+        new = change.new if change else target and self._by_binding(target[0][1])
         if source and target and new == source[0][1]:
             yield self._removal(unit)  # The rename undoes this move.
         elif source and source[0] in taken:

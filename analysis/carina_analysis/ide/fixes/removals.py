@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from carina_analysis.ide.fixes.trouble import Fix, Trouble
+from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.formatting import block_names
 from carina_analysis.semantics.api import StateOf
 from carina_analysis.syntax import tree
@@ -13,77 +13,77 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span
 
 
-def remove_let(trouble: Trouble) -> Iterator[Fix]:
+def remove_let(context: FixContext) -> Iterator[Fix]:
     """The resource stays, but its name is its address, so the title warns wherever there may be a state."""
-    node, analysis = trouble.cursor.unit.node, trouble.cursor.analysis
+    node, analysis = context.cursor.unit.node, context.cursor.analysis
     assert isinstance(node, tree.Let)
-    if not _has_comment(trouble, (node.start, node.value.start)):
+    if not _has_comment(context, (node.start, node.value.start)):
         state = analysis.answer(StateOf(analysis.directory))
         has_state = state is None or bool(state.rows)
         title = f"Remove `let {node.name.text} =`" + (" (changes the resource's address in the state)" * has_state)
-        yield Fix(title, (trouble.edit((node.start, node.value.start), ""),))
+        yield Fix(title, (context.edit((node.start, node.value.start), ""),))
 
 
-def remove_entry(trouble: Trouble) -> Iterator[Fix]:
+def remove_entry(context: FixContext) -> Iterator[Fix]:
     """An attribute or a list's item, with its comma and, if it has one to itself, its line."""
-    nodes = trouble.nodes
+    nodes = context.nodes
     node = nodes[-2] if len(nodes) > 1 and isinstance(nodes[-1], tree.Key) else nodes[-1]
     parent = nodes[nodes.index(node) - 1]
     if not (isinstance(node, tree.Attribute) or (isinstance(node, tree.Name) and isinstance(parent, tree.List))):
         return
-    text = trouble.cursor.unit.chunk.text
-    solid = [token for token in trouble.cursor.unit.chunk.tokens() if token.kind is not TokenKind.WHITESPACE]
+    text = context.cursor.unit.chunk.text
+    solid = [token for token in context.cursor.unit.chunk.tokens() if token.kind is not TokenKind.WHITESPACE]
     code = [token for token in solid if token.kind is not TokenKind.COMMENT]
     after = next(token for token in code if token.start >= node.end)
     before = next(token for token in reversed(solid) if token.end <= node.start)
     start, end = node.start, after.end if text[after.start] == "," else node.end
-    if _has_comment(trouble, (node.end, end)):
+    if _has_comment(context, (node.end, end)):
         return
     end = len(text) - len(text[end:].lstrip(" \t"))
-    if not text[trouble.line_start(start) : start].strip() and text[end] in "\r\n":
-        start, end = trouble.line_start(start), end + (2 if text.startswith("\r\n", end) else 1)
+    if not text[context.line_start(start) : start].strip() and text[end] in "\r\n":
+        start, end = context.line_start(start), end + (2 if text.startswith("\r\n", end) else 1)
     elif text[end] == "]" and text[before.start] == ",":
         start = before.start
-    name = trouble.text(nodes[-1])
-    yield Fix(f"Remove `{name}`", (trouble.edit((start, end), ""),), preferred=True)
+    name = context.text(nodes[-1])
+    yield Fix(f"Remove `{name}`", (context.edit((start, end), ""),), preferred=True)
 
 
-def to_blocks(trouble: Trouble) -> Iterator[Fix]:
+def to_blocks(context: FixContext) -> Iterator[Fix]:
     """The formatter knows when that is safe, and where the comments go."""
-    cursor = trouble.cursor
-    document, field = trouble.workspace.document(cursor.unit.path), cursor.facts.fields.get(trouble.where)
+    cursor = context.cursor
+    document, field = context.workspace.document(cursor.unit.path), cursor.facts.fields.get(context.where)
     if document is None or field is None:
         return
     names = block_names(cursor.analysis.profile.schemas)
-    keys = [node.key.text for node in trouble.nodes if isinstance(node, tree.Attribute)]
-    offset = cursor.base + trouble.where[0]
+    keys = [node.key.text for node in context.nodes if isinstance(node, tree.Attribute)]
+    offset = cursor.base + context.where[0]
 
     def formatted(wanted: list[str]) -> list[Replacement]:
         return format_range(document, offset, offset, lambda of, path: names(of, path) if path[-1] in wanted else None)
 
     if (changes := formatted(keys[-1:])) != formatted([]):
-        edits = (trouble.edit((start - cursor.base, end - cursor.base), text) for start, end, text in changes)
+        edits = (context.edit((start - cursor.base, end - cursor.base), text) for start, end, text in changes)
         yield Fix(f"Write as `{field.block_name}` blocks", tuple(edits), preferred=True)
 
 
-def ignore(trouble: Trouble) -> Iterator[Fix]:
+def ignore(context: FixContext) -> Iterator[Fix]:
     """A comment above the finding's line, unless that line begins inside a string or a comment."""
-    chunk, code, start = trouble.cursor.unit.chunk, trouble.finding.code, trouble.line_start(trouble.where[0])
-    document = trouble.workspace.document(trouble.cursor.unit.path)
+    chunk, code, start = context.cursor.unit.chunk, context.finding.code, context.line_start(context.where[0])
+    document = context.workspace.document(context.cursor.unit.path)
     if (
         chunk.damaged
         or chunk.statement is None
         or document is None
-        or document.position(trouble.cursor.base + start)[1]
+        or document.position(context.cursor.base + start)[1]
     ):
         return
     start += chunk.text.startswith(BOM, start)
     strings = [node for node in tree.nodes_at(chunk.statement, start) if isinstance(node, tree.String)]
     opaque = [*map(span, strings), *((comment.start, comment.end) for comment in chunk.comments)]
-    if start <= trouble.where[0] and not any(first < start < last for first, last in opaque):
-        comment = f"{trouble.indentation(trouble.where[0])}# carina-ls: ignore[{code}]\n"
-        yield Fix(f"Ignore `{code}` on this line", (trouble.edit((start, start), comment),))
+    if start <= context.where[0] and not any(first < start < last for first, last in opaque):
+        comment = f"{context.indentation(context.where[0])}# carina-ls: ignore[{code}]\n"
+        yield Fix(f"Ignore `{code}` on this line", (context.edit((start, start), comment),))
 
 
-def _has_comment(trouble: Trouble, where: Span) -> bool:
-    return any(where[0] <= comment.start < where[1] for comment in trouble.cursor.unit.chunk.comments)
+def _has_comment(context: FixContext, where: Span) -> bool:
+    return any(where[0] <= comment.start < where[1] for comment in context.cursor.unit.chunk.comments)

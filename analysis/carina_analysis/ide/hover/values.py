@@ -4,9 +4,9 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.ide.tooltips import descriptions
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.markup import Markup
 from carina_analysis.semantics.api import Origin, StateOf, StoredValues
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import outcomes
@@ -21,7 +21,7 @@ from carina_analysis.workspace.reports import REMEDIES
 _LONGEST_LABEL = 80
 
 
-def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | None:
+def describe_value(cursor: Cursor, where: Span, label: str | None = None) -> Markup | None:
     facts = cursor.facts
     if (value := facts.values.get(where)) is None:
         return None
@@ -35,7 +35,7 @@ def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | N
     evidence = [piece.type for piece in value.evidence[1:] if piece.type not in (value.evidence[0].type, t.ERROR)]
     lines += [f"evidence: {show_type(type_)}" for type_ in dict.fromkeys(evidence)]
     lines += [f"default: {field.default}"] if origin is Origin.DEFAULT and field else []
-    last, remedy = verdict(cursor, arrived)
+    last, remedy = outcome_line(cursor, arrived)
     if not remedy and isinstance(type_ := v.type_of(value), t.Dynamic):
         remedy = f"{type_.reason}: {REMEDIES[type_.reason]}"
     return (
@@ -47,7 +47,7 @@ def reading(cursor: Cursor, where: Span, label: str | None = None) -> Markup | N
     )
 
 
-def verdict(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
+def outcome_line(cursor: Cursor, where: Span) -> tuple[list[str], str | None]:
     """The last line at a sink, and what would resolve it if it is a `?`."""
     if (record := cursor.facts.flows.get(where)) is None:
         return [], None

@@ -1,6 +1,6 @@
 """Declarations in words: what hover and completion say of fields, resource types, modules and functions."""
 
-from carina_analysis.ide.tooltips.markup import Link, Markup
+from carina_analysis.ide.markup import Link, Markup
 from carina_analysis.providers.catalog import reference_page
 from carina_analysis.semantics.api import Builtin, DirectoryAnalysis, Parameter, UserFunction, default_of
 from carina_analysis.syntax import tree

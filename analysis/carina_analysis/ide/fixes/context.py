@@ -21,7 +21,7 @@ class Fix(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trouble:
+class FixContext:
     workspace: Workspace
     finding: Finding
     cursor: Cursor
@@ -36,7 +36,7 @@ class Trouble:
         return [node for node in self.cursor.nodes if node.end >= self.where[1]]
 
     @property
-    def blamed(self) -> tuple[tree.Node, Value] | None:
+    def expression(self) -> tuple[tree.Node, Value] | None:
         """The expression that the finding covers, if it covers one."""
         node, value = self.nodes[-1] if self.nodes else None, self.cursor.facts.values.get(self.where)
         return (node, value) if node and value and span(node) == self.where else None

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.tooltips import descriptions
 from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, NameKey, Namespace, UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import Token, TokenKind

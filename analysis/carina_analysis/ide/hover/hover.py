@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.tooltips import descriptions, glossary
-from carina_analysis.ide.tooltips.markup import Markup
-from carina_analysis.ide.tooltips.readings import reading, verdict
+from carina_analysis.ide.hover import regions
+from carina_analysis.ide.hover.values import describe_value, outcome_line
+from carina_analysis.ide.markup import Markup
 from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, Namespace, UserFunction
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
@@ -40,10 +41,10 @@ def _keyword(cursor: Cursor) -> _Found | None:
     if isinstance(node := cursor.nodes[-1], tree.Name | tree.Key | tree.String):
         return None
     token = next((token for token in cursor.unit.chunk.tokens() if token.start <= cursor.offset < token.end), None)
-    about = token and token.kind is TokenKind.KEYWORD and glossary.keyword(cursor.text(token.start, token.end))
+    about = token and token.kind is TokenKind.KEYWORD and regions.keyword(cursor.text(token.start, token.end))
     if not (token and about):
         return None
-    result = reading(cursor, span(node)) if isinstance(node, tree.If | tree.Cast) else None
+    result = describe_value(cursor, span(node)) if isinstance(node, tree.If | tree.Cast) else None
     return (token.start, token.end), result.extend(about) if result else about
 
 
@@ -56,7 +57,7 @@ def _region(cursor: Cursor) -> _Found | None:
     enums = [each for each in (t.members(flow_record.sink) if flow_record else ()) if isinstance(each, t.Enum)]
     is_qualified = isinstance(value.data, v.Word) and value.data.text.startswith(("aws.Region.", "awscc.Region."))
     is_region = is_qualified or any(enum.identity.kind == "Region" for enum in enums)
-    if not (is_region and (about := glossary.region(value.data.text))):
+    if not (is_region and (about := regions.region(value.data.text))):
         return None
     where, markup = _describe(cursor)
     return (where, markup.extend(about) if markup else about) if where == span(node) else None
@@ -89,21 +90,21 @@ def _describe(cursor: Cursor) -> _Found:
         return _type(cursor, node, node)
     if isinstance(parent, tree.LiteralType):
         return _type(cursor, parent, parent)
-    return span(node), reading(cursor, span(node))
+    return span(node), describe_value(cursor, span(node))
 
 
 def _path(cursor: Cursor, prefix: tuple[int, int]) -> _Found:
     """The part of a path up to the cursor, and then the whole, which is what meets a sink."""
     chain = [n for n in cursor.nodes if isinstance(n, tree.Dotted | tree.Field | tree.Index) and n.start == prefix[0]]
     whole = span(chain[0]) if chain else prefix
-    part, rest = reading(cursor, prefix), reading(cursor, whole) if whole != prefix else None
+    part, rest = describe_value(cursor, prefix), describe_value(cursor, whole) if whole != prefix else None
     return (whole, rest) if part is None else (prefix, part.extend(rest) if rest else part)
 
 
 def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
     facts, key = cursor.facts, span(entry.key)
     value = facts.values.get(span(entry.value)) if isinstance(entry, tree.Attribute) else None
-    last, remedy = verdict(cursor, value.written.span if value and value.written else key)
+    last, remedy = outcome_line(cursor, value.written.span if value and value.written else key)
     owner = next((n for n in reversed(cursor.nodes) if isinstance(n, tree.Resource | tree.ModuleCall)), None)
     if field := facts.fields.get(key):
         markup = Markup().code(descriptions.field_line(field), *last).text(remedy).text(field.description)
@@ -115,7 +116,7 @@ def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
         parameter = module.parameters[entry.key.text]
         return Markup().code(descriptions.parameter_line(parameter), *last).text(remedy).text(parameter.description)
     return (
-        reading(cursor, span(entry.value), "…" if value.secret else cursor.text(*key))
+        describe_value(cursor, span(entry.value), "…" if value.secret else cursor.text(*key))
         if value and isinstance(entry, tree.Attribute)
         else None
     )
@@ -150,7 +151,7 @@ def _call(cursor: Cursor, callee: tree.Name, call: tree.Node) -> Markup | None:
         markup.code(f"{callee.text}: {show_type(type_)}")
     elif callee.text in BUILTINS:
         markup = descriptions.builtin(BUILTINS[callee.text])
-    result = reading(cursor, span(call))
+    result = describe_value(cursor, span(call))
     return markup.extend(result) if result else markup if markup.plain else None
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.tooltips.descriptions import type_text
+from carina_analysis.ide.descriptions import type_text
 from carina_analysis.semantics.api import Facts
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -19,13 +19,13 @@ _LONGEST = 48
 _COMPUTED = (tree.Name, tree.Dotted, tree.Field, tree.Index, tree.Call, tree.Pipe, tree.Binary, tree.Group, tree.If)
 
 
-class Inlay(NamedTuple):
+class InlayHint(NamedTuple):
     offset: int
     kind: Literal["type", "value"]
     label: str
 
 
-def inlays(workspace: Workspace, path: Path, start: int, end: int) -> list[Inlay]:
+def inlay_hints(workspace: Workspace, path: Path, start: int, end: int) -> list[InlayHint]:
     """Those from `start` to `end`. Only the statements there are checked."""
     if (document := workspace.document(path)) is None:
         return []
@@ -39,7 +39,7 @@ def inlays(workspace: Workspace, path: Path, start: int, end: int) -> list[Inlay
     return sorted(each for each in found if start <= each.offset <= end)
 
 
-def _of(facts: Facts) -> Iterator[Inlay]:
+def _of(facts: Facts) -> Iterator[InlayHint]:
     pending: list[tree.Node] = [facts.unit.node]
     while pending:
         node = pending.pop()
@@ -72,18 +72,18 @@ def _data(facts: Facts, node: tree.Node) -> Value | None:
     return None if value is None or v.failed(value) or isinstance(value.data, v.Entity | v.Word) else value
 
 
-def _type(facts: Facts, name: tree.Name) -> Iterator[Inlay]:
+def _type(facts: Facts, name: tree.Name) -> Iterator[InlayHint]:
     if name.text != "_" and (value := _data(facts, name)) and (shown := type_text(value)) not in ("?", "Any"):
-        yield Inlay(name.end, "type", f": {_short(shown)}")
+        yield InlayHint(name.end, "type", f": {_short(shown)}")
 
 
-def _value(facts: Facts, node: tree.Node) -> Iterator[Inlay]:
+def _value(facts: Facts, node: tree.Node) -> Iterator[InlayHint]:
     value = _data(facts, node)
     if value and not (v.holds_secret(value) or v.first_unknown(value) or isinstance(value.data, v.Closure)):
         shown = show_value(value)
         is_word = isinstance(node, tree.Name | tree.Dotted) and not any(used[0] == node.start for used in facts.uses)
         if not is_word:
-            yield Inlay(node.end, "value", f"= {_short(shown)}")
+            yield InlayHint(node.end, "value", f"= {_short(shown)}")
 
 
 def _short(text: str) -> str:

@@ -1,6 +1,6 @@
 """What hover says of the words that no configuration declares: keywords and regions."""
 
-from carina_analysis.ide.tooltips.markup import Markup
+from carina_analysis.ide.markup import Markup
 
 _KEYWORDS = {
     "provider": (

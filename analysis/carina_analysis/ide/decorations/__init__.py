@@ -1,1 +1,0 @@
-"""What an editor draws in and between the lines."""

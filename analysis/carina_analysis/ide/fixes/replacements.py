@@ -1,0 +1,50 @@
+"""Fixes that put another word in the place of the one at fault."""
+
+from collections.abc import Iterator
+
+from carina_analysis.ide.fixes.context import Fix, FixContext
+from carina_analysis.ide.suggestions import literals
+from carina_analysis.ide.suggestions.shapes import options
+from carina_analysis.ide.suggestions.visible import VisibleNames
+from carina_analysis.semantics.api import LATER_FORMATS, NameKey, Namespace
+from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.codes import Code
+
+
+def suggestion(context: FixContext) -> Iterator[Fix]:
+    finding, text = context.finding, context.finding.suggestion
+    if text is None or not context.nodes:
+        return
+    if finding.code == Code.UNKNOWN_TYPE and text in LATER_FORMATS and not context.allows_later_syntax:
+        return
+    if isinstance(context.nodes[-1], tree.Key):
+        text = literals.key_text(text)
+    elif isinstance(enum := finding.expected, t.Enum) and literals.is_name(text) and _may_be_bound(context, text):
+        text = f"{enum.identity}.{text}"
+    fix = context.change(text, preferred=True)
+    yield fix._replace(title=f"Unquote as `{text}`") if finding.code == Code.QUOTED_ENUM else fix
+
+
+def enum_members(context: FixContext) -> Iterator[Fix]:
+    sink = context.finding.expected or t.ANY
+    if context.nodes and isinstance(context.nodes[-1], tree.Key):
+        yield from map(context.change, literals.keys(sink))
+    elif context.expression:
+        enums = [option for option in options(sink) if isinstance(option, t.Enum) and option.values]
+        yield from (context.change(text) for enum in enums for text in literals.members(enum))
+
+
+def resource_kind(context: FixContext) -> Iterator[Fix]:
+    node = next(node for node in reversed(context.nodes) if isinstance(node, tree.Resource))
+    edit = context.edit((node.start, node.type.start), "" if node.read else "read ")
+    yield Fix("Remove `read`" if node.read else "Add `read`", (edit,), preferred=True)
+
+
+def _may_be_bound(context: FixContext, word: str) -> bool:
+    """A binding of its name would hide a bare enum value."""
+    if context.finding.code not in (Code.QUOTED_ENUM, Code.INVALID_ENUM_VALUE):
+        return False
+    return word in VisibleNames(context.cursor).locals or context.cursor.analysis.index.declares(
+        NameKey(Namespace.BINDING, word)
+    )
