@@ -35,8 +35,8 @@ def test_the_first_file_wins_over_later_ones_and_the_catalogue(tmp_path):
         (b"[1, 2]", "item 1 is not a resource schema"),
         (b"[" * 100_000, "nested too deeply"),
         (b'["\xff"]', "UTF-8"),
-        ("[]".encode("utf-16"), "UTF-16"),
-        ("[]".encode("utf-16-be"), "UTF-16"),
+        ("[]".encode("utf-16"), "save it as UTF-8"),
+        ("[]".encode("utf-16-be"), "save it as UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

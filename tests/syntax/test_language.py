@@ -151,7 +151,7 @@ def test_no_word_is_reserved(template, word):
         ("fn f() { let a = b\n(a) }", ")", "result"),
         ("let a = \u201cb\u201d", "\u201c", "smart quote"),
         ("let a =\u00a01", "\u00a0", "no-break space"),
-        ("l\0e\0t\0 \0a\0", "\0", "UTF-16"),
+        ("l\0e\0t\0 \0a\0", "\0", "save it as UTF-8"),
     ],
 )
 def test_refusals(text, marked, words):

@@ -50,11 +50,11 @@ HARMLESS = {
     "a form feed in a comment": lambda text: text.replace("# ", "# \f", 1),
 }
 REFUSED = {
-    "UTF-16": ("UTF-16", lambda text: text.encode("utf-16")),
-    "UTF-16 LE without a mark": ("UTF-16", lambda text: text.encode("utf-16-le")),
-    "UTF-16 BE without a mark": ("UTF-16", lambda text: text.encode("utf-16-be")),
-    "UTF-32": ("UTF-32", lambda text: text.encode("utf-32")),
-    "Shift_JIS": ("Shift_JIS", lambda text: text.encode("shift_jis")),
+    "UTF-16": ("save it as UTF-8", lambda text: text.encode("utf-16")),
+    "UTF-16 LE without a mark": ("save it as UTF-8", lambda text: text.encode("utf-16-le")),
+    "UTF-16 BE without a mark": ("save it as UTF-8", lambda text: text.encode("utf-16-be")),
+    "UTF-32": ("save it as UTF-8", lambda text: text.encode("utf-32")),
+    "Shift_JIS": ("save it as UTF-8", lambda text: text.encode("shift_jis")),
     "smart quotes": ("smart quote", lambda text: text.replace('"', "\u201c", 1).replace('"', "\u201d", 1).encode()),
     "a closing smart quote": (
         "smart quote",

@@ -14,7 +14,8 @@ from carina_analysis.providers import wire
 from carina_analysis.providers.decode import Decoded, Fault, Place, decode_resource
 from carina_analysis.providers.edges import Edges
 from carina_analysis.providers.identities import by_identity
-from carina_analysis.syntax.saving import NOT_UTF8, lookalike_before, too_wide, wide_codec
+from carina_analysis.syntax.messages import lookalike_before
+from carina_analysis.syntax.utf8 import NotUtf8Error, decode_utf8
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.patterns import pattern_problem
 
@@ -73,14 +74,11 @@ def _read(path: Path) -> bytes | str:
         if status.st_size > LARGEST_MB * 1024 * 1024:
             return f"the file is larger than the limit of {LARGEST_MB} MB"
         data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        decode_utf8(data)
     except OSError as error:
         return f"the file cannot be read: {error.strerror}"
-    if codec := wide_codec(data):
-        return f"the file {too_wide(codec)}"
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        return f"the file {NOT_UTF8} (see byte {error.start})"
+    except NotUtf8Error as error:
+        return f"the file {error}"
     return data if data.strip() else "the file is empty"
 
 

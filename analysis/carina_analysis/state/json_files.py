@@ -9,7 +9,8 @@ from typing import TypeVar
 
 import msgspec
 
-from carina_analysis.syntax.saving import NOT_UTF8, lookalike_before, too_wide, wide_codec
+from carina_analysis.syntax.messages import lookalike_before
+from carina_analysis.syntax.utf8 import NotUtf8Error, decode_utf8
 
 MAX_BYTES = 200 * 1024 * 1024
 MAX_DEPTH = 200
@@ -49,15 +50,13 @@ def check_size(size: int) -> None:
 def validated(data: bytes) -> bytes:
     """The data without a byte order mark, once it is known to be safe to decode."""
     check_size(len(data))
-    if codec := wide_codec(data):
-        raise BadFileError(too_wide(codec))
     data = data.removeprefix(codecs.BOM_UTF8)
     if not data or data.isspace():
         raise BadFileError("is empty")
     try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        raise BadFileError(f"{NOT_UTF8} (see byte {error.start})") from None
+        decode_utf8(data)
+    except NotUtf8Error as error:
+        raise BadFileError(str(error)) from None
     check_depth(data)
     return data
 

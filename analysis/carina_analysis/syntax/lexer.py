@@ -14,8 +14,7 @@ from carina_analysis.syntax.lexemes import (
     seconds_in,
     whole_number,
 )
-from carina_analysis.syntax.messages import OPEN_COMMENT, OPEN_HEREDOC, bad_escape, stray_character
-from carina_analysis.syntax.saving import lookalike_in
+from carina_analysis.syntax.messages import OPEN_COMMENT, OPEN_HEREDOC, bad_escape, lookalike_in, stray_character
 from carina_analysis.syntax.source import Source
 
 BOM = "\ufeff"

@@ -1,5 +1,6 @@
 """Plain words for text that does not parse."""
 
+import re
 import unicodedata
 from collections.abc import Container
 
@@ -9,8 +10,9 @@ OPEN_COMMENT = "This comment is never closed: `*/` is missing."
 OPEN_HEREDOC = "This heredoc is never closed: a line holding only `{}` is missing."
 BYTE_ORDER_MARK = "The file starts with a byte order mark, which Carina may refuse. Save it as UTF-8 without one."
 
+_LOOKALIKE = re.compile(r"[\u2018\u2019\u201c\u201d]|[^\S\x00-\x7f]")
 _CHARACTERS = {
-    "\x00": "This is a NUL character. The file may be binary or UTF-16; Carina reads UTF-8.",
+    "\x00": "This is a NUL character. If the file is text, save it as UTF-8.",
     "\ufffd": "This text is not valid UTF-8. Save the file as UTF-8.",
     "\ufeff": "This is a byte order mark, which is invisible. Remove it.",
     ";": "Carina has no `;`. Remove it.",
@@ -44,6 +46,19 @@ def stray_character(character: str) -> str:
     if character.isalpha():
         return f"`{character}` cannot be part of a name, which is ASCII letters, digits and `_`. Put text in quotes."
     return f"This character ({described}) is allowed only in a string or a comment."
+
+
+def lookalike_in(text: str) -> str:
+    """A clause to end a syntax error with, if the text around it has what only looks like a quote or a space."""
+    if not (found := _LOOKALIKE.findall(text)):
+        return ""
+    name = unicodedata.name(found[-1], "space").lower() if found[-1].isspace() else "smart quote"
+    return f"; check the {name} (U+{ord(found[-1]):04X}) there"
+
+
+def lookalike_before(data: bytes, offset: int) -> str:
+    """`lookalike_in` for JSON. A decoder stops at such a character, or soon after a string that it failed to close."""
+    return lookalike_in(data[max(offset - 40, 0) : offset + 3].decode(errors="replace"))
 
 
 def bad_escape(quote: str) -> str:

@@ -5,7 +5,7 @@ import stat
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from carina_analysis.syntax.saving import NOT_UTF8, too_wide, wide_codec
+from carina_analysis.syntax.utf8 import NotUtf8Error, decode_utf8
 from carina_analysis.typesystem.codes import Code
 
 SOURCE_SUFFIX = ".crn"
@@ -23,7 +23,6 @@ class CannotRun(Exception):
 class FileProblem(NamedTuple):
     code: Code
     message: str
-    offset: int = 0
 
 
 class Listing(NamedTuple):
@@ -95,22 +94,15 @@ def _descends(entry: os.DirEntry[str]) -> bool:
 
 
 def read_text(path: Path) -> tuple[str, FileProblem | None]:
-    """As much text as can be had, so that the names in a wrongly encoded file still resolve."""
+    """A file's text, or no text and the reason."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
             return "", FileProblem(Code.UNREADABLE_FILE, "this is not a regular file")
         if status.st_size > SOURCE_BYTES:
             return "", FileProblem(Code.LIMIT_EXCEEDED, TOO_LARGE)
-        data = path.read_bytes()
+        return decode_utf8(path.read_bytes()), None
     except OSError as error:
         return "", FileProblem(Code.UNREADABLE_FILE, f"this file cannot be read: {error.strerror}")
-    if codec := wide_codec(data):
-        return data.decode(codec, "replace"), FileProblem(Code.UNREADABLE_FILE, f"this file {too_wide(codec)}")
-    try:
-        return data.decode(), None
-    except UnicodeDecodeError as error:
-        message = f"this file {NOT_UTF8}"
-        return data.decode(errors="replace"), FileProblem(
-            Code.UNREADABLE_FILE, message, len(data[: error.start].decode())
-        )
+    except NotUtf8Error as error:
+        return "", FileProblem(Code.UNREADABLE_FILE, f"this file {error}")

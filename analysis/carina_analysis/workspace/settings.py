@@ -10,7 +10,7 @@ from typing import Any, Literal
 import msgspec
 
 from carina_analysis.semantics.api import Dialect
-from carina_analysis.syntax.saving import lookalike_in
+from carina_analysis.syntax.messages import lookalike_in
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import is_directory, read_text, real

@@ -7,6 +7,7 @@ import click
 
 from carina_analysis.ide.formatting import blocks_in
 from carina_analysis.syntax.formatter import FormatError, format_text
+from carina_analysis.syntax.utf8 import NotUtf8Error, decode_utf8
 from carina_analysis.workspace import batch
 from carina_analysis.workspace.files import (
     SOURCE_BYTES,
@@ -91,9 +92,9 @@ class _Run:
         if len(data) > SOURCE_BYTES:
             raise CannotRun(f"{_STDIN}: {TOO_LARGE}")
         try:
-            data = self._format(canonical(Path()) / _STDIN, _STDIN, data.decode()).encode()
-        except UnicodeDecodeError:
-            self._say(f"{_STDIN}: left alone: this text is not in UTF-8", Status.FINDINGS)
+            data = self._format(canonical(Path()) / _STDIN, _STDIN, decode_utf8(data)).encode()
+        except NotUtf8Error as error:
+            self._say(f"{_STDIN}: left alone: this text {error}", Status.FINDINGS)
         if self._writes:
             click.echo(data, nl=False)
 
