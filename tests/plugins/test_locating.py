@@ -19,6 +19,7 @@ def located(directory, source, revision, entry):
     [
         (HUB, None, ONE, f"{HUB}/1.0.0/demo.wasm"),
         (HUB, "main", MAIN, f"{HUB}/rev-0123456789ab/demo.wasm"),
+        (HUB, None, {**ONE, "mode": "release", "tag": "v1.0.0", "asset_id": 7}, f"{HUB}/1.0.0/demo.wasm"),
         ("acme/demo", None, ONE, "acme/demo/1.0.0/demo.wasm"),
         ("Plugins.Example/acme/demo", None, ONE, "plugins.example/acme/demo/1.0.0/demo.wasm"),
         ("default.example/acme/demo", None, {**ONE, "source": "acme/demo"}, "acme/demo/1.0.0/demo.wasm"),

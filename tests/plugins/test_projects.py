@@ -69,6 +69,13 @@ def test_faults_in_a_plugins_schemas_make_one_note(tmp_path):
     assert [point.reason for point in report.unchecked] == ["bad-schema"]
 
 
+def test_a_plugins_unusable_pattern_shows_only_where_it_is_used(tmp_path):
+    install(tmp_path, component([resource(attribute("a", {"type": "String", "pattern": "a(?=b)"}), attribute("b"))]))
+    report = project(tmp_path, block() + "demo.net.Thing {\n  a = 'x'\n  b = 'x'\n}\n").report()
+    assert report.diagnostics == []
+    assert [point.reason for point in report.unchecked] == ["bad-schema"]
+
+
 def test_a_schema_file_comes_first_and_the_plugin_is_not_run(tmp_path, runs):
     install(tmp_path, NEW)
     write(tmp_path / "schemas", things("old"))

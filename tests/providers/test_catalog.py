@@ -126,7 +126,7 @@ from carina_analysis.providers.schemas import Schemas
 assert Schemas([], True).provider("awscc").resource("s3.Bucket", False)
 print(*set(sys.modules) - before)"""
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert not {"re2", "zipfile", "cfnlint"} & set(imported.split())
+    assert not {"pydantic_core", "zipfile", "cfnlint"} & set(imported.split())
 
 
 def test_the_index_agrees_with_the_types():

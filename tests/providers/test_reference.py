@@ -64,10 +64,9 @@ def test_every_identity_is_in_the_index(reference):
     assert set(reference.identity_names) <= set(Schemas([], catalog=True).identity_names)
 
 
-def test_only_look_ahead_patterns_are_problems(reference):
+def test_only_a_look_ahead_inside_a_group_is_a_problem(reference):
     assert [problem.message.partition(":")[0] for problem in reference.problems] == [
-        "ecr.Repository, at `repository_name`",
-        "sso.PermissionSet, at `session_duration`",
+        "sso.PermissionSet, at `session_duration`"
     ]
 
 

@@ -77,12 +77,27 @@ def test_enum_spelling(written, as_word, as_text):
         (r"^a\Z", "a", "a\n"),
         (r"^a{1,2048}$", "a" * 1500, ""),
         (r"^a+{1,255}$", "aa", "b"),
-        (r"^\w$", "a", "é"),
+        (r"^\w$", "é", "-"),
+        (r"^\w{1,255}$", "a", "a b"),
+        (r"^\d\S$", "\u0661a", "1\u3000"),
+        (r"^[^\W_]+$", "a1", "a_"),
+        (r"^\p{ASCII}+$", "a", "é"),
+        (r"^[a-z&&[^b]]$", "a", "b"),
+        (r"^[a-z.]*(?<!\.)$", "a.b", "a."),
+        (r"^(?!aws:)(?=.{2,4}$).*$", "ab", "aws:"),
+        (r"^[a-z](?!.*--)[a-z-]*$|^(?![0-8])\d$", "9", "a--b"),
+        (r"^a(?![\s\S])", "a", "a\n"),
     ],
 )
 def test_pattern_dialect(pattern, good, bad):
     assert pattern_problem(pattern) is None
     assert pattern_matches(pattern, good) and not pattern_matches(pattern, bad)
+
+
+@pytest.mark.parametrize("pattern", ["^a+(?!b)", "a(?=b)", "^(?!a)*b", "^(?=a", "(?i)^(?!a)b|c", "^(a(?<!b))+$", "("])
+def test_a_pattern_that_cannot_be_rewritten_decides_nothing(pattern):
+    assert pattern_problem(pattern)
+    assert pattern_matches(pattern, "ab") is None
 
 
 def raw(plain):

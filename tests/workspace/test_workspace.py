@@ -78,7 +78,7 @@ def test_a_root_s_settings_cover_the_modules_that_it_uses(tmp_path):
 
 
 def test_a_pattern_that_does_not_compile_keeps_its_bounds_and_shows_as_unchecked(tmp_path):
-    ahead = {"type": "String", "pattern": "^(?!x)", "length": [1, 3]}
+    ahead = {"type": "String", "pattern": "a(?!x)", "length": [1, 3]}
     text = "acme.a.B { name = 'x' }\nacme.a.B { name = 'long' }\n" + acme.files(
         [acme.resource("a.B", {"name": (ahead, {})})]
     )

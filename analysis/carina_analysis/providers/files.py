@@ -3,7 +3,7 @@
 import codecs
 import re
 import stat
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -111,10 +111,18 @@ class SchemaFile:
 
     @cached_property
     def problems(self) -> list[SchemaProblem]:
+        """All that the file's author could mend, patterns that do not compile included."""
+        return self._problems(lambda decoded: [*decoded.faults, *_pattern_faults(decoded)])
+
+    @cached_property
+    def decoding_problems(self) -> list[SchemaProblem]:
+        """The parts that could not be read. A pattern that does not compile is not one: it shows where it is used."""
+        return self._problems(lambda decoded: decoded.faults)
+
+    def _problems(self, faults_of: Callable[[Decoded], list[Fault]]) -> list[SchemaProblem]:
         found = list(self._skipped)
         for key, entry in self._entries.items():
-            decoded = self._decode(key)
-            for place, message in (*decoded.faults, *_pattern_faults(decoded)):
+            for place, message in faults_of(self._decode(key)):
                 where = f"{key[0]}, at `{'.'.join(place)}`" if place else key[0]
                 found.append((entry.start + _offset(entry.text, place), f"{where}: {message}"))
         return _located(self._path, self._data, found)

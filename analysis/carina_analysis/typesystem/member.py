@@ -8,7 +8,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import quote, show_bounds
 from carina_analysis.typesystem.enums import read_text, read_word, spellings
 from carina_analysis.typesystem.formats import POSITIVE_INT, format_of
-from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
+from carina_analysis.typesystem.patterns import pattern_matches
 from carina_analysis.typesystem.verdicts import MISMATCH, PROVEN, Deferred, Gap, Refuted, Verdict, all_of
 
 _MOST_SPELLINGS = 12
@@ -54,9 +54,10 @@ def _string(text: str, sink: t.Str) -> Verdict:
 
 
 def _matching(text: str, pattern: str) -> Verdict:
-    if pattern_problem(pattern):
+    matches = pattern_matches(pattern, text)
+    if matches is None:
         return Deferred(Gap.DYNAMIC, reason=t.Reason.BAD_SCHEMA)
-    return PROVEN if pattern_matches(pattern, text) else violation(f"it must match {quote(pattern)}")
+    return PROVEN if matches else violation(f"it must match {quote(pattern)}")
 
 
 def _number(number: float, sink: t.Int | t.Float) -> Verdict:

@@ -1,58 +1,125 @@
-"""Schema patterns: unanchored searches in linear time, as Rust's `regex` runs them."""
+"""Schema patterns: unanchored searches in linear time, run by Rust's `regex` crate as Carina runs them.
+
+AWS writes its patterns for other engines, so a few forms that the crate lacks are rewritten into ones that it has.
+"""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-_LARGEST_COUNT = 1000
-_PIECE = re.compile(
-    r"""\\u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
-      | \\u(?P<code>[0-9a-fA-F]{4}|\{[0-9a-fA-F]+\})
-      | \\[pPx]\{[^}]*\}
-      | \\.
-      | (?P<stacked>[+*])?\{(?P<least>\d+)(?:,(?P<most>\d*))?\}""",
+_TOKEN = re.compile(
+    r"""\\[pPxu]\{[^}]*\} | \\[pP]. | \\u.{4} | \\x.. | \\.
+      | \[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]
+      | \(\?<?[=!] | .""",
     re.VERBOSE | re.DOTALL,
 )
+_ESCAPE = re.compile(
+    r"""\\u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
+      | (?P<unicode_class>\\[pP](?:\{[^}]*\}|.)|\\[wWdD])
+      | \\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_AHEAD, _BEHIND = ("(?=", "(?!"), ("(?<=", "(?<!")
+_STARTS, _ENDS = ("^", r"\A"), ("$", r"\z", r"\Z")
+_QUANTIFIERS = ("*", "+", "?", "{")
+_FLAGS = re.compile(r"\(\?[a-zA-Z-]+\)")
+
+
+class _Search(NamedTuple):
+    """A pattern that the text must have, or must lack."""
+
+    pattern: str
+    wanted: bool = True
 
 
 def pattern_problem(pattern: str) -> str | None:
     """Why the pattern does not compile, if it does not."""
-    compiled = _compile(pattern)
-    return compiled if isinstance(compiled, str) else None
+    compiled = (_compile(search.pattern, for_ascii=True) for searches in _branches(pattern) for search in searches)
+    return next((cause for cause in compiled if isinstance(cause, str)), None)
 
 
-def pattern_matches(pattern: str, text: str) -> bool:
-    """For a pattern that has no problem."""
-    search = _compile(pattern)
-    assert not isinstance(search, str)
-    return search(text.encode(errors="replace")) is not None
+def pattern_matches(pattern: str, text: str) -> bool | None:
+    """Whether the pattern is found in the text. None if it does not compile, or is too large for such a text."""
+    text = text.encode(errors="replace").decode()
+    matches = False
+    for searches in _branches(pattern):
+        results = []
+        for search in searches:
+            find = _compile(search.pattern, text.isascii())
+            if isinstance(find, str):
+                return None
+            results.append(find(text) == search.wanted)
+        matches = matches or all(results)
+    return matches
 
 
 @lru_cache(maxsize=4096)
-def _compile(pattern: str) -> Callable[[bytes], object] | str:
-    import re2
+def _compile(pattern: str, for_ascii: bool) -> Callable[[str], bool] | str:
+    """A search, or why there is none. Unicode's classes are slow to compile, and ASCII text needs none of them."""
+    from pydantic_core import SchemaError, SchemaValidator
 
-    options = re2.Options()
-    options.log_errors = False
-    options.never_capture = True
+    respelt = _ESCAPE.sub(lambda escape: _respell(escape, for_ascii), pattern).encode(errors="replace").decode()
     try:
-        search: Callable[[bytes], object] = re2.compile(
-            _PIECE.sub(_respell, pattern).encode(errors="replace"), options
-        ).search
-    except re2.error as error:
-        cause = error.args[0]
-        return cause.decode(errors="replace") if isinstance(cause, bytes) else str(cause)
-    return search
+        return SchemaValidator({"type": "str", "pattern": respelt, "regex_engine": "rust-regex"}).isinstance_python
+    except SchemaError as error:
+        return str(error).splitlines()[-1].rpartition("rror: ")[2].rstrip(".")
 
 
-def _respell(piece: re.Match[str]) -> str:
-    """Spell for RE2 what other engines accept. A count that RE2 cannot hold is opened, which only widens."""
-    if piece["high"]:
-        return f"\\x{{{0x10000 + ((int(piece['high'], 16) & 0x3FF) << 10) + (int(piece['low'], 16) & 0x3FF):X}}}"
-    if piece["code"]:
-        return f"\\x{{{piece['code'].strip('{}')}}}"
-    if piece["stacked"]:
-        return "*" if int(piece["least"]) == 0 else piece["stacked"]
-    if piece["least"] and max(int(piece["least"]), int(piece["most"] or 0)) > _LARGEST_COUNT:
-        return f"{{{min(int(piece['least']), _LARGEST_COUNT)},}}"
-    return r"\z" if piece[0] == r"\Z" else piece[0]
+def _respell(escape: re.Match[str], for_ascii: bool) -> str:
+    if escape["high"]:
+        pair = bytes.fromhex(escape["high"] + escape["low"]).decode("utf-16-be")
+        return rf"\x{{{ord(pair):X}}}"
+    if escape["unicode_class"] and for_ascii:
+        return f"[{escape[0]}&&[:ascii:]]"
+    return r"\z" if escape[0] == r"\Z" else escape[0]
+
+
+@lru_cache(maxsize=4096)
+def _branches(pattern: str) -> list[list[_Search]]:
+    """The pattern as alternatives, each of which holds if all its searches do."""
+    pattern = pattern.replace(r"(?![\s\S])", r"\z")
+    items = list(_items(pattern))
+    if not any(item.startswith(_AHEAD + _BEHIND) for item in items) or any(map(_FLAGS.fullmatch, items)):
+        return [[_Search(pattern)]]
+    branches: list[list[str]] = [[]]
+    for item in items:
+        if item == "|":
+            branches.append([])
+        else:
+            branches[-1].append(item)
+    return [_lift_look_arounds(branch) for branch in branches]
+
+
+def _items(pattern: str) -> Iterator[str]:
+    """The pieces of a pattern outside all groups. A group is one piece."""
+    depth, piece = 0, ""
+    for token in _TOKEN.findall(pattern):
+        piece += token
+        if token.startswith("("):
+            depth += 1
+        elif token == ")":
+            depth -= 1
+        if depth <= 0:
+            yield piece
+            piece = ""
+    if piece:
+        yield piece
+
+
+def _lift_look_arounds(items: list[str]) -> list[_Search]:
+    """A look-around at a fixed distance from either end of the text is a search of its own. Others stay."""
+    searches, head, rest = [], "", list(items)
+    if rest and rest[0] in _STARTS:
+        while rest and not "".join(rest[1:2]).startswith(_QUANTIFIERS):
+            if rest[0].startswith(_AHEAD) and rest[0].endswith(")"):
+                group = rest.pop(0)
+                searches.append(_Search(f"{head}(?:{group[3:]}", wanted=group[2] == "="))
+            elif rest[0].startswith("("):
+                break
+            else:
+                head += rest.pop(0)
+    while len(rest) > 1 and rest[-1] in _ENDS and rest[-2].startswith(_BEHIND):
+        group = rest.pop(-2)
+        searches.append(_Search(f"(?:{group[4:]}$", wanted=group[3] == "="))
+    return [*searches, _Search(head + "".join(rest))]

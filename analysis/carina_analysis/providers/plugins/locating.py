@@ -68,7 +68,7 @@ def _parts(source: str, entry: _Entry) -> list[str] | None:
             return ["file", file.stem, file.name]
         case "revision":
             return [*names, f"rev-{entry.resolved_sha[:12]}", f"{names[-1]}.wasm"]
-        case "version" | "registryrevision":
+        case "version" | "release" | "registryrevision":
             return [*names, entry.version, f"{names[-1]}.wasm"]
     return None
 

@@ -40,7 +40,7 @@ def decode_plugin(answers: Answers, provider: str, path: Path) -> Plugin | Failu
     fields = tuple(
         t.Field(name, decode_type(node, store.edges), t.Mode.OPTIONAL) for name, node in sorted(settings.items())
     )
-    faults = tuple(problem.message for problem in store.problems)
+    faults = tuple(problem.message for problem in store.decoding_problems)
     return Plugin(provider, store, t.Struct(fields) if fields else None, answers.naming_settings, faults)
 
 
