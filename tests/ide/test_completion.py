@@ -5,7 +5,6 @@ from carina_analysis.ide.completion.items import MOST_ITEMS
 from carina_analysis.ide.suggestions.literals import members
 from carina_analysis.providers.catalog import Catalog
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 from tests import acme
 from tests.ide.editing import CORE, MODULE, NETWORK, accepted, labels, offered
@@ -164,7 +163,7 @@ def test_no_secret_is_shown(tmp_path, text):
 def test_the_checker_reads_the_enum_members_of_core_services_as_they_are_offered(tmp_path):
     provider = Schemas([], catalog=True).provider("awscc")
     resources = filter(None, (provider.resource(name, False) for name in provider.type_names if name.startswith(CORE)))
-    enums = {each for resource in resources for each in nested_types(resource.body) if isinstance(each, t.Enum)}
+    enums = {each for resource in resources for each in t.nested_types(resource.body) if isinstance(each, t.Enum)}
     closed = [enum for enum in enums if enum.values and enum.identity.provider]
     assert [enum.identity for enum in closed if not members(enum)] == []
     lines = [f"let a{number}: {enum.identity} = {members(enum)[-1]}\n" for number, enum in enumerate(closed)]

@@ -11,7 +11,7 @@ from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.symbols import document_symbols, workspace_symbols
 from carina_analysis.ide.semantic_tokens import semantic_tokens
 from carina_analysis.ide.signature_help import signature_at
-from carina_analysis.providers.aws_settings import AWS_SETTINGS
+from carina_analysis.providers.aws_settings import REGIONS
 from carina_analysis.semantics.operations.builtins import BUILTINS
 from carina_analysis.syntax.document import Document
 from tests.ide.marks import opened
@@ -206,4 +206,4 @@ def test_hover_on_keywords_and_regions(tmp_path, text, word, said):
 
 
 def test_every_region_has_a_name():
-    assert all(map(regions.region, AWS_SETTINGS.by_name["region"].type.values))
+    assert all(map(regions.region, REGIONS))

@@ -11,12 +11,12 @@ from carina_analysis.providers.coverage import Share, identity_share, resource_t
 from carina_analysis.providers.decode import decode_resource
 from carina_analysis.providers.identities import by_identity
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 from tests.providers.minimal import minimal_resource
 from tools.catalog import names
 from tools.catalog.archive import write_archive
 from tools.catalog.build import archives
+from tools.catalog.later import NEW_TYPES
 from tools.catalog.released import RELEASED
 
 SCHEMAS = Schemas([], catalog=True)
@@ -33,7 +33,7 @@ def every(provider):
 
 
 def types_in(resources):
-    return [type_ for resource in resources for type_ in nested_types(resource.body)]
+    return [type_ for resource in resources for type_ in t.nested_types(resource.body)]
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_the_committed_catalogue_is_what_the_generator_makes():
 
 def test_it_is_whole_and_small():
     assert (len(every(AWSCC)), len(every(AWS))) == (1860, 44)
-    assert {one.name for one in every(AWSCC) if one.released} == {f"awscc.{name}" for name in RELEASED}
+    assert {one.name for one in every(AWSCC) if one.released} == {f"awscc.{name}" for name in RELEASED | NEW_TYPES}
     assert sum(path.stat().st_size for path in DIRECTORY.iterdir()) < 3_000_000
 
 
@@ -64,7 +64,7 @@ def test_every_type_decodes(path):
     decoded = [decode_resource(msgspec.json.decode(node), "aws", "") for node in nodes]
     assert decoded and all(one.resource for one in decoded)
     faults = {fault.message for one in decoded for fault in one.faults}
-    assert faults == (set() if path.stem == "awscc" else {"unknown type tag `untyped`"})
+    assert faults == (set() if path.stem == "awscc-2026-08" else {"unknown type tag `untyped`"})
 
 
 @pytest.mark.parametrize("provider", [AWS, AWSCC], ids=["aws", "awscc"])

@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from carina_analysis.providers.decode import BAD, decode_resource, decode_type
-from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.identity import Identity
 from carina_analysis.typesystem.patterns import pattern_matches
@@ -276,4 +275,4 @@ def test_damage_anywhere_leaves_a_resource_that_can_be_walked(where, junk):
     if decoded.resource is None:
         assert decoded.faults
     else:
-        assert BAD not in nested_types(decoded.resource.body) or decoded.faults
+        assert BAD not in t.nested_types(decoded.resource.body) or decoded.faults

@@ -15,7 +15,7 @@ from carina_analysis.typesystem.verdicts import Refuted, holds
 from carina_analysis.workspace import batch
 from carina_analysis.workspace.workspace import Options, Workspace
 from tools.catalog.owners import Owners
-from tools.catalog.resources import resource_schema
+from tools.catalog.resources import unreleased_schema
 from tools.catalog.unreleased import UnreleasedProperties
 
 SCHEMAS = Schemas([], catalog=True)
@@ -154,9 +154,9 @@ for option in cert.domain_validation_options {
     ],
 )
 def test_a_faulty_pattern_is_dropped(schema, kept):
-    resource = {"typeName": "AWS::Demo::Thing", "properties": {"Name": {"type": "string", **schema}}}
+    resource = {"typeName": "AWS::Demo::Thing", "handlers": {}, "properties": {"Name": {"type": "string", **schema}}}
     properties = UnreleasedProperties(resource, Owners([resource]), set())
-    assert resource_schema(resource, properties).attributes["name"].attr_type.pattern == (
+    assert unreleased_schema(resource, properties).attributes["name"].attr_type.pattern == (
         schema["pattern"] if kept else None
     )
 

@@ -18,11 +18,6 @@ def string(identity=None, pattern=None, own=None):
     return {"type": "String", "identity_layer": {"identity": identity, **layer(pattern)}, "member_layer": layer(own)}
 
 
-def rule(path, predicate):
-    target = {"kind": "value", "path": path}
-    return {"scope": "every_write", "target": target, "code": "demo.rule", "predicate": {"kind": predicate}}
-
-
 def edges(*pairs):
     return [{"source": f"demo.{source}", "sink": f"demo.{sink}"} for source, sink in pairs]
 
@@ -118,30 +113,3 @@ def test_a_malformed_edge_is_reported_and_spares_the_provider(tmp_path):
     schemas = Schemas([path], catalog=False)
     assert ["edge is malformed" in problem.message for problem in schemas.problems] == [True]
     assert schemas.provider("demo").resource("net.Thing", False)
-
-
-def test_what_an_input_rule_is_about_is_unchecked(check):
-    inner = struct("Inner", field("a"), field("b"), input_rules=[rule("b", "present")])
-    check(
-        """
-        demo.net.Thing { free = 'x' }
-        demo.net.Thing { name = 'x' }        # unchecked: [provider-rule]
-        demo.net.Thing { name = 1 }          # error: [type-mismatch]
-        demo.net.Thing { inner = {} }        # unchecked: [provider-rule]
-        demo.net.Thing {
-          inner = {
-            a = 'x'                          # unchecked: [provider-rule]
-            b = 'y'                          # unchecked: [provider-rule]
-          }
-        }
-        """,
-        attribute("free"),
-        attribute("name"),
-        attribute("inner", inner),
-        input_rules=[rule("name", "not_ipv4"), rule("name", "no_prefix"), rule("inner.a", "length")],
-    )
-
-
-@pytest.mark.parametrize("rules", [[{"expression": "x"}], [rule("nowhere", "absent")], "unknown"])
-def test_a_rule_in_an_unknown_form_leaves_the_resource_unchecked(check, rules):
-    check("demo.net.Thing { name = 'x' } # unchecked: [provider-rule]\n", attribute("name"), input_rules=rules)

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from carina_analysis.providers.catalog import Edition
 from carina_analysis.providers.coverage import Share, identity_share, resource_types
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem.patterns import pattern_matches
@@ -40,7 +41,7 @@ def assert_alike(ours, theirs):
 
 
 def test_every_type_agrees_at_every_depth(reference):
-    ours, theirs = Schemas([], catalog=True).provider("awscc"), reference.provider("awscc")
+    ours, theirs = Schemas([], catalog=True, edition=Edition.AUGUST).provider("awscc"), reference.provider("awscc")
     assert set(theirs.type_names) == RELEASED
     patterns = set()
     found = [
@@ -61,7 +62,7 @@ def test_the_comparison_sees_differences(reference):
 
 
 def test_every_identity_is_in_the_index(reference):
-    assert set(reference.identity_names) <= set(Schemas([], catalog=True).identity_names)
+    assert set(reference.identity_names) <= set(Schemas([], catalog=True, edition=Edition.AUGUST).identity_names)
 
 
 def test_only_a_look_ahead_inside_a_group_is_a_problem(reference):

@@ -14,8 +14,10 @@ from carina_analysis.typesystem import types as t
 _UNIX = 3
 
 
-def members(resources: Sequence[wire.Resource], list_enums: bool = True) -> dict[str, bytes]:
-    """An enum that is not listed can still be looked up, but is never suggested."""
+def members(
+    resources: Sequence[wire.Resource], identities_alone: Sequence[wire.Scalar] = (), list_enums: bool = True
+) -> dict[str, bytes]:
+    """The members of an archive. An enum that is not listed can still be looked up, but is never suggested."""
     contents: dict[str, object] = {type_member(one.resource_type, one.kind): one for one in resources}
     kinds: dict[str, dict[str, list[str]]] = {}
     for resource in resources:
@@ -23,17 +25,18 @@ def members(resources: Sequence[wire.Resource], list_enums: bool = True) -> dict
         kinds.setdefault(resource.resource_type, {})[resource.kind] = decoded.body.essentials if decoded else []
     names: set[str] = set()
     identities: dict[str, dict[str, list[msgspec.Raw]]] = {}
-    for text in dict.fromkeys(map(msgspec.json.encode, _leaves(resources))):
+    for text in dict.fromkeys(map(msgspec.json.encode, _leaves([resources, identities_alone]))):
         leaf = decode_type(msgspec.json.decode(text))
         if name := str(t.identity_of(leaf) or ""):
             identities.setdefault(identity_member(name), {}).setdefault(name, []).append(msgspec.Raw(text))
-            names |= {name} if list_enums or not isinstance(leaf, t.Enum) else set()
+            if list_enums or not isinstance(leaf, t.Enum):
+                names.add(name)
     contents |= {TYPE_INDEX: kinds, IDENTITY_NAMES: sorted(names), **identities}
     return {name: msgspec.json.encode(contents[name]) for name in sorted(contents)}
 
 
 def write_archive(path: Path, contents: Mapping[str, bytes]) -> None:
-    """With no trace of when or where, so that the same contents give the same file."""
+    """Write an archive with no trace of when or where, so that the same contents give the same file."""
     with ZipFile(path, "w") as archive:
         for name, data in contents.items():
             member = ZipInfo(name)
@@ -44,6 +47,8 @@ def write_archive(path: Path, contents: Mapping[str, bytes]) -> None:
 def _leaves(node: object) -> Iterator[object]:
     if isinstance(node, wire.Scalar | wire.ClosedEnum | wire.OpenEnum):
         yield node
+    elif isinstance(node, wire.InputRule):
+        return
     elif isinstance(node, msgspec.Struct):
         yield from _leaves(msgspec.structs.astuple(node))
     elif isinstance(node, dict | list | tuple):

@@ -56,6 +56,9 @@ RESOURCE_ID = _hex_id("ResourceId", "[a-z-]+")
 ACCOUNT_ID = _named("AccountId", "[0-9]{12}", (12, 12))
 ROLE_ID = _named("iam.Role.Id", "AROA[A-Z0-9]+")
 KEY_ID = _named("kms.Key.Id", f"({_UUID}|alias/.+|{_ARN_START}kms:[^:]*:[^:]*:(key|alias)/.+)")
+KEY_REFERENCE = _named(
+    "kms.Key.Reference", f"({_UUID}|mrk-[0-9a-fA-F]{{32}}|alias/.+|{_ARN_START}kms:[^:]*:[^:]*:(key|alias)/.+)"
+)
 STORE_ID = _named("identitystore.Store.Id", f"(d-[0-9a-fA-F]{{10}}|{_UUID})")
 PRINCIPAL_ID = _named("sso.Principal.Id", ".{1,64}")
 ZONE_ID = _named("AvailabilityZone.ZoneId", "[a-z]+[0-9]+-az[0-9]+")

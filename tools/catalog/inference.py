@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
+from tools.catalog.cloudformation import Schema, alternatives
 from tools.catalog.owners import Kind, Owners, split_name
 from tools.catalog.sites import Site
-from tools.catalog.source import Schema, alternatives
 
 _BY_FORMAT = {
     "AWS::EC2::SecurityGroup.Id": aws.EC2_IDS["SecurityGroup"],
@@ -53,15 +53,19 @@ def known_format(schema: Schema) -> wire.Scalar | None:
 
 
 class Inference:
+    """Works out the identities of one unreleased type's strings."""
+
     def __init__(self, resource: Schema, owners: Owners) -> None:
         self._resource = resource
         self._owners = owners
 
     def output(self, site: Site) -> tuple[str, ...]:
-        """Never a bare `Arn`, which no narrower ARN would take."""
+        """The identity of an output, if any. It is never a bare `Arn`, which no narrower ARN would take."""
         own = None if site.structs else self._owners.output(site.type_name, site.name)
+        if own:
+            return (own.identity,)
         named = _by_name(site.name)
-        return (own.identity,) if own else named if len(named) == 1 else ()
+        return named if len(named) == 1 else ()
 
     def input(self, site: Site, schema: Schema) -> tuple[str, ...]:
         """Every identity that the property may be given."""
@@ -77,7 +81,8 @@ class Inference:
             return named
         # The schema itself says that it takes several kinds.
         is_mixed = sum("relationshipRef" in branch for branch in alternatives(schema)) > 1
-        return (() if is_mixed else self._sibling(site, schema, stem, kind)) or _any_arn(schema, kind)
+        sibling = () if is_mixed else self._sibling(site, schema, stem, kind)
+        return sibling or _any_arn(schema, kind)
 
     def _sibling(self, site: Site, schema: Schema, stem: str, kind: Kind) -> tuple[str, ...]:
         """`RestApiId` names the service's `RestApi`. One word is too little to go by, unless the schema agrees."""

@@ -24,7 +24,7 @@ def integer(low: int | None, high: int | None) -> wire.Scalar:
 
 
 def enum(namespace: str, name: str, values: Iterable[str]) -> wire.ClosedEnum:
-    """Of values that differ only in case the first is kept: a word could not tell them apart."""
+    """A closed enum. Of values that differ only in case the first is kept: a word could not tell them apart."""
     by_word: dict[str, str] = {}
     for value in values:
         by_word.setdefault(value.lower(), value)
@@ -32,7 +32,7 @@ def enum(namespace: str, name: str, values: Iterable[str]) -> wire.ClosedEnum:
     return wire.ClosedEnum(distinct, name, namespace, tuple((value, enum_alias(name, value)) for value in distinct))
 
 
-def union(*members: Node) -> wire.Union:
+def union(*members: object) -> wire.Union:
     return wire.Union(list(members))
 
 

@@ -1,4 +1,4 @@
-"""Where the released provider departs from the rules, by its own choice or because it was made from older schemas.
+"""Where August's provider departs from the rules, by its own choice or because it was made from older schemas.
 
 The tables of properties are keyed by a type or a whole service, then by `Property`, `Struct.Property` or `*`.
 """
@@ -6,7 +6,7 @@ The tables of properties are keyed by a type or a whole service, then by `Proper
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
 from tools.catalog.nodes import STRING, Node, integer, string
-from tools.catalog.policy import POLICY_DOCUMENT
+from tools.catalog.policy import AUGUST_POLICY_DOCUMENT
 
 
 def _each(names: str, type_: Node) -> dict[str, Node]:
@@ -49,7 +49,7 @@ TYPES: dict[str, dict[str, Node]] = {
     "elasticloadbalancingv2.TargetGroup": {"HealthCheckProtocol": STRING},
     "iam.Role": {"RoleId": aws.ROLE_ID, "MaxSessionDuration": integer(3600, 43200)},
     "identitystore": {"GroupId": aws.PRINCIPAL_ID, "IdentityStoreId": aws.STORE_ID},
-    "kms.Key": {"KeyPolicy": POLICY_DOCUMENT},
+    "kms.Key": {"KeyPolicy": AUGUST_POLICY_DOCUMENT},
     "route53.HostedZone": {
         "Name": wire.Scalar(type="String", length=(None, 1024), to_dsl=wire.Transform("StripSuffix", ".")),
     },
@@ -140,6 +140,13 @@ NEWER = {
 """Fields that the provider lacks, and that would otherwise change the block names or enum names around them."""
 CREATE_ONLY = {"ec2.VpcPeeringConnection": "AssumeRoleRegion PeerRoleArn"}
 POPULATED_LATE = {"cloudfront.Distribution": "DomainName"}
+
+SUCCESSORS = {
+    "NoncurrentVersionExpirationInDays": "`noncurrent_version_expiration = { noncurrent_days = … }`",
+    "NoncurrentVersionTransition": "`noncurrent_version_transition` blocks",
+    "Transition": "`transition` blocks",
+}
+"""What takes the place of each deprecated field, which the provider leaves out."""
 
 ADDED_ARN = ("cloudfront.Distribution",)
 COEXISTING = ("ec2.TransitGatewayAttachment", "ec2.Vpc")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
+from tools.catalog.cloudformation import Schema, resolved
 from tools.catalog.names import snake_case, type_name
-from tools.catalog.source import Schema, resolved
 
 Kind: TypeAlias = Literal["Arn", "Id"]
 
@@ -31,6 +31,8 @@ _BY_HAND = {
 
 
 class Own(NamedTuple):
+    """An output that is its resource's own ARN or id."""
+
     key: str
     kind: Kind
     identity: str
@@ -39,6 +41,8 @@ class Own(NamedTuple):
 
 
 class Owners:
+    """The own ARNs and ids of all unreleased types."""
+
     def __init__(self, schemas: Iterable[Schema]) -> None:
         self._own = {type_name(schema["typeName"]): list(_own(schema)) for schema in schemas}
         self._by_service: dict[str, dict[str, list[Own]]] = {}

@@ -2,7 +2,7 @@
 
 from carina_analysis.providers import wire
 from tools.catalog.names import snake_case
-from tools.catalog.nodes import STRING, Node, enum, union
+from tools.catalog.nodes import BOOL, STRING, Node, enum, union
 
 _NAMESPACE = "aws.iam.PolicyDocument"
 _COMPARISONS = ("equals", "not_equals", "less_than", "less_than_equals", "greater_than", "greater_than_equals")
@@ -34,9 +34,12 @@ _PRINCIPAL = union(
     STRING,
 )
 _OPERATOR = wire.ClosedEnum(_QUALIFIED_OPERATORS, "ConditionOperator", f"{_NAMESPACE}.Statement.Condition")
-_STATEMENT = wire.Struct(
-    "Statement",
-    _fields(
+_SCALARS = (STRING, wire.Scalar(type="Int"), wire.Scalar(type="Float"), BOOL)
+
+
+def _statement(compared: Node) -> wire.Struct:
+    """`compared` is the type of what a condition compares with."""
+    fields = _fields(
         Sid=STRING,
         Effect=enum(f"{_NAMESPACE}.Statement", "Effect", ("Allow", "Deny")),
         Action=_STRINGS,
@@ -45,11 +48,17 @@ _STATEMENT = wire.Struct(
         NotResource=_STRINGS,
         Principal=_PRINCIPAL,
         NotPrincipal=_PRINCIPAL,
-        Condition=wire.Map(_OPERATOR, wire.Map(STRING, _STRINGS)),
-    ),
-)
-POLICY_DOCUMENT = wire.Struct(
-    "PolicyDocument",
-    _fields(Version=enum(_NAMESPACE, "Version", ("2012-10-17", "2008-10-17")), Id=STRING)
-    + _fields("statement", Statement=wire.List(_STATEMENT)),
-)
+        Condition=wire.Map(_OPERATOR, wire.Map(STRING, compared)),
+    )
+    return wire.Struct("Statement", fields)
+
+
+def _document(statements: Node) -> wire.Struct:
+    heading = _fields(Version=enum(_NAMESPACE, "Version", ("2012-10-17", "2008-10-17")), Id=STRING)
+    return wire.Struct("PolicyDocument", heading + _fields("statement", Statement=statements))
+
+
+_STATEMENT = _statement(union(_STRINGS, *_SCALARS[1:], wire.List(union(*_SCALARS))))
+POLICY_DOCUMENT = _document(union(wire.List(_STATEMENT), _STATEMENT))
+AUGUST_POLICY_DOCUMENT = _document(wire.List(_statement(_STRINGS)))
+"""It takes no single statement without a list, and its conditions compare only with strings."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
 from tools.catalog import overrides
-from tools.catalog.guesses import guess
+from tools.catalog.by_name import guess
+from tools.catalog.cloudformation import Schema
 from tools.catalog.names import pascal_case, singular, snake_case
 from tools.catalog.nodes import BOOL, STRING_MAP, Node, bounds, enum, string
-from tools.catalog.policy import POLICY_DOCUMENT
+from tools.catalog.policy import AUGUST_POLICY_DOCUMENT
 from tools.catalog.sites import Site
-from tools.catalog.source import Schema
 
 
 class _OpenItem(NamedTuple):
@@ -24,7 +24,10 @@ class _OpenItem(NamedTuple):
 
 
 class Properties:
-    """A struct is made where it is first used, and its enums are named after that place. So order matters."""
+    """Types the properties of one schema as August's provider does.
+
+    A struct is made where it is first used, and its enums are named after that place. So order matters.
+    """
 
     def __init__(self, resource: Schema) -> None:
         self._definitions: dict[str, Schema] = resource.get("definitions", {})
@@ -110,21 +113,24 @@ class Properties:
     def _struct(self, name: str, schema: Schema, site: Site) -> wire.Struct:
         fields: dict[str, object] = {}
         members: dict[str, Schema] = schema["properties"]
+        omitted: dict[str, str] = {}
         for key in sorted(members, key=lambda key: (site.member(name, key).listed(overrides.NEWER), key)):
-            if not members[key].get("description", "").startswith("(Deprecated.)"):
+            if members[key].get("description", "").startswith("(Deprecated.)"):
+                omitted[snake_case(key)] = f"it is deprecated, so write {overrides.SUCCESSORS[key]} instead"
+            else:
                 type_, block_name = self.typed(members[key], site.member(name, key))
                 required = key in schema.get("required", ())
                 fields[key] = wire.Field(
                     snake_case(key), required, field_type=type_, block_name=block_name, provider_name=key
                 )
-        return wire.Struct(name, [fields[key] for key in sorted(fields)])
+        return wire.Struct(name, [fields[key] for key in sorted(fields)], omitted_fields=omitted)
 
 
 def _string(schema: Schema, limits: Schema, site: Site) -> Node:
     if values := (site.entry(overrides.ENUMS) or "").split() or _values(schema):
         return _enum(values, site, site.name)
     if site.name.endswith("PolicyDocument"):
-        return POLICY_DOCUMENT
+        return AUGUST_POLICY_DOCUMENT
     if guessed := guess(site):
         return guessed
     if literals := re.fullmatch(r"\^\(([\w-]+(?:\|[\w-]+)*)\)\$", schema.get("pattern", "")):

@@ -1,4 +1,4 @@
-"""The types that the released `awscc` provider has."""
+"""The types that the `awscc` provider of August 2026 has."""
 
 _BY_SERVICE = {
     "cloudfront": "Distribution OriginAccessControl",

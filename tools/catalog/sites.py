@@ -10,9 +10,11 @@ T = TypeVar("T")
 
 
 class Site(NamedTuple):
+    """The place of a property in a type."""
+
     type_name: str
     name: str
-    """The property's."""
+    """The property's name."""
     structs: tuple[str, ...] = ()
     """The names of the structs around it, outermost first."""
 
@@ -24,10 +26,11 @@ class Site(NamedTuple):
         return Site(self.type_name, name, (*self.structs, struct))
 
     def entry(self, table: Mapping[str, Mapping[str, T]]) -> T | None:
-        """The most specific one."""
+        """The most specific entry that a table has for this place."""
         return next((table[scope][key] for scope, key in self._keys() if key in table.get(scope, ())), None)
 
     def listed(self, table: Mapping[str, str], suffix: str = "") -> bool:
+        """Whether this place is among the names that a table lists."""
         return any(key + suffix in table.get(scope, "").split() for scope, key in self._keys())
 
     def _keys(self) -> Iterator[tuple[str, str]]:

@@ -7,19 +7,21 @@ import re
 
 from carina_analysis.providers import wire
 from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
+from tools.catalog.cloudformation import Schema, alternatives, resolved
 from tools.catalog.inference import Inference, known_format
 from tools.catalog.names import pascal_case, singular, snake_case
 from tools.catalog.nodes import BOOL, STRING, STRING_MAP, UNTYPED, Node, bounds, enum, string, union
 from tools.catalog.owners import Owners
 from tools.catalog.policy import POLICY_DOCUMENT
 from tools.catalog.sites import Site
-from tools.catalog.source import Schema, alternatives, resolved
 
 _GROWING = re.compile("(Runtime|Engine|Version|Instance(Type|Class)|NodeType|Region|RegionName)s?$")
 _MOST_FIXED_VALUES = 40
 
 
 class UnreleasedProperties:
+    """Types the properties of one schema by what AWS's schema says."""
+
     def __init__(self, resource: Schema, owners: Owners, shared_names: set[str]) -> None:
         """`shared_names` are those that several types of the service give to a property."""
         self._resource = resource
@@ -45,15 +47,15 @@ class UnreleasedProperties:
             return STRING_MAP
         if name in self.defs:
             return wire.Ref(name)
-        if name in self._open:
+        if name and name in self._open:
             return UNTYPED
         if name and self._is_struct(schema):
             self.defs[name] = None
             self.defs[name] = self._struct(name, schema, site)
             return wire.Ref(name)
-        self._open += [name] if name else []
+        self._open.append(name)
         options = self._options(schema, site, name or site.name)
-        del self._open[len(self._open) - bool(name) :]
+        self._open.pop()
         # The provider reads whatever is called `Tags` as a map.
         return _either([STRING_MAP, *options] if site.name == "Tags" else options)
 
@@ -115,7 +117,7 @@ class UnreleasedProperties:
         return known_format(schema) or _identified(plain, self._inference.input(site, schema))
 
     def _struct(self, name: str, schema: Schema, site: Site) -> wire.Struct:
-        """The properties of alternatives are merged, and none of them is required."""
+        """A struct, into which the properties of its alternatives are merged, with none of them required."""
         members: dict[str, list[Schema]] = {}
         for part in (schema, *self._parts(schema)):
             for key, member in part.get("properties", {}).items():
@@ -145,7 +147,7 @@ class UnreleasedProperties:
         return site.name == "Tags" and set(pair) == {"Key", "Value"}
 
     def _is_output(self, site: Site) -> bool:
-        """Inside a struct it goes by the field's name alone, which errs on the lenient side."""
+        """Whether only AWS sets a property. Inside a struct it goes by the name alone, which is lenient."""
         if not site.structs:
             return f"/properties/{site.name}" in self._outputs
         return any(pointer.count("/") > 2 and pointer.endswith(f"/{site.name}") for pointer in self._outputs)
@@ -159,20 +161,25 @@ def _kinds(schema: Schema) -> list[str]:
 
 
 def _identified(plain: wire.Scalar, identities: tuple[str, ...]) -> Node:
-    """An identity does without the length, which no output could prove."""
+    """A string of any of these identities. An identity does without the length, which no output could prove."""
     return _either([wire.Scalar(f"aws.{name}", plain.pattern, type="String") for name in identities] or [plain])
 
 
 def _either(options: list[Node]) -> Node:
     flat = [leaf for one in options for leaf in (one.members if isinstance(one, wire.Union) else [one])]
     distinct = [one for position, one in enumerate(flat) if one not in flat[:position]]
-    return wire.Union(distinct) if len(distinct) > 1 else options[0] if options else UNTYPED
+    if len(distinct) > 1:
+        return wire.Union(distinct)
+    return options[0] if options else UNTYPED
 
 
 def _pattern(schema: Schema) -> str | None:
-    """Unless it is written between JavaScript's slashes, is escaped twice or refuses the schema's own default."""
+    """The pattern of a string, if it can be used.
+
+    It cannot if it does not compile, stands between JavaScript's slashes, is escaped twice or refuses its own default.
+    """
     pattern, default = schema.get("pattern"), schema.get("default")
-    if not pattern or re.search(r"^/\^|\$/[a-z]*$|(?<!\\)\\\\[dsw]", pattern):
+    if not pattern or re.search(r"^/\^|\$/[a-z]*$|(?<!\\)\\\\[dsw]", pattern) or pattern_problem(pattern):
         return None
-    refuses = isinstance(default, str) and not pattern_problem(pattern) and not pattern_matches(pattern, default)
+    refuses = isinstance(default, str) and not pattern_matches(pattern, default)
     return None if refuses else str(pattern)

@@ -18,13 +18,16 @@ def type_member(type_name: str, kind: str) -> str:
 
 
 def identity_member(identity: str) -> str:
-    """From each identity of one service to the distinct types that carry it."""
+    """The member that has an identity. It maps each identity of one service to the types that carry it."""
     _, *qualifiers = identity.split(".")[:-1] or [""]
     return f"identities/{qualifiers[0] if qualifiers else '_'}.json"
 
 
 class Archive:
+    """An archive, with the indexes that have been read from it."""
+
     def __init__(self, name: str) -> None:
+        self.name = name
         self._path = DIRECTORY / f"{name}.zip"
         self._services: dict[str, dict[str, msgspec.Raw]] = {}
 

@@ -1,5 +1,7 @@
 """The attributes of an `aws` or `awscc` provider block, which no schema file describes."""
 
+from functools import cache
+
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.identity import Identity
 
@@ -13,7 +15,6 @@ _REGIONS_PER_AREA = {
     "us-west": 2,
 }  # fmt: skip
 REGIONS = tuple(f"{area}-{number}" for area, count in _REGIONS_PER_AREA.items() for number in range(1, count + 1))
-_REGION = t.Enum(Identity.parse("aws.Region"), REGIONS, tuple((code, code.replace("-", "_")) for code in REGIONS))
 
 _ACCOUNTS = t.List(t.STRING, ordered=False)
 _ASSUME_ROLE = t.Struct(
@@ -26,11 +27,16 @@ _ASSUME_ROLE = t.Struct(
     "AssumeRole",
 )
 
-AWS_SETTINGS = t.Struct(
-    (
-        t.Field("region", _REGION, t.Mode.OPTIONAL),
-        t.Field("allowed_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
-        t.Field("forbidden_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
-        t.Field("assume_role", _ASSUME_ROLE, t.Mode.OPTIONAL),
+
+@cache
+def aws_settings(namespace: str) -> t.Struct:
+    """The attributes of the block, for a provider whose identities start with this namespace."""
+    spellings = tuple((code, code.replace("-", "_")) for code in REGIONS)
+    return t.Struct(
+        (
+            t.Field("region", t.Enum(Identity(namespace, (), "Region"), REGIONS, spellings), t.Mode.OPTIONAL),
+            t.Field("allowed_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
+            t.Field("forbidden_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
+            t.Field("assume_role", _ASSUME_ROLE, t.Mode.OPTIONAL),
+        )
     )
-)

@@ -1,14 +1,17 @@
-"""The embedded schemas. The archive of unreleased types is large, so it is opened only for a name the other lacks."""
+"""The catalogue: the schemas of `aws` and `awscc` that ship with carina-ls, read from archives as they are needed."""
 
 import dataclasses
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from functools import cache, cached_property
 
 import msgspec
 from msgspec.structs import replace
 
+from carina_analysis.providers import wire
 from carina_analysis.providers.archive import Archive, type_member
 from carina_analysis.providers.decode import decode_resource, decode_type
+from carina_analysis.providers.edges import NO_EDGES, Edges
 from carina_analysis.typesystem import types as t
 
 PROVIDERS = ("aws", "awscc")
@@ -17,15 +20,47 @@ PAGES = "pages.json"
 _DOCUMENTATION = "https://docs.aws.amazon.com"
 
 
+class Edition(Enum):
+    """The releases of the providers that the catalogue describes."""
+
+    AUGUST = auto()
+    """Those of August 2026."""
+    LATER = auto()
+    """Those after August 2026."""
+    EITHER = auto()
+    """The later ones, for a project that does not say which it has. Its `sns` types also take AWS's own spellings."""
+
+
+_UNRELEASED = "awscc-unreleased"
+_EXACT = ("awscc", "awscc-2026-08")
+"""The archives whose strings were compared with the provider's own, one by one."""
+_ARCHIVES = {
+    ("aws", Edition.AUGUST): ("aws-2026-08",),
+    ("aws", Edition.LATER): ("aws",),
+    ("aws", Edition.EITHER): ("aws",),
+    ("awscc", Edition.AUGUST): ("awscc-2026-08", _UNRELEASED),
+    ("awscc", Edition.LATER): ("awscc", "awscc-new", _UNRELEASED),
+    ("awscc", Edition.EITHER): ("awscc", "awscc-new-lenient", "awscc-new", _UNRELEASED),
+}
+"""The first that has a name speaks for it. The last is large, and is opened only for a name that the others lack."""
+_KEY_ARN, _KEY_ID, _KEY_REFERENCE = (f"aws.kms.Key.{kind}" for kind in ("Arn", "Id", "Reference"))
+_KEY_EDGES = Edges(
+    [wire.Edge(_KEY_ARN, _KEY_REFERENCE), wire.Edge(_KEY_ID, _KEY_REFERENCE), wire.Edge(_KEY_REFERENCE, _KEY_ID)]
+)
+"""Wherever AWS takes a key's id, it takes its ARN too."""
+
+
 class Catalog:
-    def __init__(self, provider: str) -> None:
+    """One provider's schemas, in one edition of the catalogue."""
+
+    def __init__(self, provider: str, edition: Edition) -> None:
         self._provider = provider
-        self._released = Archive(provider)
-        self._archives = [self._released, *([Archive("awscc-unreleased")] if provider == "awscc" else [])]
+        self._archives = [Archive(name) for name in _ARCHIVES[provider, edition]]
+        self._edges = NO_EDGES if edition is Edition.AUGUST else _KEY_EDGES
         self._resources: dict[str, t.ResourceType | None] = {}
         self.source = f"the built-in {provider} catalogue"
-        self.is_exact = provider == "awscc"
-        """Whether its released types were compared with the provider's own, and no type can be missing."""
+        self.is_complete = provider == "awscc"
+        """Whether it has every type that the provider could have."""
 
     @cached_property
     def type_names(self) -> Collection[str]:
@@ -33,7 +68,7 @@ class Catalog:
 
     @cached_property
     def identity_names(self) -> Collection[str]:
-        """Without the enums of unreleased types, which are too many to suggest."""
+        """All its identities but the enums of unreleased types, which are too many to suggest."""
         return dict.fromkeys(name for archive in self._archives for name in archive.identity_names).keys()
 
     def essentials(self, name: str, data_source: bool) -> Sequence[str] | None:
@@ -46,22 +81,30 @@ class Catalog:
             return None
         member = type_member(name, kind)
         if member not in self._resources:
-            found = decode_resource(msgspec.json.decode(archive.read(member)), self._provider, self.source).resource
-            released = archive is self._released
-            if found and not (released and self.is_exact):
-                found = dataclasses.replace(found, body=_inferred_struct(found.body, set()), released=released)
-                if found.coexistence is t.Coexistence.NO:
-                    found = dataclasses.replace(found, coexistence=t.Coexistence.UNKNOWN)
-            self._resources[member] = found
+            self._resources[member] = self._decode(archive, member)
         return self._resources[member]
 
     def occurrences(self, identity: str) -> Sequence[t.Type]:
-        """Where a released type has the identity, our own readings of it do not count."""
+        """The types that carry an identity. Where a released type has it, our guesses at it do not count."""
         nodes = next(filter(None, (archive.occurrences(identity) for archive in self._archives)), ())
-        return [decode_type(node) for node in nodes]
+        return [decode_type(node, self._edges) for node in nodes]
 
     def _archive_of(self, name: str) -> Archive | None:
         return next((archive for archive in self._archives if name in archive.kinds), None)
+
+    def _decode(self, archive: Archive, member: str) -> t.ResourceType | None:
+        node = msgspec.json.decode(archive.read(member))
+        resource = decode_resource(node, self._provider, self.source, self._edges).resource
+        if resource is None or archive.name in _EXACT:
+            return resource
+        is_stated = "unique_name_attribute" in node
+        released = archive.name != _UNRELEASED
+        return dataclasses.replace(
+            resource,
+            body=_Marker(released).struct(resource.body),
+            coexistence=resource.coexistence if is_stated else t.Coexistence.UNKNOWN,
+            released=released,
+        )
 
 
 def _kind(data_source: bool) -> str:
@@ -69,9 +112,9 @@ def _kind(data_source: bool) -> str:
 
 
 @cache
-def catalog_of(provider: str) -> Catalog:
-    """One for the process, or each change of settings would decode the types again and leave the old ones behind."""
-    return Catalog(provider)
+def catalog_of(provider: str, edition: Edition) -> Catalog:
+    """The process's one catalogue of a provider, so that a change of settings does not decode the types again."""
+    return Catalog(provider, edition)
 
 
 def reference_page(type_name: str) -> str | None:
@@ -90,24 +133,32 @@ def _operations() -> dict[str, str]:
     return msgspec.json.decode(Archive("aws").read(PAGES), type=dict[str, str])
 
 
-def _inferred_struct(struct: t.Struct, done: set[str]) -> t.Struct:
-    return replace(struct, fields=tuple(replace(one, type=_inferred(one.type, done)) for one in struct.fields))
+class _Marker:
+    """Marks the scalars of one resource type as our reading of AWS's schema, so that they are checked leniently."""
 
+    def __init__(self, released: bool) -> None:
+        self._released = released
+        self._marked_definitions: set[str] = set()
 
-def _inferred(type_: t.Type, done: set[str]) -> t.Type:
-    """With every string marked. The definitions named in `done` have been, in place."""
-    match type_:
-        case t.Str():
-            return replace(type_, inferred=True)
-        case t.List():
-            return replace(type_, element=_inferred(type_.element, done))
-        case t.Map():
-            return replace(type_, value=_inferred(type_.value, done))
-        case t.Union():
-            return t.Union(tuple(_inferred(member, done) for member in type_.members))
-        case t.Struct():
-            return _inferred_struct(type_, done)
-        case t.Ref(name, definitions) if name not in done:
-            done.add(name)
-            definitions.types[name] = _inferred(definitions.types[name], done)
-    return type_
+    def struct(self, struct: t.Struct) -> t.Struct:
+        return replace(struct, fields=tuple(replace(field, type=self._type(field.type)) for field in struct.fields))
+
+    def _type(self, type_: t.Type, beside_enum: bool = False) -> t.Type:
+        match type_:
+            case t.Str():
+                return replace(type_, inferred=True, may_be_enum=not (self._released or beside_enum or type_.identity))
+            case t.Int() | t.Float() if not self._released and type_.range != t.UNBOUNDED:
+                return replace(type_, range_may_grow=True)
+            case t.List():
+                return replace(type_, element=self._type(type_.element))
+            case t.Map():
+                return replace(type_, value=self._type(type_.value))
+            case t.Union():
+                has_enum = any(isinstance(member, t.Enum) for member in type_.members)
+                return t.Union(tuple(self._type(member, has_enum) for member in type_.members))
+            case t.Struct():
+                return self.struct(type_)
+            case t.Ref(name, definitions) if name not in self._marked_definitions:
+                self._marked_definitions.add(name)
+                definitions.types[name] = self._type(definitions.types[name])
+        return type_

@@ -5,18 +5,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 
 _REFERENCE = re.compile("(^|_)(id|arn)s?$")
 
 
 class Share(NamedTuple):
+    """How many of some strings carry an identity."""
+
     identified: int
     strings: int
 
 
 class Coverage(NamedTuple):
+    """The share of strings with an identity, by where they stand."""
+
     attributes: Share
     fields: Share
     """A struct that one resource type uses in several places counts once."""
@@ -25,7 +28,7 @@ class Coverage(NamedTuple):
 
 
 def resource_types(provider: ProviderSchemas, names: Iterable[str]) -> list[t.ResourceType]:
-    """A name may stand for both a managed type and a data source."""
+    """The types of these names, each of which may be both a managed type and a data source."""
     return [found for name in names for read in (False, True) if (found := provider.resource(name, read))]
 
 
@@ -34,7 +37,7 @@ def identity_share(resources: Iterable[t.ResourceType]) -> Coverage:
     fields: list[t.Field] = []
     for resource in resources:
         attributes += resource.body.fields
-        _, *inside = nested_types(resource.body)
+        _, *inside = t.nested_types(resource.body)
         structs = [type_ for type_ in inside if isinstance(type_, t.Struct)]
         fields += {(struct.name, field.name): field for struct in structs for field in struct.fields}.values()
     return Coverage(

@@ -1,31 +1,35 @@
 """Lifts one resource schema into the type language. A faulty node becomes `?` and spares the rest."""
 
 from collections.abc import Collection, Iterable
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias
 
 import msgspec
 from msgspec import convert
 
 from carina_analysis.providers import scalars, wire
-from carina_analysis.providers.definitions import guard_definitions
+from carina_analysis.providers.decode_rules import decode_rules
 from carina_analysis.providers.edges import NO_EDGES, Edges
 from carina_analysis.typesystem import types as t
 
 BAD = t.Dynamic(t.Reason.BAD_SCHEMA)
 DEEPEST = 200
 _GROUP_COUNTS = {"exactly_one": t.Bounds(1, 1), "at_least_one": t.Bounds(1, None), "at_most_one": t.Bounds(0, 1)}
-_MAY_REQUIRE = ("present", "equals")
 
 Place: TypeAlias = tuple[str, ...]
 """The names that lead to a node, from an attribute or from `defs`."""
 
 
 class Fault(NamedTuple):
+    """Something in a schema that cannot be read, and where it is."""
+
     place: Place
     message: str
 
 
 class Decoded(NamedTuple):
+    """What came of reading one resource schema."""
+
     resource: t.ResourceType | None
     """None when not even the attributes' names could be read."""
     faults: list[Fault]
@@ -43,12 +47,15 @@ def decode_resource(node: object, provider: str, source: str, edges: Edges = NO_
 
 
 def decode_type(node: object, edges: Edges = NO_EDGES) -> t.Type:
-    """For a type outside any resource, which has no definitions to refer to."""
+    """Lift a type that stands outside any resource, and so has no definitions to refer to."""
     return _Decoder((), edges).type(node, (), 0)
 
 
 class _Decoder:
-    """`depth` counts levels of JSON, which bounds the recursion here and in all that walks the result."""
+    """Lifts the nodes of one schema, and collects its faults.
+
+    `depth` counts levels of JSON, which bounds the recursion here and in all that walks the result.
+    """
 
     def __init__(self, defined: Collection[str], edges: Edges) -> None:
         self._defined = defined
@@ -63,14 +70,14 @@ class _Decoder:
         groups = self._groups([*exclusive, *node.field_groups], fields, ())
         for name, definition in node.defs.items():
             self._definitions.types[name] = self.type(definition, ("defs", name), 0)
-        for name in guard_definitions(self._definitions, BAD):
+        for name in _guard_definitions(self._definitions, BAD):
             self._fault(("defs", name), "it refers to itself without passing through a list, a map or a struct")
         unique = self._unique_name(
             node.name_attribute if node.unique_name_attribute is None else node.unique_name_attribute
         )
         return t.ResourceType(
             f"{provider}.{node.resource_type}",
-            t.Struct(fields, groups=groups, rules=_rules(node.input_rules, fields)),
+            t.Struct(fields, "", groups, self._rules(node, fields), tuple(node.omitted_fields.items())),
             data_source=node.kind == "data_source",
             source=source,
             description=node.description,
@@ -160,7 +167,11 @@ class _Decoder:
             else:
                 fields[name] = self._field(name, field, (*place, name), depth + 3)
         groups = self._groups(node.field_groups, fields.values(), place)
-        return t.Struct(tuple(fields.values()), node.name, groups, _rules(node.input_rules, fields.values()))
+        rules = self._rules(node, fields.values())
+        return t.Struct(tuple(fields.values()), node.name, groups, rules, tuple(node.omitted_fields.items()))
+
+    def _rules(self, node: wire.Resource | wire.Struct, fields: Iterable[t.Field]) -> tuple[t.InputRule, ...]:
+        return decode_rules(node.input_rules, {field.name for field in fields}, decode_type)
 
     def _field(self, name: str, node: object, place: Place, depth: int) -> t.Field:
         try:
@@ -172,7 +183,7 @@ class _Decoder:
             type_, mode = self._fault(place, "it is both `required` and `read_only`"), t.Mode.OPTIONAL
         else:
             type_ = self.type(field.attr_type or field.field_type, place, depth)
-            mode = t.Mode.REQUIRED if field.required else t.Mode.PROVIDER_SET if field.read_only else t.Mode.OPTIONAL
+            mode = _mode(field)
         return t.Field(
             name,
             type_,
@@ -181,6 +192,7 @@ class _Decoder:
             default=default,
             late=field.deferred_populate,
             create_only=field.create_only,
+            may_replace=field.may_replace,
             write_only=field.write_only,
             removable=field.removable,
             names_resource=field.identity is True,
@@ -221,20 +233,10 @@ class _Decoder:
         return BAD
 
 
-def _rules(nodes: object, fields: Iterable[t.Field]) -> tuple[t.InputRule, ...]:
-    """A rule whose target cannot be made out is about the whole struct."""
-    if not nodes:
-        return ()
-    names, rules = {field.name for field in fields}, []
-    for node in nodes if isinstance(nodes, list) else [None]:
-        match node:
-            case {"target": {"path": str(path)}, "predicate": {"kind": str(kind)}, **rest} if (
-                path.split(".")[0] in names
-            ):
-                rules.append(t.InputRule(tuple(path.split(".")), kind in _MAY_REQUIRE, str(rest.get("code"))))
-            case _:
-                rules.append(t.InputRule())
-    return tuple(rules)
+def _mode(field: wire.Field) -> t.Mode:
+    if field.required:
+        return t.Mode.REQUIRED
+    return t.Mode.PROVIDER_SET if field.read_only else t.Mode.OPTIONAL
 
 
 def _tag(node: object) -> str:
@@ -242,3 +244,32 @@ def _tag(node: object) -> str:
     if not isinstance(tag, str):
         raise ValueError("expected a type: an object with a `type` tag")
     return tag
+
+
+def _guard_definitions(definitions: t.Definitions, replacement: t.Type) -> list[str]:
+    """Replace the definitions that reach themselves through refs and unions alone, and name them.
+
+    What remains of such chains is flattened, so that unfolding takes a step or two however long they were.
+    """
+    types = definitions.types
+    targets = {name: [one.name for one in t.alternatives(types[name]) if isinstance(one, t.Ref)] for name in types}
+    targets = {name: names for name, names in targets.items() if names}
+    unguarded = []
+    while True:
+        try:
+            order = list(TopologicalSorter(targets).static_order())
+            break
+        except CycleError as error:
+            for name in error.args[1][1:]:
+                unguarded.append(name)
+                types[name] = replacement
+                del targets[name]
+    for name in order:
+        types[name] = t.union_of(_skip_indirection(one) for one in t.alternatives(types[name]))
+    return sorted(unguarded)
+
+
+def _skip_indirection(type_: t.Type) -> t.Type:
+    if isinstance(type_, t.Ref) and isinstance(target := type_.definitions.types[type_.name], t.Ref | t.Union):
+        return target
+    return type_

@@ -9,6 +9,8 @@ from carina_analysis.typesystem.identity import Identity
 
 
 class Edges:
+    """The edges of one provider, and where chains of them lead."""
+
     def __init__(self, edges: Iterable[wire.Edge] = ()) -> None:
         self._sources: defaultdict[Identity, set[Identity]] = defaultdict(set)
         self._closed: dict[Identity, frozenset[Identity]] = {}

@@ -23,6 +23,8 @@ LARGEST_MB = 200
 
 
 class SchemaProblem(NamedTuple):
+    """Something wrong with a schema file, and where it is."""
+
     path: Path
     message: str
     line: int = 1
@@ -42,7 +44,7 @@ class _Entry(NamedTuple):
 
 
 def read_schema_file(path: Path) -> "SchemaFile | SchemaProblem":
-    """A problem means that the whole file is lost."""
+    """The schemas in a file, or the problem that loses all of them."""
     data = _read(path)
     if isinstance(data, str):
         return SchemaProblem(path, data)
@@ -83,6 +85,8 @@ def _read(path: Path) -> bytes | str:
 
 
 class SchemaFile:
+    """The schemas of one provider from a file or a plugin, each decoded when first needed."""
+
     def __init__(self, path: Path, data: bytes, envelope: _Envelope, provider: str, source: str) -> None:
         self.source = source
         self._provider = provider

@@ -27,7 +27,14 @@ def _join(a: t.Type, b: t.Type) -> t.Type:
         case t.Str(), t.Str():
             pattern = a.pattern if a.pattern == b.pattern else None
             transform = a.transform if a.transform == b.transform else t.NO_TRANSFORM
-            return t.Str(a.identity, pattern, _hull(a.length, b.length), transform, admits=a.admits | b.admits)
+            return t.Str(
+                a.identity,
+                pattern,
+                _hull(a.length, b.length),
+                transform,
+                admits=a.admits | b.admits,
+                inferred=a.inferred and b.inferred,
+            )
         case t.Int() | t.Float(), t.Int() | t.Float():
             return type(a)(a.identity, _hull(a.range, b.range), a.admits | b.admits)
         case t.Enum(), t.Enum() if a != b:

@@ -11,28 +11,30 @@ from carina_analysis.typesystem.identity import Identity
 
 
 def scalar(tag: str, layers: Sequence[wire.Layer]) -> t.Str | t.Int | t.Float:
-    """Every layer's bounds hold. The pattern is that of the first layer that has any."""
+    """A string or number type under the bounds of all these layers, with the first pattern among them."""
     named = next((identity(layer.identity) for layer in layers if layer.identity), None)
     if tag in ("Int", "Float"):
         range_ = _intersection(t.UNBOUNDED, [layer.range for layer in layers])
         return t.Int(named, range_) if tag == "Int" else t.Float(named, range_)
     return t.Str(
         named,
-        next((_pattern(layer.pattern) for layer in layers if layer.pattern), None),
+        next((pattern(layer.pattern) for layer in layers if layer.pattern), None),
         length(*(layer.length for layer in layers)),
         _transform(next((layer.to_dsl for layer in layers if layer.to_dsl), None)),
     )
 
 
 def layered(node: wire.Scalar) -> t.Str | t.Int | t.Float:
-    """The member layer's pattern belongs to one attribute, so it must not pass for its identity's."""
+    """The type of a scalar node. Its member layer's pattern belongs to one attribute, not to the identity."""
     member = node.member_layer or wire.Layer()
     lifted = scalar(node.type, [node, node.identity_layer or wire.Layer(), replace(member, pattern=None)])
+    if isinstance(lifted, t.Str) and node.inferred:
+        lifted = replace(lifted, inferred=True)
     if not (isinstance(lifted, t.Str) and member.pattern):
         return lifted
     if lifted.identity or lifted.pattern:
-        return replace(lifted, own_pattern=_pattern(member.pattern))
-    return replace(lifted, pattern=_pattern(member.pattern))
+        return replace(lifted, own_pattern=pattern(member.pattern))
+    return replace(lifted, pattern=pattern(member.pattern))
 
 
 def closed_enum(node: wire.ClosedEnum) -> t.Enum:
@@ -44,6 +46,7 @@ def open_enum(node: wire.OpenEnum) -> t.Enum:
 
 
 def length(*limits: wire.Bounds | None) -> t.Bounds:
+    """The lengths that all these limits allow."""
     return _intersection(t.ANY_LENGTH, limits)
 
 
@@ -66,7 +69,8 @@ def _enum_identity(node: wire.ClosedEnum | wire.OpenEnum) -> Identity:
     return Identity.parse(f"{node.namespace}.{node.name}" if node.namespace else node.name)
 
 
-def _pattern(written: str | wire.Pattern) -> str:
+def pattern(written: str | wire.Pattern) -> str:
+    """A pattern in either of the wire's forms, as one to search for."""
     if isinstance(written, str):
         return written
     return f"^(?:{written.regex})$" if written.mode.kind == "full" else written.regex

@@ -30,7 +30,7 @@ from carina_analysis.semantics.model.keywords import KEYWORDS, PART_OF, Keyword,
 from carina_analysis.semantics.model.links import Link
 from carina_analysis.semantics.model.meanings import Module, Parameter, UserFunction
 from carina_analysis.semantics.model.queries import Answer, MeaningOf, Precedes, Profile, Query, Releases, StateOf
-from carina_analysis.semantics.model.releases import Decision, Dialect, Feature, ReleaseRange
+from carina_analysis.semantics.model.releases import Decision, Dialect, Feature, ReleaseRange, Versions, decide_release
 from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS, NameUse, Role, Scope, ScopeKind, Scopes
 from carina_analysis.semantics.model.units import Unit, constant_setting, default_of, entry_value
 from carina_analysis.semantics.names.units import units_of
@@ -97,10 +97,12 @@ __all__ = [
     "Unit",
     "UnitRun",
     "UserFunction",
+    "Versions",
     "blocks",
     "check",
     "components",
     "constant_setting",
+    "decide_release",
     "default_of",
     "describe_crash",
     "entry_value",

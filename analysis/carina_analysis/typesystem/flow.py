@@ -11,12 +11,13 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
-from carina_analysis.typesystem.judge import RULED, choose, judge
+from carina_analysis.typesystem.input_rules import Broken, Undecided, evaluate_rule, part_at, rules_alone
+from carina_analysis.typesystem.judge import choose, judge
 from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
 from carina_analysis.typesystem.member import member, violation
 from carina_analysis.typesystem.messages import at_path, found_evidence, found_value, misfit
-from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, Failed, Outcome, Unchecked
+from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, Failed, Outcome, Unchecked, badness
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
@@ -151,7 +152,11 @@ class _Flow:
             return value
         meant = normal_form(value, data, sink)
         verdict = stray_word(value, meant, sink) or member(meant, sink)
-        if isinstance(verdict, Refuted):
+        if isinstance(verdict, Refuted) and verdict.code == Code.CONSTRAINT_VIOLATION and t.range_may_grow(sink):
+            advice = replace(verdict, detail=f"{verdict.detail}, unless AWS has changed that limit")
+            message = misfit(place.path, sink, found_value(value), advice)
+            self.findings.append(FlowFinding(verdict.code, message, place, sink, warning=True))
+        elif isinstance(verdict, Refuted):
             return self._fail(value, sink, place, verdict)
         if isinstance(verdict, Deferred):
             self._defer(value, sink, place, verdict)
@@ -237,25 +242,36 @@ class _Flow:
                 result[field.name] = part
         whole = replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
         if sink.rules:
-            self._ruled(whole, sink, place)
+            self._apply_rules(whole, sink, place)
         return whole
 
-    def _ruled(self, value: Value, sink: t.Struct, place: Place) -> None:
-        """One `?` for each value that a rule is about, or that lacks what a rule may ask for."""
-        targets = {}
+    def _apply_rules(self, value: Value, sink: t.Struct, place: Place) -> None:
+        """Report the input rules that a struct breaks, and put off those that wait for a value, by their targets."""
+        undecided: dict[Place, list[tuple[t.InputRule, t.Reason]]] = {}
         for rule in sink.rules:
-            target, at, complete = value, _opening(value, place), True
-            for name in rule.path:
-                if not isinstance(target.data, v.Entries):
-                    break
-                if not (part := target.data.get(name)):
-                    complete = False
-                    break
-                target, at = part, replace(_at(part, at), path=at.path + show_step(name))
-            if (complete or rule.may_require) and not v.failed(target):
-                targets[at] = v.inherit(target, value)
-        for at, target in targets.items():
-            self._defer(target, t.Dynamic(t.Reason.PROVIDER_RULE), at, RULED)
+            match evaluate_rule(rule, value):
+                case Broken(message, part):
+                    at, is_error = _target(value, rule, part, place), rule.scope is t.RuleScope.EVERY_WRITE
+                    message = at_path(place.path, message)
+                    self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, at, sink, not is_error))
+                    if is_error:
+                        self._revise(at, Failed(Code.CONSTRAINT_VIOLATION))
+                case Undecided(reason) if rule.scope is not t.RuleScope.ADVICE:
+                    undecided.setdefault(_target(value, rule, None, place), []).append((rule, reason))
+        for at, waiting in undecided.items():
+            rules, reasons = zip(*waiting, strict=True)
+            if t.Reason.ERROR in reasons:
+                self.skipped += 1
+                continue
+            self.obligations.append(Obligation(*rules_alone(value, rules), at, Gap.DYNAMIC, reasons[0]))
+            self._revise(at, Unchecked(reasons[0]))
+
+    def _revise(self, place: Place, outcome: Failed | Unchecked) -> None:
+        """Take the tick from a value that fits its type, and that a rule then refuses or leaves open."""
+        waits_for = frozenset([place.span] if isinstance(outcome, Unchecked) else [])
+        for index, record in enumerate(self.flows):
+            if record.span == place.span and badness(outcome) > badness(record.outcome):
+                self.flows[index] = replace(record, outcome=outcome, waits_for=waits_for)
 
     def _part(
         self, whole: Value, part: Value, evidence: tuple[Evidence, ...], step: v.Step, sink: t.Type, place: Place
@@ -432,3 +448,14 @@ def _key(value: Value, entry: int, place: Place) -> Place:
     slot = value.data.parts[entry].slot
     span = value.written.keys[entry] if value.written and value.written.keys else place.span
     return Place(span, place.slot if slot is None else slot, place.path)
+
+
+def _target(value: Value, rule: t.InputRule, part: v.Step | None, place: Place) -> Place:
+    """Where the target of a rule is written, or else the innermost value that should have held it."""
+    at = _opening(value, place)
+    for step in rule.path if part is None else (*rule.path, part):
+        inner = part_at(value, step)
+        if inner is None:
+            break
+        value, at = inner, _at(inner, at)
+    return at

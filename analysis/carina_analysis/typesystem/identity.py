@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class Identity(Struct, frozen=True, cache_hash=True):
+    """The name of a kind of value, such as `aws.ec2.Vpc.Id`: a provider, segments and a kind."""
+
     provider: str
     """Empty for a built-in format."""
     segments: tuple[str, ...]
@@ -18,7 +20,7 @@ class Identity(Struct, frozen=True, cache_hash=True):
         return ".".join(part for part in (self.provider, *self.segments, self.kind) if part)
 
     def usable_as(self, other: "Identity") -> bool:
-        """The partial order that `judge` uses: `other` may leave an axis open, this one may not."""
+        """Whether a value of this identity fits where `other` is wanted. Only `other` may leave an axis open."""
         widens = (self.kind, other.kind) == ("DomainName", "WildcardDomainName")
         return (
             (self.kind == other.kind or widens)

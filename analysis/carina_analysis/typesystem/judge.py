@@ -177,7 +177,7 @@ class _Judgment:
                 if name not in given:
                     yield Refuted(Code.TYPE_MISMATCH, detail=f"the field `{name}` is missing")
             yield PROVEN if set(sink.groups) <= set(source.groups) else _SHAPE
-            yield PROVEN if set(sink.rules) <= set(source.rules) else RULED
+            yield PROVEN if sink.binding_rules <= source.binding_rules else RULED
         else:
             yield MISMATCH
 
@@ -228,7 +228,10 @@ def _scalars(source: t.Str | t.Int | t.Float, sink: t.Str | t.Int | t.Float) -> 
         identity = Deferred(Gap.IDENTITY) if inferred and isinstance(identity, Refuted) else identity
     bounds = [side.length if isinstance(side, t.Str) else side.range for side in (source, sink)]
     pattern = _patterns(source, sink) if isinstance(source, t.Str) and isinstance(sink, t.Str) else PROVEN
-    return all_of((identity, pattern, _bounds(*bounds)))
+    within = _bounds(*bounds)
+    if isinstance(within, Refuted) and t.range_may_grow(sink):
+        within = _REFINEMENT
+    return all_of((identity, pattern, within))
 
 
 def _identities(given: tuple[Identity, ...], taken: tuple[Identity, ...]) -> Verdict:

@@ -31,7 +31,11 @@ def match_keys(value: v.Value, data: v.Entries, struct: t.Struct) -> tuple[list[
     given: dict[str, int] = {}
     for entry, name in enumerate(data.names):
         field, mismatch = struct.by_key.get(name), None
-        if field is None:
+        if field is None and name in (omitted := dict(struct.omitted)):
+            message = f"AWS has `{name}`, but the provider leaves it out"
+            advised = f"{message}; {omitted[name]}" if omitted[name] else message
+            mismatch = KeyMismatch(Code.UNKNOWN_ATTRIBUTE, advised, entry)
+        elif field is None:
             writable = [key for key, other in struct.by_key.items() if other.mode is not t.Mode.PROVIDER_SET]
             near = nearest(name, writable)
             mismatch = KeyMismatch(

@@ -20,6 +20,8 @@ def member(data: v.Scalar, sink: t.Type) -> Verdict:
         case v.Text(text) | v.Member(_, text):
             return _text(text, sink)
         case v.Word(text):
+            if isinstance(sink, t.Str) and sink.may_be_enum:
+                return Deferred(Gap.DYNAMIC, reason=t.Reason.GUESSED_SCHEMA)
             if not isinstance(sink, t.Enum):
                 return MISMATCH
             return _no_such_value(sink) if read_word(sink, text) is None else PROVEN

@@ -14,7 +14,7 @@ from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 
 _ARRIVED = Rules(provenance=False)
-_LASTING_REASONS = (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.PROVIDER_RULE)
+_LASTING_REASONS = (t.Reason.EXPLICIT, t.Reason.BAD_SCHEMA, t.Reason.GUESSED_SCHEMA, t.Reason.PROVIDER_RULE)
 """Reasons that lie in the sink or the text, so that no value changes them."""
 
 

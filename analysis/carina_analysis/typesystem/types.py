@@ -1,6 +1,6 @@
 """The one type language, shared by annotations and provider schemas."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -24,6 +24,7 @@ class Reason(StrEnum):
     LATER = "later"
     NO_SCHEMA = "no-schema"
     BAD_SCHEMA = "bad-schema"
+    GUESSED_SCHEMA = "guessed-schema"
     PROVIDER_RULE = "provider-rule"
     EXPLICIT = "explicit"
     ERROR = "error"
@@ -34,7 +35,7 @@ class _Frozen(msgspec.Struct, frozen=True, cache_hash=True):
 
 
 class Bounds(_Frozen, frozen=True):
-    """Inclusive; None is an open end."""
+    """A range of numbers, with both ends included. None is an open end."""
 
     low: float | None = None
     high: float | None = None
@@ -75,26 +76,28 @@ NO_TRANSFORM = Transform()
 
 
 class Top(_Frozen, frozen=True):
-    """`Any`."""
+    """`Any`, the type of every value."""
 
 
 class Never(_Frozen, frozen=True):
-    pass
+    """The type that no value has."""
 
 
 class Null(_Frozen, frozen=True):
-    pass
+    """The type of `null`."""
 
 
 class Bool(_Frozen, frozen=True):
-    pass
+    """The type of `true` and `false`."""
 
 
 class Duration(_Frozen, frozen=True):
-    pass
+    """The type of a span of time, such as `5min`."""
 
 
 class Str(_Frozen, frozen=True):
+    """A string type, perhaps with an identity and constraints."""
+
     identity: Identity | None = None
     pattern: str | None = None
     """As its author wrote it. One that does not compile leaves values unchecked."""
@@ -106,25 +109,39 @@ class Str(_Frozen, frozen=True):
     """Other identities that its provider accepts here."""
     inferred: bool = False
     """Our reading of AWS's models, not the provider's word. That it has or lacks an identity raises no doubt."""
+    may_be_enum: bool = False
+    """No provider that we know has the resource type, and one that has may take enum words here."""
 
 
 class Int(_Frozen, frozen=True):
+    """An integer type, perhaps with an identity and a range."""
+
     identity: Identity | None = None
     range: Bounds = UNBOUNDED
     admits: frozenset[Identity] = frozenset()
+    range_may_grow: bool = False
+    """The range is a limit that AWS had when the catalogue was made, so a number past it is only a warning."""
 
 
 class Float(_Frozen, frozen=True):
+    """A type of numbers that may have a fraction, perhaps with an identity and a range."""
+
     identity: Identity | None = None
     range: Bounds = UNBOUNDED
     admits: frozenset[Identity] = frozenset()
+    range_may_grow: bool = False
+    """The range is a limit that AWS had when the catalogue was made, so a number past it is only a warning."""
 
 
 class Lit(_Frozen, frozen=True):
+    """The type of exactly one string."""
+
     text: str
 
 
 class Enum(_Frozen, frozen=True):
+    """A type whose values are written as words and sent to the API as strings."""
+
     identity: Identity
     values: tuple[str, ...] | None
     """API spellings; None for an open enum."""
@@ -134,6 +151,8 @@ class Enum(_Frozen, frozen=True):
 
 
 class List(_Frozen, frozen=True):
+    """A list type."""
+
     element: "Type"
     length: Bounds = ANY_LENGTH
     ordered: bool = True
@@ -141,12 +160,16 @@ class List(_Frozen, frozen=True):
 
 
 class Map(_Frozen, frozen=True):
+    """A map type."""
+
     key: "Type"
     value: "Type"
     length: Bounds = ANY_LENGTH
 
 
 class Mode(StrEnum):
+    """Whether a field must be written, may be, or is set by the provider."""
+
     REQUIRED = "required"
     OPTIONAL = "optional"
     PROVIDER_SET = "provider-set"
@@ -175,6 +198,8 @@ class Field(_Frozen, frozen=True):
     """May still be empty just after creation."""
     create_only: bool = False
     """A change of it replaces the resource. A struct's field can have it while the attribute around it does not."""
+    may_replace: bool = False
+    """Some changes of it replace the resource, and the schema does not say which."""
     write_only: bool = False
     removable: bool | None = None
     names_resource: bool = False
@@ -188,28 +213,106 @@ class Field(_Frozen, frozen=True):
 
 
 class Group(_Frozen, frozen=True):
-    """How many of these fields may be set together."""
+    """Some fields of a struct, and how many of them may be set together."""
 
     fields: tuple[str, ...]
     count: Bounds = Bounds(1, 1)
 
 
-class InputRule(_Frozen, frozen=True):
-    """A condition of the provider's that only Carina evaluates, so what it is about stays unchecked."""
+class Present(_Frozen, frozen=True):
+    """The predicate that a value is set."""
 
-    path: tuple[str, ...] = ()
-    """The fields that lead to its target from the struct that has the rule."""
-    may_require: bool = False
+
+class Absent(_Frozen, frozen=True):
+    """The predicate that a value is left out."""
+
+
+class Among(_Frozen, frozen=True):
+    """The predicate that a value is set and equals one of these. An enum value counts as its API text."""
+
+    literals: tuple[bool | float | str, ...]
+
+
+class Fits(_Frozen, frozen=True):
+    """The predicate that a scalar, if it is set, belongs to a type."""
+
+    type: "Type"
+
+
+class Avoids(_Frozen, frozen=True):
+    """The predicate that a pattern is not found in a string, if that is set."""
+
+    pattern: str
+
+
+class IsSecret(_Frozen, frozen=True):
+    """The predicate that a value, if it is set, is a secret."""
+
+
+class Unreadable(_Frozen, frozen=True):
+    """A predicate in a form that we do not know, which leaves its target unchecked."""
+
+    may_require: bool
     """Whether leaving the target out can break it."""
+
+
+Predicate: TypeAlias = Present | Absent | Among | Fits | Avoids | IsSecret | Unreadable
+
+
+class Condition(_Frozen, frozen=True):
+    """A test of the value at a path, on which it depends whether a rule applies."""
+
+    path: tuple[str, ...]
+    predicate: Predicate
+    negated: bool = False
+
+
+class RuleScope(StrEnum):
+    """When an input rule holds, and so what comes of breaking it."""
+
+    EVERY_WRITE = "every_write"
+    """Breaking it is an error."""
+    CREATE_ONLY = "create_only"
+    """Breaking it is a warning, and an error in a plan that creates or replaces the resource."""
+    ADVICE = "advice"
+    """The catalogue's scope for what not every release of a provider demands. Breaking it is only ever a warning."""
+
+
+class Subject(StrEnum):
+    """What of its target an input rule tests."""
+
+    VALUE = "value"
+    KEYS = "keys"
+    ITEMS = "items"
+    """The items of a list, or the values of a map."""
+
+
+class InputRule(_Frozen, frozen=True):
+    """A demand on a struct's values that their types cannot express."""
+
+    path: tuple[str, ...]
+    """The fields that lead to its target from the struct that has the rule."""
+    predicate: Predicate
+    demand: str = ""
+    """The predicate and the conditions in words that follow the target's name: "must be set when `a` is set"."""
+    scope: RuleScope = RuleScope.EVERY_WRITE
     code: str = ""
+    """The provider's name for the rule. For advice, words that say whose it is."""
+    subject: Subject = Subject.VALUE
+    conditions: tuple[Condition, ...] = ()
+    """It applies only if all of them hold."""
 
 
 class Struct(_Frozen, frozen=True, dict=True):
+    """A type with named fields: a resource's body, a block in it, or an annotation's `struct`."""
+
     fields: tuple[Field, ...]
     name: str = ""
-    """Only a schema's structs have one."""
+    """Empty unless the struct comes from a schema."""
     groups: tuple[Group, ...] = ()
     rules: tuple[InputRule, ...] = ()
+    omitted: tuple[tuple[str, str], ...] = ()
+    """The fields that AWS has here and the provider leaves out, each with what to write instead."""
 
     @cached_property
     def by_name(self) -> Mapping[str, Field]:
@@ -221,6 +324,11 @@ class Struct(_Frozen, frozen=True, dict=True):
         return {field.block_name: field for field in self.fields if field.block_name} | dict(self.by_name)
 
     @cached_property
+    def binding_rules(self) -> frozenset[InputRule]:
+        """Its rules without those that are only advice."""
+        return frozenset(rule for rule in self.rules if rule.scope is not RuleScope.ADVICE)
+
+    @cached_property
     def required(self) -> tuple[str, ...]:
         """The fields that must be written."""
         return tuple(field.name for field in self.fields if field.mode is Mode.REQUIRED and field.default is None)
@@ -230,11 +338,14 @@ class Struct(_Frozen, frozen=True, dict=True):
         """The required fields, and the first of each group that needs one."""
         names = list(self.required)
         for group in self.groups:
-            names += group.fields[:1] if group.count.low and not set(group.fields) & set(names) else ()
+            if group.count.low and set(group.fields).isdisjoint(names):
+                names.append(group.fields[0])
         return names
 
 
 class Union(_Frozen, frozen=True):
+    """The type of the values that belong to any of its members."""
+
     members: "tuple[Type, ...]"
 
 
@@ -246,6 +357,8 @@ class Definitions:
 
 
 class Ref(_Frozen, frozen=True):
+    """A type that is named, so that a schema can be recursive."""
+
     name: str
     definitions: Definitions
 
@@ -281,20 +394,26 @@ class ResourceType:
 
 
 class Handle(_Frozen, frozen=True):
+    """The type of a resource itself, as opposed to its attributes."""
+
     resource: ResourceType
 
 
 class Secret(_Frozen, frozen=True):
+    """The type of a secret that holds a value of the inner type."""
+
     inner: "Type"
 
 
 class Function(_Frozen, frozen=True):
+    """The type of a function value."""
+
     parameters: "tuple[Type, ...]"
     result: "Type"
 
 
 class Dynamic(_Frozen, frozen=True):
-    """`?`: no static type."""
+    """`?`, the type of a value whose static type is not known."""
 
     reason: Reason
 
@@ -311,7 +430,7 @@ SCALAR = Union((STRING, INT, FLOAT, BOOL, DURATION))
 
 
 def unfold(type_: Type) -> Type:
-    """Whoever makes a `Ref` sees to it that this ends: recursion passes through a list, a map or a struct."""
+    """The type behind any `Ref`s. This ends, since recursion must pass through a list, a map or a struct."""
     while isinstance(type_, Ref):
         type_ = type_.definitions.types[type_.name]
     return type_
@@ -325,15 +444,24 @@ def members(type_: Type) -> list[Type]:
     return [] if isinstance(type_, Never) else [type_]
 
 
+def alternatives(type_: Type) -> tuple[Type, ...]:
+    """The members of a union as they stand, or else the type alone."""
+    return type_.members if isinstance(type_, Union) else (type_,)
+
+
 def union_of(types: Iterable[Type]) -> Type:
-    """Flattened and without repeats, in the order given."""
-    flat = dict.fromkeys(leaf for type_ in types for leaf in (type_.members if isinstance(type_, Union) else (type_,)))
+    """The union of some types: flattened and without repeats, in the order given."""
+    flat = dict.fromkeys(leaf for type_ in types for leaf in alternatives(type_))
     flat.pop(NEVER, None)
     return Union(tuple(flat)) if len(flat) > 1 else next(iter(flat), NEVER)
 
 
 def identity_of(type_: Type) -> Identity | None:
     return type_.identity if isinstance(type_, Str | Int | Float | Enum) else None
+
+
+def range_may_grow(type_: Type) -> bool:
+    return isinstance(type_, Int | Float) and type_.range_may_grow
 
 
 def parts(type_: Type) -> list[Type]:
@@ -361,13 +489,18 @@ def parts(type_: Type) -> list[Type]:
             assert_never(type_)
 
 
+def nested_types(root: Type) -> Iterator[Type]:
+    """A type and all that it holds at any depth, each distinct one once."""
+    seen, pending = {root}, [root]
+    while pending:
+        type_ = pending.pop()
+        yield type_
+        fresh = [part for part in dict.fromkeys(parts(type_)) if part not in seen]
+        seen.update(fresh)
+        pending += reversed(fresh)
+
+
 @lru_cache(maxsize=4096)
 def mentions(type_: Type, constructor: type) -> bool:
-    seen, pending = {type_}, [type_]
-    while pending:
-        if isinstance(current := pending.pop(), constructor):
-            return True
-        fresh = set(parts(current)) - seen
-        seen |= fresh
-        pending += fresh
-    return False
+    """Whether a type is, or holds at any depth, a type of this class."""
+    return any(isinstance(one, constructor) for one in nested_types(type_))

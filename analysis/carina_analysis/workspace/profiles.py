@@ -4,10 +4,11 @@ from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 
+from carina_analysis.providers.catalog import Edition
 from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.api import Profile
+from carina_analysis.semantics.api import Feature, Profile, Versions, decide_release
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.files import is_litter
 from carina_analysis.workspace.plugins import NOTHING, Installed, PluginFiles, blocks_in, survey
@@ -39,7 +40,7 @@ class Profiles:
         self._by_directory: dict[Path, Profile] = {}
         self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Profile] = {}
         self._settings: dict[Profile, Settings] = {}
-        self._schemas: dict[tuple[tuple[Path, ...], frozenset[Plugin]], Schemas] = {}
+        self._schemas: dict[tuple[tuple[Path, ...], frozenset[Plugin], Edition], Schemas] = {}
 
     def profile(self, directory: Path) -> Profile:
         if directory not in self._by_directory:
@@ -88,14 +89,22 @@ class Profiles:
     def _shared_profile(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:
         if (file, plugins) not in self._by_file:
             settings = read_settings(file) if file else Settings()
-            schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins)
+            schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins, _edition(settings))
             profile = Profile(schemas, settings.extensions, settings.dialect)
             self._by_file[file, plugins], self._settings[profile] = profile, settings
         return self._by_file[file, plugins]
 
-    def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin]) -> Schemas:
-        if (key := (directories, plugins)) not in self._schemas:
+    def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin], edition: Edition) -> Schemas:
+        if (key := (directories, plugins, edition)) not in self._schemas:
             files = [file for place in filter(self.watch.add, directories) for file in sorted(place.glob("*.json"))]
             files = [file for file in files if not is_litter(file) and self.watch.add(file)]
-            self._schemas[key] = Schemas(files, self._options.catalog, plugins)
+            self._schemas[key] = Schemas(files, self._options.catalog, plugins, edition)
         return self._schemas[key]
+
+
+def _edition(settings: Settings) -> Edition:
+    """The edition of the catalogue. Only the setting decides it, since several roots may share a profile."""
+    releases = decide_release(settings.dialect, Versions()).releases
+    if releases.certainly_has(Feature.LATER_CATALOG):
+        return Edition.LATER
+    return Edition.EITHER if releases.may_have(Feature.LATER_CATALOG) else Edition.AUGUST

@@ -9,11 +9,11 @@ from pathlib import Path
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
 from tools.catalog.aws.recipes import POPULATED_LATE, UNORDERED
-from tools.catalog.guesses import guess
+from tools.catalog.by_name import guess
+from tools.catalog.cloudformation import Schema
 from tools.catalog.names import pascal_case, snake_case
 from tools.catalog.nodes import BOOL, STRING, STRING_MAP, UNTYPED, Node, bounds, enum, union
 from tools.catalog.sites import Site
-from tools.catalog.source import Schema
 
 _RANGES = {"FromPort": (-1, 65535), "ToPort": (-1, 65535), "Ipv4NetmaskLength": (0, 32), "Ipv6NetmaskLength": (0, 128)}
 _ENUMS = {"IpProtocol": "tcp udp icmp icmpv6 -1", "HostnameType": "ip-name resource-name"}

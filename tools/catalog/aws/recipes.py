@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 
 class Recipe(NamedTuple):
+    """Where in its service's model the attributes of one type are."""
+
     operation: str
-    """The one that creates it. Its input is searched for an attribute's member first."""
+    """The operation that creates it. Its input is searched for an attribute's member first."""
     shapes: str
     """The shapes to search next."""
     attributes: str

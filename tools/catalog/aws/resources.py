@@ -1,9 +1,9 @@
-"""Follows the recipes."""
+"""Makes the resource schemas of August's `aws` provider from the recipes."""
 
 from typing import Literal
 
 from carina_analysis.providers import wire
-from tools.catalog.aws import recipes, written
+from tools.catalog.aws import handwritten, recipes
 from tools.catalog.aws.models import is_late, member_type, model
 from tools.catalog.aws.recipes import Recipe
 from tools.catalog.names import pascal_case, snake_case
@@ -45,11 +45,11 @@ def _attribute(type_name: str, recipe: Recipe, marked: str) -> wire.Field:
     name = marked.rstrip("!~<-")
     member, shape = _member(type_name, recipe, name, is_output="<" in marked)
     site = Site(type_name, member)
-    by_hand = written.TYPES.get(type_name, {}).get(name)
+    by_hand = handwritten.TYPES.get(type_name, {}).get(name)
     return wire.Field(
         name,
         required="!" in marked,
-        attr_type=member_type(shape, site) if by_hand is None else written.node(by_hand, site),
+        attr_type=member_type(shape, site) if by_hand is None else handwritten.node(by_hand, site),
         read_only="<" in marked,
         create_only="~" not in marked and "<" not in marked,
         write_only="-" in marked,
@@ -67,5 +67,5 @@ def _member(type_name: str, recipe: Recipe, name: str, is_output: bool) -> tuple
         for member, definition in service["shapes"][shape]["members"].items():
             if snake_case(member) == name:
                 return member, definition["shape"]
-    assert name in written.TYPES.get(type_name, ()), f"{type_name} has no member for `{name}`"
+    assert name in handwritten.TYPES.get(type_name, ()), f"{type_name} has no member for `{name}`"
     return pascal_case(name), ""

@@ -4,7 +4,7 @@ import msgspec
 
 
 class Answers(msgspec.Struct, frozen=True, tag=True):
-    """The texts are JSON, just as the plugin gave them, so that the cache outlives changes to the decoder."""
+    """What a plugin answered. The texts are its own JSON, so that the cache outlives changes to the decoder."""
 
     info: str
     schemas: str
@@ -13,5 +13,7 @@ class Answers(msgspec.Struct, frozen=True, tag=True):
 
 
 class Failure(msgspec.Struct, frozen=True, tag=True):
+    """Why a plugin cannot be used."""
+
     cause: str
     """Completes a sentence that starts with the plugin."""

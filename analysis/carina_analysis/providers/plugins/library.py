@@ -14,7 +14,7 @@ _CORE_MODULE = _MAGIC + b"\1\0\0\0"
 
 
 class Library:
-    """Equal files give the same object. One thread at a time may use it."""
+    """The plugins that have been read. Equal files give the same object. One thread at a time may use it."""
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, str], Plugin | Failure] = {}
@@ -32,7 +32,7 @@ class Library:
 
 
 def _run(path: Path, digest: str, before_running: Callable[[], object]) -> Answers | Failure:
-    """A failure is not cached, since the machine may be to blame."""
+    """Run a plugin and cache its answers. A failure is not cached, since the machine may be to blame."""
     before_running()
     with cache.claim(digest):
         if stored := cache.load(digest):

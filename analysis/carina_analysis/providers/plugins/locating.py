@@ -23,6 +23,8 @@ class Block(NamedTuple):
 
 
 class Missing(NamedTuple):
+    """A plugin that is not installed."""
+
     cause: str
 
 
@@ -35,7 +37,7 @@ class _Entry(msgspec.Struct):
 
 
 class _Lock(msgspec.Struct):
-    """Read by shape, whatever its `version`."""
+    """A provider lock, read by its shape whatever its `version`."""
 
     provider: list[_Entry] = []
 

@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Plugin:
+    """What an installed plugin says of its provider."""
+
     provider: str
     store: SchemaFile
     settings: t.Struct | None
@@ -30,7 +32,7 @@ class _Info(msgspec.Struct):
 
 
 def decode_plugin(answers: Answers, provider: str, path: Path) -> Plugin | Failure:
-    """No protocol version is refused: a plugin is too new only when its schemas have no shape that we know."""
+    """Decode a plugin's answers. No protocol version is refused, only schemas in a shape that we do not know."""
     info = _decoded(answers.info, _Info)
     source = f"the installed {provider} plugin {info.version}".strip()
     store = parse_schemas(answers.schemas.encode(), path, provider, source)

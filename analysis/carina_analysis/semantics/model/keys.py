@@ -20,6 +20,8 @@ class Namespace(StrEnum):
     """Named instances, as `kind.name`."""
     KIND = "provider kind"
     """The providers that blocks and resources speak of."""
+    RESOURCE_TYPE = "resource type"
+    """The types that resources and data sources have."""
     AWAITED = "awaited"
     """The targets of `wait`."""
 

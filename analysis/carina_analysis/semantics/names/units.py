@@ -38,7 +38,8 @@ def _unit(path: Path, chunk: Chunk, node: UnitNode, statement: tree.Statement) -
         unit.also_uses = tuple(NameKey(Namespace.BINDING, each.name.constant or "") for each in unit.scopes.addresses)
         unit.tag_keys = tuple(_tag_keys(unit))
         unit.loop_clues = tuple(loop_clues(unit))
-        declares += [NameKey(Namespace.KIND, kind) for kind in _provider_kinds(unit.subject)]
+        for name in _resource_types(unit.subject):
+            declares += [NameKey(Namespace.KIND, name.partition(".")[0]), NameKey(Namespace.RESOURCE_TYPE, name)]
         if unit.loop:
             declares.append(NameKey(Namespace.LOOP))
     except Exception as error:
@@ -108,17 +109,17 @@ def _dependencies(scopes: Scopes) -> dict[NameKey, Certainty]:
     return found
 
 
-def _provider_kinds(node: tree.Node) -> Iterator[str]:
-    """The providers of the resources that a statement declares."""
+def _resource_types(node: tree.Node) -> Iterator[str]:
+    """The types of the resources that a statement declares."""
     match node:
         case tree.Resource():
-            yield node.type.segments[0].text
+            yield node.type.text
         case tree.For():
-            yield from _provider_kinds(node.body.result)
+            yield from _resource_types(node.body.result)
         case tree.If():
-            yield from _provider_kinds(node.then.result)
+            yield from _resource_types(node.then.result)
             if node.otherwise:
-                yield from _provider_kinds(node.otherwise.result)
+                yield from _resource_types(node.otherwise.result)
 
 
 def _tag_keys(unit: Unit) -> Iterator[tuple[str, Span]]:

@@ -10,7 +10,6 @@ from carina_analysis.ide import descriptions
 from carina_analysis.ide.markup import Markup
 from carina_analysis.providers.coverage import Share, identity_share, resource_types
 from carina_analysis.providers.schemas import ProviderSchemas, Schemas
-from carina_analysis.providers.walk import nested_types
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.display import show_type
@@ -110,7 +109,7 @@ def _origin(resource: t.ResourceType) -> str:
 def _described(resource: t.ResourceType) -> Iterator[Markup]:
     heading = f"{'read ' * resource.data_source}{resource.name}{'' if resource.released else ' (unreleased)'}"
     yield Markup().code(heading).extend(descriptions.resource_type(resource))
-    _, *inside = nested_types(resource.body)
+    _, *inside = t.nested_types(resource.body)
     for type_ in inside:
         if isinstance(type_, t.Struct | t.Enum) and (details := descriptions.type_details(type_).plain):
             yield Markup().code(f"{show_type(type_)}:", *(f"  {line}" for line in details.split("\n")))

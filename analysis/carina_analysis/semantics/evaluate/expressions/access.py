@@ -95,7 +95,7 @@ def _qualified_word(ctx: EvalContext, node: tree.Dotted) -> Value:
     words = [segment.text for segment in node.segments]
     owners = (ctx.profile.schemas.identity(".".join(words[:length])) for length in range(len(words) - 1, 1, -1))
     enum = next((owner for owner in owners if isinstance(owner, t.Enum)), t.Dynamic(t.Reason.NO_SCHEMA))
-    return Value(v.Word(node.text), (v.Evidence(enum, v.Source.COMPUTED),))
+    return Value(v.Word(ctx.profile.schemas.canonical(node.text)), (v.Evidence(enum, v.Source.COMPUTED),))
 
 
 def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:

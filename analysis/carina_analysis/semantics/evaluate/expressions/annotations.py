@@ -164,9 +164,7 @@ class _Lifting:
             self.ctx.later_syntax(node, f"the type `{name}`")
         if found := PRIMITIVES.get(name) or EXTENSIONS.get(name) or FORMAT_TYPES.get(name):
             return found
-        first, _, rest = name.partition(".")
-        provider = schemas.provider(first) if rest else None
-        if resource := provider and (provider.resource(rest, False) or provider.resource(rest, True)):
+        if resource := schemas.resource(name, data_source=None):
             return t.Handle(resource)
         return schemas.identity(name) or self._unknown(node)
 

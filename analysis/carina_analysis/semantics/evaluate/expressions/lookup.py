@@ -80,9 +80,7 @@ def _outline(ctx: EvalContext, name: tree.Name, edge: CycleEdge) -> Value:
         ctx.report(edge.code, name, f"`{own.name if own else name.text}` depends on itself{through}", related=related)
     value = edge.unit.node.value if isinstance(edge.unit.node, tree.Let) else None
     if isinstance(value, tree.Resource):
-        kind, _, type_name = value.type.text.partition(".")
-        provider = ctx.profile.schemas.provider(kind)
-        schema = provider.resource(type_name, value.read) if provider else None
+        schema = ctx.profile.schemas.resource(value.type.text, value.read)
         return handle(v.ResourceHandle((name.text,), value.type.text, schema, value.read, v.entries({})))
     if edge.code:
         return v.FAILED

@@ -13,6 +13,7 @@ from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
+from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Span, Value
@@ -32,7 +33,7 @@ def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None)
     for name, value in settings.items():
         if field := fields.get(name):
             ctx.facts.fields[keys[name]] = field
-            settings[name] = ctx.flow(_respelt_region(ctx, value, kind), field.type).value
+            settings[name] = ctx.flow(_respelt_region(ctx, value, kind, field.type), field.type).value
         elif name == DEFAULT_TAGS.name:
             ctx.facts.fields[keys[name]] = DEFAULT_TAGS
             ctx.flow(value, DEFAULT_TAGS.type)
@@ -65,9 +66,11 @@ def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, 
         ctx.report(Code.INVALID_PROVIDER, written.span if written else keys["version"], message)
 
 
-def _respelt_region(ctx: EvalContext, value: Value, kind: str) -> Value:
-    """The `awscc` provider's own examples write `awscc.Region.x`."""
-    if kind != "awscc" or not isinstance(value.data, v.Word) or not value.data.text.startswith("awscc.Region."):
+def _respelt_region(ctx: EvalContext, value: Value, kind: str, wanted: t.Type) -> Value:
+    """A region with `awscc.Region` respelt, for a provider that has only `aws.Region`. Its examples use both."""
+    if kind != "awscc" or str(t.identity_of(wanted)) != "aws.Region":
+        return value
+    if not isinstance(value.data, v.Word) or not value.data.text.startswith("awscc.Region."):
         return value
     word = value.data.text.replace("awscc.", "aws.", 1)
     if value.written:

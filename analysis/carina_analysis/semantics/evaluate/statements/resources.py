@@ -9,6 +9,8 @@ from carina_analysis.semantics.evaluate.expressions.lookup import handle
 from carina_analysis.semantics.evaluate.statements.directives import directives
 from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
+from carina_analysis.semantics.model.keys import NameKey, Namespace
+from carina_analysis.semantics.model.queries import Declaring
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -65,8 +67,10 @@ def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
         return t.Reason.NO_SCHEMA
     if schema := provider.resource(name, node.read):
         if not schema.released:
-            message = f"the `{kind}` provider of August 2026 has no `{name}`, so this is checked against AWS's schema"
-            ctx.lint(Code.UNRELEASED_TYPE, span(node.type), message)
+            message = (
+                f"the `{kind}` provider that the catalogue follows has no `{name}`, so AWS's schema is used for it"
+            )
+            _note_unreleased(ctx, node, message)
         return schema
     if provider.resource(name, not node.read):
         advice = (
@@ -79,11 +83,18 @@ def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
         near = nearest(name, provider.type_names)
         if not (near or provider.is_complete):
             message = f"{provider.source} has no `{name}`, so this is unchecked, and needs a provider that has it"
-            ctx.lint(Code.UNRELEASED_TYPE, span(node.type), message)
+            _note_unreleased(ctx, node, message)
             return t.Reason.NO_SCHEMA
         message = f"`{kind}` has no type `{name}` in {provider.source}"
         ctx.report(Code.UNKNOWN_RESOURCE_TYPE, node.type, message, suggestion=near and f"{kind}.{near}")
     return t.Reason.ERROR
+
+
+def _note_unreleased(ctx: EvalContext, node: tree.Resource, message: str) -> None:
+    """Say that a type is unreleased, but only at the directory's first resource of that type."""
+    is_first_unit = ctx.ask(Declaring(NameKey(Namespace.RESOURCE_TYPE, node.type.text))) is ctx.unit
+    if is_first_unit and not any(finding.message == message for finding in ctx.facts.findings):
+        ctx.lint(Code.UNRELEASED_TYPE, span(node.type), message)
 
 
 def _flow_untyped(ctx: EvalContext, written: Value, reason: t.Reason) -> None:

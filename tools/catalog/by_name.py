@@ -28,7 +28,10 @@ _EC2_ID_BY_WORD = {name.lower(): id_ for name, id_ in aws.EC2_IDS.items()} | {
 
 
 def guess(site: Site) -> Node | None:
-    """The provider's rules suit the types that it has. Elsewhere they misfire: a `UserPoolId` is no IPAM pool's."""
+    """The type that a property's name suggests to the provider.
+
+    Its rules suit the types that it has. Elsewhere they misfire: a `UserPoolId` is no IPAM pool's.
+    """
     type_name, name = site.type_name, site.name
     if name in _BY_NAME:
         return _BY_NAME[name]

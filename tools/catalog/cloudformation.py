@@ -12,7 +12,7 @@ _REGION = "us-east-1"
 
 
 def schema_paths() -> dict[str, Path]:
-    """By CloudFormation's name for the type."""
+    """The file of each type's schema, by CloudFormation's name for the type."""
     root = Path(str(distribution("cfn-lint").locate_file("cfnlint/data/schemas")))
     hashes = read_schema(root / "providers" / f"{_REGION}.json")
     return {name: root / "resources" / f"{hashes[name]}.json" for name in sorted(hashes) if name.startswith("AWS::")}
@@ -24,7 +24,7 @@ def read_schema(path: Path) -> Schema:
 
 
 def resolved(schema: Schema, resource: Schema) -> Schema:
-    """With the keywords of the definitions that it refers to."""
+    """A schema with the keywords of the definitions that it refers to."""
     seen = set()
     while (name := str(schema.get("$ref", "")).rpartition("/")[2]) and name not in seen:
         seen.add(name)

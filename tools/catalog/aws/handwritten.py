@@ -15,7 +15,7 @@ from tools.catalog.sites import Site
 
 
 class Enum(NamedTuple):
-    """It is named after the place where it is used."""
+    """An enum, which is named after the place where it is used."""
 
     name: str
     values: str
@@ -24,12 +24,16 @@ class Enum(NamedTuple):
 
 
 class Struct(NamedTuple):
+    """A struct, whose enums are named after their places in it."""
+
     name: str
     fields: "dict[str, Written]"
     """A key may end in `!` for required, then in `@` and a block name, by default its own."""
 
 
 class Many(NamedTuple):
+    """A list."""
+
     element: "Written"
 
 
