@@ -21,7 +21,7 @@ REFERENCES = {
         """,
     "text that the checker skips": """
         let «si$0ze» = 1
-        require «size» > 0, 'never evaluated outside a module'
+        require size > 0, 'a condition sees only arguments'
         let misplaced = [acme.net.Host { port = «size» }, acme.net.Host { let size = 2  port = size }]
         acme.net.Host { directives { } directives { force_delete = «size» } }
         """,
