@@ -26,16 +26,16 @@ def windows(monkeypatch):
 )
 def test_windows_files_are_spelled_like_their_folder(windows, root, directory):
     assert uris.path_of(root) == PureWindowsPath(directory)
-    spellings = uris.Spellings()
-    spellings.learn(root)
+    names = uris.ClientUris()
+    names.learn(root)
     file = PureWindowsPath(directory, "本番", "a#b.crn")
-    assert spellings.uri_of(file) == root.removesuffix("/") + "/%E6%9C%AC%E7%95%AA/a%23b.crn"
-    assert uris.path_of(spellings.uri_of(file)) == file
+    assert names.uri_of(file) == root.removesuffix("/") + "/%E6%9C%AC%E7%95%AA/a%23b.crn"
+    assert uris.path_of(names.uri_of(file)) == file
 
 
 @pytest.mark.parametrize("name", ["a b.crn", "100%.crn", "a;b+c.crn", "日本語🚀.crn"])
 def test_a_name_survives_the_round_trip(tmp_path, name):
-    uri = uris.Spellings().uri_of(tmp_path / name)
+    uri = uris.ClientUris().uri_of(tmp_path / name)
     assert uris.path_of(uri) == uris.path_of(uri.replace("file://", "file://localhost")) == tmp_path / name
 
 

@@ -167,6 +167,41 @@ async def test_two_buffers_of_one_file_keep_their_own_texts(vscode, tmp_path):
     await vscode.shows(linked)
 
 
+def linked_twice(root):
+    write(root, {"shared/common.crn": "let net = { port = 80 }\n"})
+    for name in ("dev", "prod"):
+        write(root, {f"{name}/main.crn": "exports { port: Int = net.port }\n"})
+        (root / name / "common.crn").symlink_to("../shared/common.crn")
+
+
+async def test_a_linked_file_shows_what_its_users_find_under_the_name_that_was_opened(vscode, tmp_path):
+    linked_twice(tmp_path)
+    write(tmp_path, {"prod/a.crn": "let size = 1\n"})
+    vscode.change_folders(added=[tmp_path])
+    shared = vscode.open(tmp_path / "shared/common.crn")
+    vscode.edit(shared, "net", "size")
+    for name in ("dev", "prod"):
+        await vscode.shows(tmp_path / name / "main.crn", "undefined-name")
+    [found] = await vscode.shows(shared, "duplicate-declaration")
+    assert found.message.endswith("(in prod/common.crn)")
+
+
+async def test_opening_another_name_of_a_file_keeps_its_unsaved_edits(vscode, tmp_path):
+    linked_twice(tmp_path)
+    vscode.change_folders(added=[tmp_path])
+    dev = vscode.open(tmp_path / "dev/common.crn")
+    vscode.edit(dev, "80", "true")
+    await vscode.shows(tmp_path / "prod/main.crn", "type-mismatch")
+    prod = vscode.open(tmp_path / "prod/common.crn")
+    formatting = types.DocumentFormattingParams(types.TextDocumentIdentifier(prod), types.FormattingOptions(2, True))
+    vscode.edit(dev, "let net", "let   other")
+    await vscode.shows(tmp_path / "prod/main.crn", "undefined-name")
+    assert not await vscode.text_document_formatting_async(formatting), "these edits would be for the other text"
+    vscode.close(dev)
+    for name in ("dev", "prod"):
+        await vscode.shows(tmp_path / name / "main.crn")
+
+
 async def test_untitled_buffers_stand_alone(vscode):
     first, second = vscode.open("untitled:Untitled-1", BAD), vscode.open("untitled:Untitled-2", BAD)
     await vscode.shows(first, "type-mismatch")

@@ -48,7 +48,8 @@ def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
 def trial(workspace: Workspace, rewrites: Iterable[Rewrite]) -> Iterator[Workspace]:
     """The workspace as it would be. It shares the schemas and states, and checks only what it is asked about."""
     copy, files = Workspace(workspace.options, lender=workspace), by_file(rewrites)
-    for path in workspace.sources.open_files | files.keys():
+    # Rewritten files come last, since opening a file sets the text of its aliases too.
+    for path in [*(workspace.sources.open_files - files.keys()), *files]:
         if document := workspace.document(path):
             copy.sources.open(path, rewritten(document.text, files.get(path, ())))
     try:

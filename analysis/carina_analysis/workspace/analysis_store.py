@@ -60,7 +60,7 @@ class AnalysisStore:
 
     def load_in_steps(self, directory: Path) -> Iterator[None]:
         """Parse and index a directory in small steps. It may be asked for, or edited, between any two."""
-        yield from self.sources.read_ahead(directory)
+        yield from self.sources.load_in_steps(directory)
         analysis = self._created(directory, self.profiles.profile(directory))
         while self._index_more(analysis):
             yield

@@ -96,7 +96,7 @@ class FileReport:
 
     def _file_problem(self) -> Iterator[Diagnostic]:
         if (problem := self._folder.problems.get(self._path)) and self._views:
-            location = between(self._path, self._document, problem.offset, problem.offset + 1)
+            location = between(self._path, self._document, 0, 1)
             yield Diagnostic(location, problem.code.severity, problem.code, problem.message)
 
     def _notes(self, analysis: DirectoryAnalysis, finding: Finding) -> tuple[Note, ...]:

@@ -1,5 +1,6 @@
 """Finding the configurations below a directory."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -17,10 +18,14 @@ def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tup
         if watch is not None:
             watch.add(directory)
         listing = list_directory(directory)
-        below = [path for path in dict.fromkeys(map(real, listing.subdirectories)) if path not in seen]
+        below = [path for path in dict.fromkeys(map(_followed, listing.subdirectories)) if path not in seen]
         seen.update(below)
         pending += reversed(below)
         yield directory, listing
+
+
+def _followed(subdirectory: Path) -> Path:
+    return real(subdirectory) if os.path.islink(subdirectory) else subdirectory  # noqa: PTH114 - it never raises
 
 
 class Discovery:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -14,6 +15,8 @@ TOO_LARGE = f"this file is larger than the limit of {SOURCE_BYTES // 1_000_000} 
 _NEVER_WALKED = frozenset({"node_modules", "target"})
 
 Signature: TypeAlias = tuple[int, int, int, int] | None
+"""What changes whenever a file does; None if there is no such file."""
+Identity: TypeAlias = Path | tuple[int, int]
 
 
 class CannotRun(Exception):
@@ -32,18 +35,55 @@ class Listing(NamedTuple):
 
 
 def canonical(path: Path) -> Path:
-    """One name for each directory. A linked file belongs to the directory that holds the link."""
+    """The one name that a workspace knows a path by. A linked file belongs to the directory that holds the link."""
     if is_directory(path):
         return real(path)
     absolute = Path(os.path.abspath(path))  # noqa: PTH100 - it keeps links
-    return real(absolute.parent) / absolute.name
+    return _as_listed(real(absolute.parent) / absolute.name)
 
 
 def real(path: Path) -> Path:
+    """The path with every link followed, and every name spelled as it is on disk."""
     try:
-        return Path(os.path.realpath(path))
+        resolved = Path(os.path.realpath(path))
     except (OSError, ValueError):
         return path
+    spelled = Path(resolved.anchor)
+    for name in resolved.parts[1:]:
+        spelled = _as_listed(spelled / name)
+    return spelled
+
+
+def identity(path: Path) -> Identity:
+    """What all the canonical paths of one file have in common.
+
+    That is its real path, which outlasts saving through a temporary file. Only hard links need the file's number.
+    """
+    target = real(path) if os.path.islink(path) else path  # noqa: PTH114 - it never raises
+    try:
+        status = target.stat()
+    except (OSError, ValueError):
+        return target
+    return (status.st_dev, status.st_ino) if status.st_nlink > 1 else target
+
+
+def _as_listed(path: Path) -> Path:
+    """The path with its last name as the directory lists it. Some disks ignore case and Unicode normalisation."""
+    name, other_case = path.name, path.name.swapcase()
+    if name.isascii() and (other_case == name or not os.path.lexists(path.parent / other_case)):
+        return path
+    try:
+        status, names = path.lstat(), os.listdir(path.parent)  # noqa: PTH208
+        if name in names:
+            return path
+        alike = (path.parent / listed for listed in names if _folded(listed) == _folded(name))
+        return next((other for other in alike if os.path.samestat(other.lstat(), status)), path)
+    except (OSError, ValueError):
+        return path
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def signature(path: Path) -> Signature:

@@ -81,9 +81,11 @@ class Inputs:
             self._start_over()
         for file in self._store.states.watch.at_or_below(path):
             self._state_changed(file)
-        for directory in filter(self._sources.loaded, [path.parent, *self._sources.watch.at_or_below(path)]):
-            self._sources.rescan(directory, forced=path)
+        self._sources.reload(path)
+        for directory in filter(self._sources.loaded, self._sources.watch.at_or_below(path)):
+            self._sources.rescan(directory)
             self._store.update_problems(directory)
+        self._store.update_problems(path.parent)
         self._queue.discovery.disk_changed(path)
         self._links_may_have_changed = True
 

@@ -36,6 +36,21 @@ class Reporter:
                 self._referrers.setdefault(note.location.path, set()).add(path)
         return found
 
+    def editor_diagnostics(self, path: Path) -> list[Diagnostic]:
+        """The diagnostics of a file and, if it is open, what only the directories of its other names find in it."""
+        found = self.diagnostics(path)
+        if path not in self._sources.open_files or len(aliases := self._sources.aliases(path)) == 1:
+            return found
+        by_place = {(diagnostic.location, diagnostic.code): diagnostic for diagnostic in found}
+        for alias in aliases:
+            for diagnostic in self.diagnostics(alias):
+                location = diagnostic.location._replace(path=path)
+                message = f"{diagnostic.message} (in {alias.parent.name}/{alias.name})"
+                by_place.setdefault(
+                    (location, diagnostic.code), diagnostic._replace(location=location, message=message)
+                )
+        return sorted(by_place.values())
+
     def findings(self, path: Path) -> list[tuple[Finding, Diagnostic]]:
         """The diagnostics of a source file, each with the finding behind it."""
         return [] if self._sources.document(path) is None else list(self._file_report(path).findings())

@@ -48,11 +48,11 @@ class WorkQueue:
 
     def step_towards(self, path: Path) -> bool:
         """Do one small step of what a file's diagnostics need. Returns False if no more is needed."""
-        for analysis in self.module_graph.views(path.parent):
-            if not analysis.is_checked(path):
-                analysis.step(path)
-                return not self._is_checked(path)
-        return False
+        if (waiting := self._next_to_check(path)) is None:
+            return False
+        analysis, alias = waiting
+        analysis.step(alias)
+        return self._next_to_check(path) is not None
 
     def finish(self) -> None:
         """Do all the work that is left."""
@@ -65,12 +65,13 @@ class WorkQueue:
 
     def is_ready(self, path: Path) -> bool:
         """Whether a file's diagnostics can be had without further work."""
-        return self._is_graph_current() and self._is_checked(path)
+        return self._is_graph_current() and self._next_to_check(path) is None
 
     def take_stale(self) -> set[Path]:
         """The files whose diagnostics may have changed since the last call."""
         stale, self._stale = self._stale, set()
-        return stale
+        sources = self._store.sources
+        return stale | {alias for path in stale for alias in sources.aliases(path) if alias in sources.open_files}
 
     # Adding to it
 
@@ -130,8 +131,13 @@ class WorkQueue:
     def _is_graph_current(self) -> bool:
         return not (self._imports_to_read or self._is_graph_outdated)
 
-    def _is_checked(self, path: Path) -> bool:
-        return all(analysis.is_checked(path) for analysis in self.module_graph.views(path.parent))
+    def _next_to_check(self, path: Path) -> tuple[DirectoryAnalysis, Path] | None:
+        """An analysis that has not finished with a file, and its name for the file."""
+        for alias in self._store.sources.aliases(path):
+            for analysis in self.module_graph.views(alias.parent):
+                if not analysis.is_checked(alias):
+                    return analysis, alias
+        return None
 
     def _read_imports(self, analysis: DirectoryAnalysis) -> None:
         if analysis in self.module_graph.reported or analysis is self._roots.get(analysis.directory):

@@ -50,6 +50,13 @@ class Workspace:
     def document(self, path: Path) -> Document | None:
         return self.sources.document(path)
 
+    def aliases(self, path: Path) -> list[Path]:
+        """Every path that holds the same text as `path`, in order: itself, and the links that lead to the same file.
+
+        Only directories that have been loaded are known, which after `queue.finish()` is all of them.
+        """
+        return self.sources.aliases(path)
+
     def analysis(self, directory: Path, profile: Profile | None = None) -> DirectoryAnalysis:
         """The analysis of a directory, under its own profile unless another is given."""
         return self._store.analysis(directory, profile)

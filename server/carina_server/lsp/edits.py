@@ -10,12 +10,13 @@ from carina_server.lsp.session import Session
 
 def workspace_edit(session: Session, rewrites: Iterable[Rewrite]) -> types.WorkspaceEdit:
     """With versions where the client checks them, so that it refuses an edit to text that has changed since."""
+    buffers = session.buffers
+    once_each = [rewrite._replace(path=buffers.name_to_edit(rewrite.path)) for rewrite in rewrites]
     edits = {
         path: [types.TextEdit(session.span(document, each.start, each.end), each.text) for each in of_file]
-        for path, of_file in by_file(rewrites).items()
+        for path, of_file in by_file(once_each).items()
         if (document := session.workspace.document(path))
     }
-    buffers = session.buffers
     if not session.client.versions_edits:
         return types.WorkspaceEdit(changes={buffers.uri(path): of_file for path, of_file in edits.items()})
     return types.WorkspaceEdit(

@@ -21,7 +21,7 @@ _SEVERITIES = {
 def converted(session: Session, path: Path) -> list[Json]:
     document = session.workspace.document(path)
     is_ascii = document is not None and document.text.isascii()
-    return [_diagnostic(session, found, is_ascii) for found in session.workspace.reporter.diagnostics(path)]
+    return [_diagnostic(session, found, is_ascii) for found in session.workspace.reporter.editor_diagnostics(path)]
 
 
 def _diagnostic(session: Session, diagnostic: Diagnostic, is_ascii: bool) -> Json:

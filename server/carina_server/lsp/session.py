@@ -56,7 +56,7 @@ class Session:
 
     def directory(self, uri: str) -> Path:
         """A source file stands for its directory."""
-        path = self.buffers.path(uri)
+        path = self.buffers.file(uri)
         return path.parent if path in self.buffers or (path.suffix == ".crn" and not is_directory(path)) else path
 
     def offset(self, document: Document, position: types.Position) -> int:

@@ -22,13 +22,17 @@ def file_of(uri: str) -> Path | None:
 
 
 def path_of(uri: str) -> Path:
-    """A buffer that is no file gets a directory to itself, and so is a configuration of its own."""
-    if (file := file_of(uri)) is not None:
-        return canonical(file)
+    """The canonical path that the workspace knows a document by."""
+    file = file_of(uri)
+    return stand_in(uri) if file is None else canonical(file)
+
+
+def stand_in(uri: str) -> Path:
+    """A path for a buffer that is no file. It has a directory to itself, and so is a configuration of its own."""
     return _NOWHERE / sha256(uri.encode(errors="replace")).hexdigest()[:16] / "untitled.crn"
 
 
-class Spellings:
+class ClientUris:
     """Names files the way the client names their directories: through its links, with its drive letter and escapes."""
 
     def __init__(self) -> None:

@@ -41,12 +41,12 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
     def on_document(params: types.DocumentDiagnosticParams) -> Plain:
-        return Plain(delivery.pull(session.buffers.path(params.text_document.uri)).report(params.previous_result_id))
+        return Plain(delivery.pull(session.buffers.file(params.text_document.uri)).report(params.previous_result_id))
 
     @session.server.feature(types.WORKSPACE_DIAGNOSTIC)
     async def on_workspace(params: types.WorkspaceDiagnosticParams) -> Plain:
         await session.scheduler.settled()
-        previous = {session.buffers.path(known.uri): known for known in params.previous_result_ids}
+        previous = {session.buffers.file(known.uri): known for known in params.previous_result_ids}
         reports = []
         for path, result in (dict.fromkeys(previous, _CLEAN) | delivery.pull_all()).items():
             uri, known_id = (

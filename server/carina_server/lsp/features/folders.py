@@ -18,7 +18,7 @@ def register(session: Session) -> None:
 
     def add(uri: str) -> None:
         if (folder := file_of(uri)) is not None:
-            session.buffers.spellings.learn(uri)
+            session.buffers.uris.learn(uri)
             folders[folder] = path_of(uri)
             session.workspace.inputs.add_folder(folders[folder])
 

@@ -12,6 +12,13 @@ def register(session: Session) -> None:
         for callback in session.on_buffer:
             callback(path)
 
+    def apply(path: Path, change: types.TextDocumentContentChangeEvent) -> None:
+        if not isinstance(change, types.TextDocumentContentChangePartial):
+            session.workspace.inputs.replace(path, change.text)
+        elif (document := session.workspace.document(path)) is not None:
+            start, end = sorted(session.offset(document, at) for at in (change.range.start, change.range.end))
+            session.workspace.inputs.edit(path, start, end, change.text)
+
     @session.server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
@@ -21,15 +28,12 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        if (target := session.buffers.begin_edit(params.text_document.uri, params.text_document.version)) is None:
+        uri = params.text_document.uri
+        if (path := session.buffers.begin_edit(uri, params.text_document.version)) is None:
             return
-        path, document = target
         for change in params.content_changes:
-            if isinstance(change, types.TextDocumentContentChangePartial):
-                start, end = sorted(session.offset(document, at) for at in (change.range.start, change.range.end))
-                session.workspace.inputs.edit(path, start, end, change.text)
-            else:
-                session.workspace.inputs.replace(path, change.text)
+            apply(path, change)
+        session.buffers.end_edit(uri)
         announce(path)
         session.scheduler.edited(path)
 
