@@ -139,7 +139,7 @@ def test_a_process_is_started_only_where_it_pays(project, monkeypatch, shares, c
     monkeypatch.setattr(checking, "cores", lambda: cores)
     for number, share in enumerate(shares):
         write(project, f"#- d{number}/main.crn\n{'#' * int(share * checking.BYTES_PER_PROCESS)}")
-    assert checking.crew_size(batch.configurations([project], recursive=True), jobs) == expected
+    assert checking.pool_size(batch.configurations([project], recursive=True), jobs) == expected
 
 
 @pytest.fixture

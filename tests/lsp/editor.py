@@ -154,12 +154,12 @@ class Editor(LanguageClient):
 
 
 @asynccontextmanager
-async def started(capabilities, command=(SERVER,), **greeting):
+async def started(capabilities, command=(SERVER,), **params):
     editor = Editor()
     await editor.start_io(*command)
     try:
         async with asyncio.timeout(PATIENCE):
-            answer = await editor.initialize_session(types.InitializeParams(capabilities, **greeting))
+            answer = await editor.initialize_session(types.InitializeParams(capabilities, **params))
         editor.offered = answer.capabilities
         yield editor
         async with asyncio.timeout(PATIENCE):

@@ -17,12 +17,12 @@ def copy_example(root):
 
 
 @asynccontextmanager
-async def planning_editor(**greeting):
+async def planning_editor(**params):
     """It declares all that plans can use, and counts what it is told."""
     capabilities = capabilities_of("visual-studio-code")
     capabilities.workspace.code_lens = types.CodeLensWorkspaceClientCapabilities(refresh_support=True)
     capabilities.experimental = {"carinaPlansStale": True}
-    async with started(capabilities, **greeting) as editor:
+    async with started(capabilities, **params) as editor:
         editor.told = []
         for method in ("carina/plansStale", types.WORKSPACE_CODE_LENS_REFRESH):
             editor.feature(method)(_recorder(editor.told, method))

@@ -71,7 +71,7 @@ class Wire:
     def refusal(self, method, params=None):
         return self.ask(method, params)["error"]["code"]
 
-    def greet(self, **params):
+    def initialize(self, **params):
         assert "result" in self.ask("initialize", {"capabilities": {}, **params})
         self.send("initialized", {})
 
@@ -100,7 +100,7 @@ def test_every_request_is_answered(tmp_path):
 
     with running(SERVER, "--stdio") as wire:
         assert wire.refusal("textDocument/hover", at(0)) == -32002
-        wire.greet()
+        wire.initialize()
         assert wire.refusal("initialize", {"capabilities": {}}) == -32600
         assert wire.refusal("no/such/method") == -32601
         for params in (None, {}, [], at(-1), at("first")):
@@ -124,7 +124,7 @@ def test_every_request_is_answered(tmp_path):
 
 def test_a_fault_fails_alone_and_the_end_of_input_ends_the_server(tmp_path):
     with running(sys.executable, "-c", FAULTY) as wire:
-        wire.greet()
+        wire.initialize()
         assert wire.refusal("test/raise") == -32603
         assert wire.refusal("test/unencodable") == -32603
         wire.open(tmp_path / "a/cursed.crn", BAD)
@@ -144,7 +144,7 @@ def test_a_fault_fails_alone_and_the_end_of_input_ends_the_server(tmp_path):
 @pytest.mark.skipif(os.name != "posix", reason="Windows relies on the end of input")
 def test_the_server_follows_its_editor_though_the_pipe_stays_open():
     with running(sys.executable, "-c", "input()") as editor, running(SERVER) as wire:
-        wire.greet(processId=editor.process.pid)
+        wire.initialize(processId=editor.process.pid)
         wire.refusal("no/such/method")
         editor.process.communicate(b"\n")
         assert wire.process.wait() == 1

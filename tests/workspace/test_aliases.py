@@ -15,7 +15,9 @@ USER = "exports { port: Int = net.port }\n"
 
 @pytest.fixture(params=[Path.symlink_to, Path.hardlink_to])
 def linked(request, tmp_path):
-    made = project(tmp_path, f"#- /shared/common.crn\nlet net = { port = 80 }\n#- /dev/main.crn\n{USER}#- /prod/main.crn\n{USER}")
+    made = project(
+        tmp_path, f"#- /shared/common.crn\nlet net = {{ port = 80 }}\n#- /dev/main.crn\n{USER}#- /prod/main.crn\n{USER}"
+    )
     for name in NAMES[:2]:
         request.param(made.root / name, made.root / NAMES[2])
     made.workspace.inputs.add_folder(made.root)

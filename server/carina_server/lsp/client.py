@@ -39,8 +39,8 @@ class Client:
     subscribes_to_settings: bool
 
     @classmethod
-    def of(cls, greeting: types.InitializeParams) -> Self:
-        capabilities = greeting.capabilities
+    def of(cls, params: types.InitializeParams) -> Self:
+        capabilities = params.capabilities
         experimental = capabilities.experimental
 
         def has(name: str) -> bool:
@@ -52,14 +52,14 @@ class Client:
         )
         tags = get_capability(capabilities, "text_document.publish_diagnostics.tag_support.value_set") or ()
         # Asked to refresh, Neovim 0.12 pulls the workspace and then ignores what that says of its open buffers.
-        is_neovim = greeting.client_info is not None and greeting.client_info.name == "Neovim"
+        is_neovim = params.client_info is not None and params.client_info.name == "Neovim"
         pulls_again = has("workspace.diagnostics.refresh_support") and not is_neovim
         return cls(
             encoding=types.PositionEncodingKind(ServerCapabilitiesBuilder.choose_position_encoding(capabilities)).value,
             markdown_hover=types.MarkupKind.Markdown in formats[:1],
             markdown_completion=types.MarkupKind.Markdown in item_formats[:1],
             snippets=has("text_document.completion.completion_item.snippet_support"),
-            suggests_again=greeting.client_info is not None and greeting.client_info.name.startswith(_VS_CODES),
+            suggests_again=params.client_info is not None and params.client_info.name.startswith(_VS_CODES),
             pulls_diagnostics=has("text_document.diagnostic") and pulls_again,
             checks_versions=has("text_document.publish_diagnostics.version_support"),
             related_information=has("text_document.publish_diagnostics.related_information"),

@@ -33,7 +33,7 @@ class Plans:
         session.on_buffer.append(self._edited)
         session.on_settings.append(self._settings_changed)
         # Through modules and upstreams, any file may bear on any plan.
-        session.scheduler.reviewers.append(lambda _: self._invalidate())
+        session.scheduler.on_file_checked.append(lambda _: self._invalidate())
 
     def fresh(self, directory: Path) -> Plan | None:
         return self._fresh.get(directory)

@@ -18,7 +18,7 @@ class Scheduler:
     def __init__(
         self, workspace: Workspace, open_files: Container[Path], has_input: Callable[[], bool], failures: Failures
     ) -> None:
-        self.reviewers: list[Callable[[Path], None]] = []
+        self.on_file_checked: list[Callable[[Path], None]] = []
         """Each is called with a file whose results may have changed; for an unopened one, once it is checked."""
         self._workspace = workspace
         self._open_files = open_files
@@ -148,9 +148,9 @@ class Scheduler:
             (self._open if path in self._open_files else self._rest)[path] = None
 
     def _review(self, path: Path) -> None:
-        for reviewer in self.reviewers:
+        for callback in self.on_file_checked:
             try:
-                reviewer(path)
+                callback(path)
             except Exception as error:
                 self._failures.report(f"checking {path.name}", error)
         # Checking the file may itself have marked it stale.

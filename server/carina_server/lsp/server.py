@@ -8,7 +8,7 @@ from importlib.metadata import version
 from lsprotocol import types
 
 from carina_analysis.workspace.workspace import Options, Workspace
-from carina_server.lsp import upkeep
+from carina_server.lsp import process
 from carina_server.lsp.features import (
     completion,
     configuration,
@@ -58,7 +58,7 @@ FEATURES: list[Callable[[Session], None]] = [
 
 def serve(options: Options) -> int:
     """Serves standard input and output. The exit status is 0 if the client asked to shut down first."""
-    upkeep.prepare_interpreter()
+    process.prepare_interpreter()
     try:
         return asyncio.run(_Service(options).run())
     except KeyboardInterrupt:
@@ -100,8 +100,8 @@ class _Service:
                 task.cancel()
 
         background += map(self._start, (session.scheduler.check_forever(), session.scheduler.poll_forever()))
-        self._start(upkeep.collect_unnoticed(lambda: self._last_message))
-        self._start(upkeep.outlive(params.process_id, self._stdio.close))
+        self._start(process.collect_garbage_when_idle(lambda: self._last_message))
+        self._start(process.end_with_editor(params.process_id, self._stdio.close))
 
     def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:
         self._tasks.append(asyncio.create_task(job))

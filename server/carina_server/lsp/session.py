@@ -28,12 +28,12 @@ class Cursor(NamedTuple):
 
 class Session:
     def __init__(
-        self, server: Server, workspace: Workspace, greeting: types.InitializeParams, has_input: Callable[[], bool]
+        self, server: Server, workspace: Workspace, params: types.InitializeParams, has_input: Callable[[], bool]
     ) -> None:
         self.server = server
         self.workspace = workspace
-        self.greeting = greeting
-        self.client = Client.of(greeting)
+        self.initialize_params = params
+        self.client = Client.of(params)
         self.settings = Settings()
         self.settings_known = asyncio.Event()
         """Set once the client has answered the first request for its settings, or at once if it takes none."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 _GRACE = 10.0
-"""Seconds that the process may outlive its input, should the main thread be stuck."""
+"""Seconds that the process may end_with_editor its input, should the main thread be stuck."""
 
 
 class Stdio:

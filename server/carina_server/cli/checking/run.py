@@ -9,7 +9,7 @@ from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
 from carina_analysis.workspace.reports import Report
 from carina_analysis.workspace.workspace import Workspace
-from carina_server.cli.checking.crew import Crew
+from carina_server.cli.checking.pool import WorkerPool
 from carina_server.cli.checking.progress import progress
 from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.formats.secrets import find_secrets
@@ -20,7 +20,7 @@ _MOST_PROCESSES = 60
 """Windows cannot wait for many more at once."""
 
 
-def crew_size(directories: Sequence[Path], jobs: int | None) -> int:
+def pool_size(directories: Sequence[Path], jobs: int | None) -> int:
     """Without `jobs`, a process for each core that has enough to do. One configuration cannot be divided."""
     most = min(jobs or cores(), len(directories), _MOST_PROCESSES)
     if jobs or most == 1:
@@ -33,27 +33,27 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check(crew: Crew, directories: Sequence[Path]) -> list[Report]:
-    """The report of each member."""
+def check(pool: WorkerPool, directories: Sequence[Path]) -> list[Report]:
+    """The report of each worker."""
     with progress(len(directories)) as advance:
-        surveys = crew.divide(sharding.survey, directories, advance)
-        return crew.each(batch.check, sharding.shares(surveys))
+        surveys = pool.divide(sharding.survey, directories, advance)
+        return pool.each(batch.check, sharding.shares(surveys))
 
 
-def source_lines(crew: Crew, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:
-    """The lines on which findings start. Each is asked of a member that reported it, and so has read it."""
+def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:
+    """The lines on which findings start. Each is asked of a worker that reported it, and so has read it."""
     found = [[*report.diagnostics, *(report.unchecked if unchecked else ())] for report in reports]
     places = [{(each.location.path, each.location.start.line) for each in own} for own in found]
-    hidden = _secret_columns(crew) if any(places) else {}
-    texts = {place: text for own in crew.each(_texts, places) for place, text in own.items()}
+    hidden = _secret_columns(pool) if any(places) else {}
+    texts = {place: text for own in pool.each(_texts, places) for place, text in own.items()}
     return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
 
 
-def _secret_columns(crew: Crew) -> dict[Place, list[range]]:
-    """One member may learn that an argument is secret, and another have a call that passes it."""
+def _secret_columns(pool: WorkerPool) -> dict[Place, list[range]]:
+    """One worker may learn that an argument is secret, and another have a call that passes it."""
     known: frozenset[str] = frozenset()
     while True:
-        found = crew.each(find_secrets, [known] * crew.size)
+        found = pool.each(find_secrets, [known] * pool.size)
         if all(secrets.arguments == found[0].arguments for secrets in found):
             return {place: columns for secrets in found for place, columns in secrets.columns.items()}
         known = known.union(*(secrets.arguments for secrets in found))

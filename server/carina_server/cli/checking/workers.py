@@ -15,12 +15,12 @@ from typing import Any, NoReturn
 from carina_analysis.recursion import raise_recursion_limit
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options, Workspace
-from carina_server.cli.checking.crew import A, Job
+from carina_server.cli.checking.pool import A, Job
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
 
-class Workers:
+class WorkerProcesses:
     def __init__(self) -> None:
         self._processes: list[BaseProcess] = []
         self._pipes: list[Connection] = []
@@ -34,22 +34,22 @@ class Workers:
             self._processes.append(process)
             self._pipes.append(ours)
 
-    def start(self, member: int, job: Job[A, object], argument: A) -> None:
+    def start(self, worker: int, job: Job[A, object], argument: A) -> None:
         try:
-            self._pipes[member].send((job, argument))
+            self._pipes[worker].send((job, argument))
         except OSError:
-            self._lost(member)
+            self._lost(worker)
 
     def finished(self) -> tuple[int, Any]:
         ready = wait(self._pipes)
-        member = next(member for member, pipe in enumerate(self._pipes) if pipe in ready)
+        worker = next(worker for worker, pipe in enumerate(self._pipes) if pipe in ready)
         try:
-            result = self._pipes[member].recv()
+            result = self._pipes[worker].recv()
         except (EOFError, OSError):
-            self._lost(member)
+            self._lost(worker)
         if isinstance(result, Exception):
             raise result
-        return member, result
+        return worker, result
 
     def stop(self) -> None:
         """They hold nothing to save, and freeing a large workspace takes long."""
@@ -59,8 +59,8 @@ class Workers:
             process.join()
             pipe.close()
 
-    def _lost(self, member: int) -> NoReturn:
-        process = self._processes[member]
+    def _lost(self, worker: int) -> NoReturn:
+        process = self._processes[worker]
         process.join()
         status = process.exitcode or 0
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
@@ -68,8 +68,8 @@ class Workers:
 
 
 @contextmanager
-def workers(count: int, options: Options) -> Iterator[Workers]:
-    started = Workers()
+def worker_processes(count: int, options: Options) -> Iterator[WorkerProcesses]:
+    started = WorkerProcesses()
     try:
         for _ in range(count):
             started.add(options)

@@ -10,7 +10,7 @@ from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.checking import run
-from carina_server.cli.checking.crew import crew_of
+from carina_server.cli.checking.pool import worker_pool
 from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.options import schema_options
 from carina_server.cli.status import Status
@@ -47,9 +47,9 @@ def command(
     are findings, and 2 if the check could not run.
     """
     directories = batch.configurations(paths or [Path()], recursive)
-    with crew_of(run.crew_size(directories, jobs), options) as crew:
-        reports = run.check(crew, directories)
-        lines = run.source_lines(crew, reports, unchecked) if form == "text" else {}
+    with worker_pool(run.pool_size(directories, jobs), options) as pool:
+        reports = run.check(pool, directories)
+        lines = run.source_lines(pool, reports, unchecked) if form == "text" else {}
     report = sharding.merge(reports)
     _print(report, lines, form, unchecked)
     return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE

@@ -7,7 +7,7 @@ from carina_server.lsp.settings import SECTION, Settings, overlay
 
 
 def register(session: Session) -> None:
-    options = session.greeting.initialization_options
+    options = session.initialize_params.initialization_options
     initial = options.get(SECTION, options) if isinstance(options, dict) else options
     reported: list[str] = []
 

@@ -33,7 +33,7 @@ _CLEAN = _Result("clean", [])
 
 def register(session: Session) -> None:
     delivery = _Delivery(session)
-    session.scheduler.reviewers.append(delivery.review)
+    session.scheduler.on_file_checked.append(delivery.review)
     if not session.client.pulls_diagnostics:
         return
     session.on_buffer.append(delivery.expect_pull)

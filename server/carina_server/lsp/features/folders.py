@@ -27,7 +27,7 @@ def register(session: Session) -> None:
             session.workspace.inputs.remove_folder(path)
 
     def start() -> None:
-        for uri in _roots(session.greeting):
+        for uri in _roots(session.initialize_params):
             add(uri)
         session.scheduler.changed()
         if session.client.watches_files:
@@ -52,8 +52,8 @@ def register(session: Session) -> None:
             session.workspace.inputs.disk_changed(path_of(change.uri))
 
 
-def _roots(greeting: types.InitializeParams) -> list[str]:
-    if greeting.workspace_folders:
-        return [folder.uri for folder in greeting.workspace_folders]
-    root = greeting.root_uri or (greeting.root_path and from_fs_path(greeting.root_path))
+def _roots(params: types.InitializeParams) -> list[str]:
+    if params.workspace_folders:
+        return [folder.uri for folder in params.workspace_folders]
+    root = params.root_uri or (params.root_path and from_fs_path(params.root_path))
     return [root] if root else []

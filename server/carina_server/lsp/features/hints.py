@@ -68,7 +68,7 @@ def register(session: Session) -> None:
 
     session.on_buffer.append(forget)
     if session.client.refreshes_hints:
-        session.scheduler.reviewers.append(review)
+        session.scheduler.on_file_checked.append(review)
         session.on_settings.append(lambda: session.scheduler.changed(*shown))
 
 

@@ -57,7 +57,7 @@ class _Lenses:
         ]
 
     def _learn(self, path: Path, directory: Path, plan: Plan) -> None:
-        """The captions of a plan outlive sources that cannot be understood."""
+        """The captions of a plan end_with_editor sources that cannot be understood."""
         last = self._last.get(path)
         if last is None or (last[0] is not plan and (is_invalid(last[0]) or not is_invalid(plan))):
             self._last[path] = plan, captions(self._session.workspace, path, directory, plan)

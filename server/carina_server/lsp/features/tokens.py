@@ -81,7 +81,7 @@ def register(session: Session) -> None:
 
     session.on_buffer.append(touched)
     if session.client.refreshes_tokens:
-        session.scheduler.reviewers.append(review)
+        session.scheduler.on_file_checked.append(review)
 
 
 def _encode(session: Session, path: Path, file: _File, within: types.Range | None = None) -> list[int]:

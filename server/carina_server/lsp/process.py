@@ -23,7 +23,7 @@ def prepare_interpreter() -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_our_fault)
     # The reading thread gets its turn within a slice of background work.
     sys.setswitchinterval(0.0001)
-    # Young objects are collected in short pauses. Walking the whole heap is left to `collect_unnoticed`.
+    # Young objects are collected in short pauses. Walking the whole heap is left to `collect_garbage_when_idle`.
     gc.freeze()
     gc.set_threshold(5_000, 1, 1_000)
     gc.enable()
@@ -35,7 +35,7 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not (isinstance(error, JsonRpcInvalidParams) or str(record.msg).startswith("Unable to deserialize"))
 
 
-async def collect_unnoticed(last_message: Callable[[], float]) -> None:
+async def collect_garbage_when_idle(last_message: Callable[[], float]) -> None:
     while True:
         await asyncio.sleep(_QUIET)
         unfelt = time.monotonic() - last_message() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
@@ -43,7 +43,7 @@ async def collect_unnoticed(last_message: Callable[[], float]) -> None:
             gc.collect()
 
 
-async def outlive(process: int | None, then: Callable[[], None]) -> None:
+async def end_with_editor(process: int | None, then: Callable[[], None]) -> None:
     """The end of input usually tells that the editor has gone, but another process may hold the pipe open."""
     # An editor outside the server's container has an id that means nothing here. Windows has no harmless signal.
     if process is None or process <= 0 or os.name != "posix" or not _exists(process):
