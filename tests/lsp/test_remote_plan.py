@@ -1,4 +1,4 @@
-"""Plans from state in S3, against moto on loopback. Holding its answer makes a plan as slow as a test wants."""
+"""Plans from remote state, against servers on loopback. Holding an answer makes a plan as slow as a test wants."""
 
 import asyncio
 import os
@@ -12,10 +12,12 @@ from pygls.exceptions import JsonRpcRequestCancelled
 from werkzeug.serving import make_server
 
 from carina_analysis.state.backend import S3
+from carina_analysis.state.remote import StateRequest
 from carina_server.lsp import remotes
 from tests.lsp.editor import PATIENCE, until
 from tests.lsp.planning import copy_example, plan_of, planning_editor, totals
 from tests.lsp.samples import state
+from tests.state import github_server
 
 BUCKET, KEY = "editor-plans", "shop.json"
 
@@ -87,6 +89,20 @@ async def test_state_is_read_only_when_asked_and_not_at_each_edit(bucket, shop):
         assert totals(await plan_of(editor, shop))["replace"] == 3
 
 
+async def test_state_on_github_is_read_only_when_asked(monkeypatch, tmp_path):
+    shop = copy_example(tmp_path)
+    with github_server.serving(monkeypatch) as github:
+        github.stored = (shop / "carina.state.json").read_bytes()
+        (shop / "carina.state.json").unlink()
+        (shop / "backend.crn").write_text(github_server.BLOCK)
+        async with planning_editor() as editor:
+            editor.open(shop / "main.crn")
+            assert [error["code"] for error in (await plan_of(editor, shop))["errors"]] == ["state_unreadable"]
+            assert github.requests == []
+            turn_on(editor)
+            assert totals(await plan_of(editor, shop)) == {"create": 1, "update": 1}
+
+
 async def test_a_slow_plan_shows_progress_blocks_nothing_and_can_be_cancelled(bucket, shop):
     async with planning_editor() as editor:
 
@@ -116,7 +132,7 @@ async def test_a_slow_plan_shows_progress_blocks_nothing_and_can_be_cancelled(bu
 
 async def test_an_old_answer_serves_while_a_newer_one_is_fetched(bucket, monkeypatch):
     monkeypatch.setattr(remotes, "_MAX_AGE", -1)
-    backend, changed = S3(BUCKET, KEY, "us-east-1"), asyncio.Event()
+    backend, changed = StateRequest(S3(BUCKET, KEY, "us-east-1")), asyncio.Event()
     states = remotes.Remotes(changed.set)
     bucket.store(state(stage="old"))
     first = await states.read([backend])

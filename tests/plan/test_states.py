@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from carina_analysis.state.backend import S3
+from carina_analysis.state.backend import S3, GitHub
 from carina_analysis.state.model import unreadable
-from carina_analysis.state.reader import decode_state
-from carina_analysis.workspace.planning import plan_directory, planning_steps, remote_backends
+from carina_analysis.state.reader import Part, decode_state
+from carina_analysis.state.remote import StateRequest
+from carina_analysis.workspace.planning import plan_directory, planning_steps, remote_requests
 from tests.plan.cloud import codes, outline, row, state
 
 LAN = "let a = acme.net.Lan {}\n"
@@ -33,19 +34,75 @@ def test_a_given_file_replaces_the_backend(cloud):
     assert codes(cloud.plan(state_file=cloud.root / "typo.json").errors) == ["state_unreadable"]
 
 
-def test_the_lock_wins_over_the_sources(cloud):
-    lock = json.dumps({"backend_type": "local", "attributes": {"path": "old.json"}})
-    plan = cloud.plan(f"{LAN}#- carina-backend.lock\n{lock}\n#- old.json\n{state(row('Lan', 'a'))}")
+def lock(kind, **attributes):
+    return json.dumps({"backend_type": kind, "attributes": attributes})
+
+
+@pytest.mark.parametrize("file", ["carina-backend.lock", ".carina/backend-lock.json"])
+def test_the_lock_wins_over_the_sources(cloud, file):
+    plan = cloud.plan(f"{LAN}#- {file}\n{lock('local', path='old.json')}\n#- old.json\n{state(row('Lan', 'a'))}")
     assert (outline(plan), codes(plan.warnings)) == ([], ["backend_changed"])
+    assert plan.warnings[0].message.startswith(f"{file} names old.json")
+
+
+@pytest.mark.parametrize("file", ["carina-backend.lock", ".carina/backend-lock.json"])
+def test_a_new_lock_is_noticed(cloud, file):
+    cloud.plan(f"{LAN}#- old.json\n{state(row('Lan', 'a'))}")
+    workspace = cloud.workspace()
+    assert outline(plan_directory(workspace, cloud.root)) == ["create a"]
+    (cloud.root / file).parent.mkdir(exist_ok=True)
+    (cloud.root / file).write_text(lock("local", path="old.json"))
+    list(workspace.inputs.poll())
+    assert outline(plan_directory(workspace, cloud.root)) == []
+
+
+def test_the_lock_of_an_upstream_plays_no_part(cloud):
+    files = f"#- up/carina-backend.lock\n{lock('local', path='old.json')}\n"
+    files += (
+        f"#- up/old.json\n{state(exports={'name': 'old'})}\n#- up/carina.state.json\n{state(exports={'name': 'new'})}"
+    )
+    plan = cloud.plan(UPSTREAM.format("up.name") + "exports { name = 'x' }\n" + files)
+    assert (plan.effects[0].attributes, plan.warnings) == ({"note": "new"}, ())
+
+
+def test_an_upstreams_state_may_be_of_any_version(cloud):
+    stored = {"version": 30, "exports_version": 1, "resources": {"new": "layout"}, "exports": {"name": "x"}}
+    sources = UPSTREAM.format("up.name") + "exports { name = 'y' }\n#- up/carina.state.json\n"
+    assert cloud.plan(sources + json.dumps(stored)).effects[0].attributes == {"note": "x"}
+    assert codes(cloud.plan(sources + json.dumps(stored | {"exports_version": 2})).errors) == ["state_too_new"]
+
+
+def test_a_check_reads_the_exports_of_an_upstream_as_a_plan_does(cloud):
+    stored = {"version": 30, "exports_version": 1, "resources": 0, "exports": {"range": "no range"}}
+    cloud.plan(
+        "let up = upstream_state { source = './up' }\nexports { range: Ipv4Cidr = up.range }\n"
+        "#- up/main.crn\nexports { range: String = env('RANGE') }\n"
+        f"#- up/carina-backend.lock\n{lock('local', path='old.json')}\n#- up/carina.state.json\n{json.dumps(stored)}"
+    )
+    workspace = cloud.workspace()
+    workspace.inputs.add_configurations([cloud.root])
+    workspace.queue.finish()
+    (diagnostic,) = workspace.reporter.diagnostics(cloud.root / "main.crn")
+    assert "no range" in diagnostic.message
+
+
+def test_state_on_github_is_read_only_when_asked_for(cloud):
+    settings = {"repository": "acme/infra", "branch": "state", "path": "app.json"}
+    block = "".join(f" {name} = '{text}'\n" for name, text in settings.items())
+    for text in (f"backend github {{\n{block}}}\n{LAN}", f"{LAN}#- carina-backend.lock\n{lock('github', **settings)}"):
+        plan = cloud.plan(text)
+        assert codes(plan.errors) == ["state_unreadable"] and "--remote-state" in plan.errors[0].message
+        assert remote_requests(cloud.workspace(), cloud.root) == [StateRequest(GitHub(**settings))]
 
 
 def test_remote_state_is_read_only_when_asked_for(cloud):
     plan = cloud.plan(IN_S3.format("own") + UPSTREAM.format("up.name") + IN_S3.format("up") + "exports { name = 'x' }")
     assert codes(plan.errors) == ["state_unreadable"] and "--remote-state" in plan.errors[0].message
-    stored = {S3("b", "own"): state(row("Lan", "a", {"note": "x"})), S3("b", "up"): state(exports={"name": "x"})}
-    assert remote_backends(cloud.workspace(), cloud.root) == list(stored)
+    own, up = StateRequest(S3("b", "own")), StateRequest(S3("b", "up"), Part.EXPORTS)
+    stored = {own: state(row("Lan", "a", {"note": "x"})), up: state(exports={"name": "x"})}
+    assert remote_requests(cloud.workspace(), cloud.root) == list(stored)
     assert outline(cloud.plan(remote=lambda backend: decode_state(stored[backend].encode()))) == []
-    denied = cloud.plan(remote=lambda b: unreadable("denied") if b.key == "up" else decode_state(stored[b].encode()))
+    denied = cloud.plan(remote=lambda b: unreadable("denied") if b == up else decode_state(stored[b].encode()))
     assert [error.message for error in denied.errors] == ["the upstream `up`: denied"]
 
 

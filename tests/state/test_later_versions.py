@@ -3,7 +3,7 @@
 import pytest
 
 from carina_analysis.state import model as m
-from carina_analysis.state.reader import decode_state
+from carina_analysis.state.reader import Part, decode_state
 from tests.state.samples import applied, document, later_row, read_row, read_value, refusal, row, state_of
 
 ENUM = {"identity": {"provider": "demo", "segments": [], "kind": "Tier"}, "api_value": "GOLD"}
@@ -30,6 +30,13 @@ def test_each_is_read_without_a_warning(version):
 )
 def test_a_version_that_we_do_not_know_is_refused_before_its_rows_are_read(data, cause):
     assert cause in refusal(decode_state(data), "state_too_new")
+
+
+def test_exports_are_read_without_the_rows_or_their_version():
+    data = b'{"version": 22, "exports_version": 1, "resources": 0, "exports": {"tier": {"$enum": {"api_value": "A"}}}}'
+    assert decode_state(data, part=Part.EXPORTS) == m.State(22, exports={"tier": m.StoredEnum("A")})
+    assert decode_state(document(row(), row(), exports={"a": 1}), part=Part.EXPORTS) == m.State(10, exports={"a": 1})
+    assert "version 22" in refusal(decode_state(b'{"version": 22}', part=Part.EXPORTS), "state_too_new")
 
 
 def test_tags_change_at_13():

@@ -113,3 +113,9 @@ class File(Struct):
     carina_version: str
     resources: list[Row]
     exports: dict[str, Any] = {}
+
+
+class Exports(Struct):
+    """The part of a state file that other configurations read."""
+
+    exports: dict[str, Any] = {}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from carina_analysis.semantics.api import DirectoryAnalysis, Profile, StateOf, reachable
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import State, Unreadable
+from carina_analysis.state.reader import Part
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.files import real
@@ -47,8 +48,8 @@ class AnalysisStore:
             self._links[link] = real(origin.directory / source)
         return self.analysis(self._links[link], origin.profile if as_module else None)
 
-    def state(self, directory: Path, backend: Backend | Unreadable) -> State | None:
-        return self.states.known(directory, backend)
+    def state(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | None:
+        return self.states.known(directory, backend, part)
 
     def on_invalidated(self, analysis: DirectoryAnalysis, paths: Iterable[Path]) -> None:
         for callback in self.on_dirty:

@@ -17,14 +17,15 @@ from carina_analysis.semantics.api import (
     Namespace,
     limits,
 )
-from carina_analysis.state.backend import LOCK_FILE, S3, Backend, Local
+from carina_analysis.state.backend import Backend, Local, RemoteBackend
 from carina_analysis.state.model import EMPTY, State, Unreadable, unreadable
-from carina_analysis.state.reader import read_state
+from carina_analysis.state.reader import Part, read_state
+from carina_analysis.state.remote import StateRequest
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace
 
-Remote: TypeAlias = Callable[[S3], State | Unreadable]
+Remote: TypeAlias = Callable[[StateRequest], State | Unreadable]
 
 _SLICE_SECONDS = 0.001
 _NOT_COMPARED = "no state was compared"
@@ -33,7 +34,7 @@ _NOT_COMPARED = "no state was compared"
 def plan_directory(
     workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
 ) -> Plan:
-    """`state_file` stands in for the directory's own state. Without `remote`, state in S3 is an error."""
+    """`state_file` stands in for the directory's own state. Without `remote`, remote state is an error."""
     workspace.analysis(directory).ensure_checked()
     steps = planning_steps(workspace, directory, state_file=state_file, remote=remote)
     while True:
@@ -61,12 +62,13 @@ def planning_steps(
         yield
 
 
-def remote_backends(workspace: Workspace, directory: Path) -> list[S3]:
+def remote_requests(workspace: Workspace, directory: Path) -> list[StateRequest]:
     """Those that a plan of this directory will ask `remote` for: its own and its upstreams'."""
     analysis = workspace.analysis(directory)
-    owners = [analysis, *filter(None, (analysis.target(link) for link in analysis.links() if not link.is_module))]
-    backends = (workspace.states.backend(owner.directory, owner.backend()) for owner in owners)
-    return list(dict.fromkeys(backend for backend in backends if isinstance(backend, S3)))
+    upstreams = filter(None, (analysis.target(link) for link in analysis.links() if not link.is_module))
+    reads = [(workspace.states.backend(directory, analysis.backend()), Part.WHOLE)]
+    reads += [(upstream.backend(), Part.EXPORTS) for upstream in upstreams]
+    return [StateRequest(backend, part) for backend, part in dict.fromkeys(reads) if isinstance(backend, RemoteBackend)]
 
 
 class _Gathering:
@@ -144,7 +146,7 @@ class _Gathering:
 
     def _own_state(self, analysis: DirectoryAnalysis, state_file: Path | None) -> tuple[State, str]:
         backend = Local(state_file) if state_file else self._backend(analysis)
-        state = read_state(state_file) if state_file else self._read(self._directory, backend)
+        state = read_state(state_file) if state_file else self._read(self._directory, backend, Part.WHOLE)
         if state_file and state is EMPTY:
             state = unreadable(f"{state_file.name} does not exist")
         if isinstance(state, Unreadable):
@@ -156,7 +158,7 @@ class _Gathering:
 
     def _upstream(self, declared: DeclaredUpstream, location: Location) -> State:
         owner, name = self._workspace.analysis(Path(declared.directory)), f"the upstream `{declared.binding}`"
-        state = EMPTY if owner.problem else self._read(owner.directory, self._backend(owner))
+        state = EMPTY if owner.problem else self._read(owner.directory, owner.backend(), Part.EXPORTS)
         if isinstance(state, Unreadable):
             raise NoPlanError(notice(state.code, f"{name}: {state.message}", location))
         if state.version is None:
@@ -167,15 +169,20 @@ class _Gathering:
     def _backend(self, analysis: DirectoryAnalysis) -> Backend | Unreadable:
         written = analysis.backend()
         backend = self._workspace.states.backend(analysis.directory, written)
-        if not (isinstance(backend, Unreadable) or isinstance(written, Unreadable)) and str(backend) != str(written):
-            lock = relative_to(analysis.directory / LOCK_FILE, self._directory)
-            message = f"{lock} names {self._place(backend)}, which Carina uses, but the sources {self._place(written)}"
+        lock = self._workspace.states.lock(analysis.directory)
+        if lock is None or isinstance(backend, Unreadable):
+            return backend
+        locked = f"{lock.file} names {self._place(backend)}, which Carina uses"
+        if isinstance(written, Unreadable):
+            self._notices.warn("backend_unknown", f"{locked}; the sources may not agree, since {written.message}")
+        elif str(backend) != str(written):
+            message = f"{locked}, but the sources {self._place(written)}"
             self._notices.warn("backend_changed", message)
         return backend
 
-    def _read(self, directory: Path, backend: Backend | Unreadable) -> State | Unreadable:
+    def _read(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | Unreadable:
         if isinstance(backend, Local):
-            return self._workspace.states.local(directory, backend)
+            return self._workspace.states.local(directory, backend, part)
         if isinstance(backend, Unreadable):
             return backend
         if self._remote is None:
@@ -183,7 +190,7 @@ class _Gathering:
                 f"the state is in {backend}, which is read only if you ask: "
                 "pass `--remote-state`, or turn on remote state in the editor's settings"
             )
-        return self._remote(backend)
+        return self._remote(StateRequest(backend, part))
 
     def _place(self, backend: Backend | Unreadable) -> str:
         return relative_to(backend.path, self._directory) if isinstance(backend, Local) else str(backend)

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from carina_analysis.plan.model import Plan
-from carina_analysis.workspace.planning import planning_steps, remote_backends
+from carina_analysis.workspace.planning import planning_steps, remote_requests
 from carina_server.lsp.progress import progress
 from carina_server.lsp.remotes import Remotes
 from carina_server.lsp.scheduler import give_way
@@ -73,7 +73,7 @@ class Plans:
     async def _make(self, directory: Path, revision: int) -> Plan | None:
         workspace, remote = self._session.workspace, None
         if self._session.settings.remote_state:
-            remote = (await self._remotes.read(remote_backends(workspace, directory))).__getitem__
+            remote = (await self._remotes.read(remote_requests(workspace, directory))).__getitem__
         with closing(planning_steps(workspace, directory, remote=remote)) as steps:
             while revision == self._revision:
                 try:

@@ -11,7 +11,7 @@ from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, 
 from carina_analysis.plan.model import Delete, Plan
 from carina_analysis.semantics.api import Definition, Namespace, Site, Unit, entry_value
 from carina_analysis.state.address import canonical
-from carina_analysis.state.backend import S3
+from carina_analysis.state.backend import RemoteBackend
 from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -42,7 +42,7 @@ class _Root:
         backend = analysis.backend()
         self._state = before.states.known(root, backend)
         """None if it is remote or cannot be read."""
-        self._is_remote = isinstance(before.states.backend(root, backend), S3)
+        self._is_remote = isinstance(before.states.backend(root, backend), RemoteBackend)
 
     def rewrites(self) -> list[Rewrite]:
         is_empty = self._state is not None and not self._state.rows

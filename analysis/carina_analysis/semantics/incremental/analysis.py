@@ -38,6 +38,7 @@ from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.names.units import units_of
 from carina_analysis.state.backend import Backend
 from carina_analysis.state.model import EMPTY, State, Unreadable
+from carina_analysis.state.reader import Part
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem import values as v
@@ -55,7 +56,7 @@ class Host(Protocol):
     def analysis(self, directory: Path) -> "DirectoryAnalysis":
         """The analysis of a directory under its own profile."""
 
-    def state(self, directory: Path, backend: Backend | Unreadable) -> State | None: ...
+    def state(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | None: ...
 
     def on_invalidated(self, analysis: "DirectoryAnalysis", paths: Iterable[Path]) -> None:
         """What `analysis` has to say about these files may have changed."""
@@ -368,7 +369,7 @@ class DirectoryAnalysis:
             case q.StateOf(directory):
                 owner = self if directory == self.directory else self.host.analysis(directory)
                 self.follow(owner)
-                return self.host.state(owner.directory, owner.backend())
+                return self.host.state(owner.directory, owner.backend(), Part.WHOLE if owner is self else Part.EXPORTS)
             case _:
                 assert_never(query)
 

@@ -38,7 +38,7 @@ _COLOURS: dict[Tone, str] = {
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Compare with this state file instead of the backend's.",
 )
-@click.option("--remote-state", is_flag=True, help="Read state that is kept in S3, with your AWS credentials.")
+@click.option("--remote-state", is_flag=True, help="Read state that is kept in S3 or on GitHub, with your credentials.")
 @schema_options
 def command(path: Path, form: Format, state: Path | None, remote_state: bool, options: Options) -> int:
     """Show what `carina plan --refresh=false` would, without calling a provider or writing anything.
