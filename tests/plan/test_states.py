@@ -95,6 +95,27 @@ def test_state_on_github_is_read_only_when_asked_for(cloud):
         assert remote_requests(cloud.workspace(), cloud.root) == [StateRequest(GitHub(**settings))]
 
 
+@pytest.mark.parametrize(
+    ("setting", "expected"),
+    [
+        ("region = aws.Region.cn_north_1", S3("b", "prod/k", "cn-north-1")),
+        ("region = 'cn-north-1'", S3("b", "prod/k", "cn-north-1")),
+        ("region = cfg.home", S3("b", "prod/k", "eu-west-1")),
+        ("region = r", S3("b", "prod/k", "eu-west-2")),
+        ("region = cfg.away", S3("b", "prod/k", "eu-west-3")),
+        ("region = env('REGION')", S3("b", "prod/k")),
+        ("auto_create = cfg.create", S3("b", "prod/k", auto_create=False)),
+    ],
+)
+def test_a_backends_settings_are_expressions(cloud, setting, expected):
+    names = (
+        "let cfg = { home = 'eu-west-1', away = aws.Region.eu_west_3, create = false, stage = 'prod' }\n"
+        "let r = aws.Region.eu_west_2\n"
+    )
+    cloud.plan(f'backend s3 {{\n bucket = "b"\n key = "${{cfg.stage}}/k"\n {setting}\n}}\n#- names.crn\n{names}')
+    assert remote_requests(cloud.workspace(), cloud.root) == [StateRequest(expected)]
+
+
 def test_remote_state_is_read_only_when_asked_for(cloud):
     plan = cloud.plan(IN_S3.format("own") + UPSTREAM.format("up.name") + IN_S3.format("up") + "exports { name = 'x' }")
     assert codes(plan.errors) == ["state_unreadable"] and "--remote-state" in plan.errors[0].message

@@ -21,20 +21,23 @@ def written_backend(index: Index, constants: Constants) -> Backend | Unreadable:
         return unreadable("the backend block could not be evaluated")
     settings = {}
     for name, value in declared.settings.pairs():
-        if (text := _text(name, value)) is not None:
-            settings[name] = text
+        if (setting := _setting(name, value)) is not None:
+            settings[name] = setting
         elif name in _LOCATION_KEYS:
             message = f"the backend's `{name}` is no string that the sources alone give (carina-ls never reads `env`)"
             return unreadable(message)
     return backend_of(declared.kind, settings, constants.directory)
 
 
-def _text(name: str, value: v.Value) -> str | None:
+def _setting(name: str, value: v.Value) -> str | bool | None:
+    """The value as a backend lock would hold it, or None if it is unknown or a secret."""
     match value.data:
         case _ if value.secret:
             return None
         case v.Text(text) | v.Member(_, text):
             return text
+        case v.Boolean(flag):
+            return flag
         case v.Word(text) if name == "region":
             return text
     return None
