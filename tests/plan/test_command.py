@@ -2,12 +2,12 @@ import json
 import re
 
 import pytest
-from tests.state.test_s3 import _only_our_aws, backend, s3, server  # noqa: F401
 
 from carina_server.cli.commands import plan as plan_command
 from carina_server.cli.group import dispatch
 from tests.cli.support import write
 from tests.plan.cloud import row, state
+from tests.state.test_s3 import _only_our_aws, backend, s3, server  # noqa: F401
 
 EDIT = """\
 let lan = acme.net.Lan {
