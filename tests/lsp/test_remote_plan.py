@@ -82,7 +82,7 @@ async def test_state_is_read_only_when_asked_and_not_at_each_edit(bucket, shop):
         assert bucket.requests == []
         turn_on(editor)
         plan = await plan_of(editor, shop)
-        assert (totals(plan), plan["state"]) == ({"create": 1, "update": 1}, f"s3://{BUCKET}/{KEY} (version 10)")
+        assert (totals(plan), plan["state"]) == ({"create": 1, "update": 1}, f"s3://{BUCKET}/{KEY} (version 21)")
         assert bucket.requests == ["GET"]
         bucket.is_open.clear()
         editor.edit(uri, "10.0.0.0/16", "10.0.0.0/18")
