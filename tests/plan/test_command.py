@@ -51,6 +51,7 @@ Execution plan:
 
 Plan: 0 to add, 1 to change, 1 to replace, 0 to destroy.
 Compared with carina.state.json (version 10).
+Assuming Carina of August 2026, since the state has version 10.
 """
     assert run(EDIT) == (0, expected, "")
 
@@ -121,5 +122,6 @@ def test_remote_state_is_fetched_with_the_flag_and_only_read(run, s3, backend, s
     text = f"backend s3 {{\n bucket = '{backend.bucket}'\n key = '{backend.key}'\n region = 'us-east-1'\n}}\n"
     text += "let a = acme.net.Lan {}"
     assert (run(text)[0], server.requests) == (1, [])
-    assert run(text, "--remote-state")[:2] == (0, f"No changes.\nCompared with {backend} (version 10).\n")
+    status, output, _ = run(text, "--remote-state")
+    assert (status, output.splitlines()[:2]) == (0, ["No changes.", f"Compared with {backend} (version 10)."])
     assert server.requests == [("GET", 200)]

@@ -28,6 +28,8 @@ _TOTALS = {
     "wait": "to wait for",
     "deferred": "deferred",
     "exports": "in exports",
+    "state_update": "to update in the state only",
+    "entry_release": "to release",
 }
 
 
@@ -150,6 +152,10 @@ def _sentence(effect: m.Effect) -> str:
             return "forget: it leaves the state, and stays in the cloud"
         case m.Move():
             return f"move: it was {effect.from_name}"
+        case m.StateUpdate():
+            return f"update in the state only: {_listed(sorted(effect.changes))}"
+        case m.EntryRelease():
+            return f"release an entry of {effect.attribute}: it keeps its value"
         case m.DeferredCreate():
             return f"create later: {effect.source} is known after apply"
         case m.DeferredReplace():

@@ -8,7 +8,7 @@ from typing import TypeAlias, TypeVar
 
 from carina_analysis.plan.model import Location
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.api import Facts, Finding, Site, Unit
+from carina_analysis.semantics.api import Decision, Facts, Finding, ReleaseRange, Site, Unit
 from carina_analysis.state.model import State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
@@ -31,8 +31,14 @@ class Configuration:
     """Of the root and of its modules."""
     errors: Sequence[Finding]
     """In the root and in its modules."""
+    decision: Decision
+    """The releases of Carina that it may be running, and why."""
     _files: dict[Path, str] = field(default_factory=dict)
     _labels: dict[Path, dict[Chunk, str]] = field(default_factory=dict)
+
+    @property
+    def releases(self) -> ReleaseRange:
+        return self.decision.releases
 
     def locate(self, site: Site) -> Location:
         path = site.unit.path
@@ -43,7 +49,7 @@ class Configuration:
         return Location(self._files[path], line + 1, column + 1)
 
     def locate_declaration(self, site: Site) -> Location:
-        """Where its statement starts."""
+        """The place where the statement around a site starts."""
         return self.locate(Site(site.unit, (site.unit.node.start, site.unit.node.end)))
 
     def label(self, unit: Unit) -> str:
@@ -57,8 +63,11 @@ class Configuration:
 
 @dataclass(frozen=True)
 class PlanStates:
+    """The state that a configuration is compared with, and those of its upstreams."""
+
     own: State
     description: str
+    """In words, where `own` comes from."""
     upstreams: Mapping[Path, State]
     """By the upstream's directory."""
 
@@ -74,14 +83,13 @@ def _labels(document: Document) -> dict[Chunk, str]:
     labels, loops, conditions = {}, 0, 0
     for chunk in document.chunks:
         if isinstance(node := chunk.statement, tree.If):
-            labels[chunk], conditions = f"_if{conditions}", conditions + 1
+            labels[chunk] = f"_if{conditions}"
+            conditions += 1
         elif isinstance(node, tree.For):
             head = node.iterable
             while isinstance(head, tree.Field | tree.Index):
                 head = head.target
             last = chunk.text[node.iterable.start : node.iterable.end].rpartition(".")[2]
-            labels[chunk], loops = (
-                f"_{last}" if isinstance(head, tree.Name | tree.Dotted) else f"_for{loops}",
-                loops + 1,
-            )
+            labels[chunk] = f"_{last}" if isinstance(head, tree.Name | tree.Dotted) else f"_for{loops}"
+            loops += 1
     return labels

@@ -1,16 +1,49 @@
-"""A plan: plain data that can be serialised, and that holds no secret."""
+"""The plan: plain data that can be serialised, and that shows no secret."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 from msgspec import Struct
 
 PlanValue: TypeAlias = Any
-"""JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
+"""A value as JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
 Strategy: TypeAlias = Literal["delete_before_create", "create_before_destroy"]
+NoticeCode: TypeAlias = Literal[
+    "backend_changed",
+    "backend_unknown",
+    "cannot_coexist",
+    "coexistence_unknown",
+    "config_errors",
+    "config_invalid",
+    "data_source_unread",
+    "dependency_cycle",
+    "identity_collision",
+    "input_rule",
+    "input_unverified",
+    "loop_mismatch",
+    "loop_numbered",
+    "move_suggested",
+    "move_unused",
+    "obligation_failed",
+    "prevent_destroy",
+    "replacement_possible",
+    "row_ambiguous",
+    "secret_unverified",
+    "state_absent",
+    "state_block_conflict",
+    "state_too_new",
+    "state_unreadable",
+    "state_unsettled",
+    "wait_target_missing",
+]
+Total: TypeAlias = Literal[
+    "read", "import", "create", "update", "replace", "delete", "remove", "move", "wait", "deferred", "exports",
+    "state_update", "entry_release",
+]  # fmt: skip
+"""The keys of a plan's summary."""
 
 
 class Location(Struct, frozen=True):
-    """The file is relative to the planned directory. Lines and columns count from 1."""
+    """A place in the sources. The file is relative to the planned directory, and lines and columns count from 1."""
 
     file: str
     line: int
@@ -25,22 +58,36 @@ class ModuleCall(Struct, frozen=True):
     location: Location
 
 
+class Origin(Struct, frozen=True):
+    """The `for` or `if` without `let` that made a resource whose name is a hash."""
+
+    construct: Literal["for", "if"]
+    key: PlanValue
+    """The index or key of the loop's element. None for an `if`."""
+    location: Location
+
+
 class Subject(Struct, frozen=True):
+    """What an effect or a notice is about: a resource, a wait or a loop."""
+
     type: str
     name: str
     provider_instance: str | None = None
     location: Location | None = None
     module: ModuleCall | None = None
+    origin: Origin | None = None
 
 
 class Change(Struct, frozen=True):
-    """None is an absent side."""
+    """A value before and after. None stands for a side that is absent."""
 
     old: PlanValue
     new: PlanValue
 
 
 class TemporaryName(Struct, frozen=True):
+    """The name that a replacement is created with while the old resource still has the wanted one."""
+
     attribute: str
     original: str
     temporary: str
@@ -71,10 +118,14 @@ class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind"):
 
 
 class Read(_Effect, frozen=True, kw_only=True, tag="read"):
+    """The reading of a data source."""
+
     attributes: dict[str, PlanValue]
 
 
 class Create(_Effect, frozen=True, kw_only=True, tag="create"):
+    """The creation of a resource, alone or as half of a replacement."""
+
     attributes: dict[str, PlanValue]
     defaults: dict[str, PlanValue] = {}
     """What the schema gives to attributes that are not written."""
@@ -85,13 +136,17 @@ class Create(_Effect, frozen=True, kw_only=True, tag="create"):
 
 
 class Update(_Effect, frozen=True, kw_only=True, tag="update"):
+    """A change of a resource in place."""
+
     changes: dict[str, Change]
     unchanged: int = 0
     reads: dict[str, tuple[str, ...]] = {}
-    """The attributes that it reads of each name that it needs for nothing else."""
+    """For each dependency that it only reads attributes of, those attributes."""
 
 
 class Delete(_Effect, frozen=True, kw_only=True, tag="delete"):
+    """The destruction of a resource, alone or as half of a replacement."""
+
     attributes: dict[str, PlanValue]
     binding: str | None = None
     replacement: Replacement | None = None
@@ -100,21 +155,42 @@ class Delete(_Effect, frozen=True, kw_only=True, tag="delete"):
 
 
 class Wait(_Effect, frozen=True, kw_only=True, tag="wait"):
+    """A pause until a resource meets a condition."""
+
     target: str
     until: str
     timeout: int
 
 
 class Import(_Effect, frozen=True, kw_only=True, tag="import"):
+    """The entry of an existing resource into the state."""
+
     import_id: PlanValue
 
 
 class Remove(_Effect, frozen=True, kw_only=True, tag="remove"):
-    pass
+    """The removal of a row from the state, which leaves its resource in the cloud."""
 
 
 class Move(_Effect, frozen=True, kw_only=True, tag="move"):
+    """The renaming of a row in the state."""
+
     from_name: str
+
+
+class StateUpdate(_Effect, frozen=True, kw_only=True, tag="state_update"):
+    """A change of directives alone, which only the state records."""
+
+    changes: dict[str, Change]
+
+
+class EntryRelease(_Effect, frozen=True, kw_only=True, tag="entry_release"):
+    """An entry of a keyed list that is no longer written. It keeps its value in the cloud, and is no longer managed."""
+
+    attribute: str
+    key: PlanValue
+    attributes: dict[str, PlanValue]
+    """The fields of the entry, as they stay."""
 
 
 class _Deferred(_Effect, frozen=True, kw_only=True):
@@ -124,27 +200,41 @@ class _Deferred(_Effect, frozen=True, kw_only=True):
 
 
 class DeferredCreate(_Deferred, frozen=True, kw_only=True, tag="deferred_create"):
-    pass
+    """The creation of a loop's instances, whose number is known only after apply."""
 
 
 class DeferredReplace(_Deferred, frozen=True, kw_only=True, tag="deferred_replace"):
+    """A deferred creation that also destroys the instances which the loop has now."""
+
     replaces: tuple[str, ...]
 
 
-Basic: TypeAlias = Create | Update | Delete
-"""One provider call on one resource. A replacement is two of them."""
-Effect: TypeAlias = Basic | Read | Wait | Import | Remove | Move | DeferredCreate | DeferredReplace
+Effect: TypeAlias = (
+    Create | Update | Delete | Read | Wait | Import | Remove | Move | StateUpdate | EntryRelease | DeferredCreate
+    | DeferredReplace
+)  # fmt: skip
 
 
 class ExportChange(Struct, frozen=True):
+    """A difference between an export in the sources and the one in the state."""
+
     name: str
     action: Literal["add", "modify", "remove"]
     change: Change
     location: Location | None
 
 
+class IgnoredDifferences(Struct, frozen=True):
+    """The paths at which a resource differs from its row, and which `ignore_changes` keeps out of the plan."""
+
+    subject: Subject
+    paths: tuple[str, ...]
+
+
 class Notice(Struct, frozen=True):
-    code: str
+    """An error or a warning of a plan."""
+
+    code: NoticeCode
     message: str
     type: str | None = None
     name: str | None = None
@@ -160,7 +250,18 @@ class PendingCheck(Struct, frozen=True):
     location: Location
 
 
+class AssumedRelease(Struct, frozen=True):
+    """The release of Carina whose rules a plan follows."""
+
+    name: str
+    title: str
+    reason: str
+    """Why it was assumed, in words that can follow "since"."""
+
+
 class PlannedAddress(Struct, frozen=True):
+    """One managed resource, with the row that the plan found for it."""
+
     subject: Subject
     stored: str | None
     """The identity of its row in the state as that was read."""
@@ -173,22 +274,32 @@ class DynamicGroup(Struct, frozen=True):
 
     name: str
     location: Location
-    """In the root."""
+    """The statement of the root that declares it."""
     is_listed: bool
-    """The state has said, so its members are among the residents."""
+    """Whether the state has said what is declared, so that its members are among the resources."""
     may_call: bool
-    """Its members may be module instances."""
+    """Whether its members may be module instances."""
 
 
 class AddressList(Struct, frozen=True):
-    """The managed resources, changed or not, in the order of their declarations."""
+    """The managed resources, changed or not, in the order of their declarations.
+
+    A rename writes `moved` blocks from these names, so they are the real ones even where they hold a secret's key.
+    No format shows them.
+    """
 
     resources: tuple[PlannedAddress, ...]
     groups: tuple[DynamicGroup, ...]
 
+    def __repr__(self) -> str:
+        return f"AddressList({len(self.resources)} resources)"
+
 
 class Plan(Struct, frozen=True):
-    """The order of `effects` means nothing: `order.predecessors` derives the order of execution from them."""
+    """What an apply would do.
+
+    The order of `effects` means nothing: `order.predecessors` derives the order of execution from them.
+    """
 
     state: str
     """In words, what the sources were compared with."""
@@ -197,21 +308,28 @@ class Plan(Struct, frozen=True):
     errors: tuple[Notice, ...] = ()
     warnings: tuple[Notice, ...] = ()
     pending_checks: tuple[PendingCheck, ...] = ()
+    ignored: tuple[IgnoredDifferences, ...] = ()
+    release: AssumedRelease | None = None
     addresses: AddressList | None = None
     """None if an error stopped the plan."""
 
 
 def replacement_of(effect: Effect) -> Replacement | None:
+    """The replacement that an effect is half of, if any."""
     return effect.replacement if isinstance(effect, Create | Delete) else None
 
 
-def summary(plan: Plan) -> dict[str, int]:
-    """A replacement counts once."""
-    kinds = ("read", "import", "create", "update", "replace", "delete", "remove", "move", "wait", "deferred")
-    counts = dict.fromkeys(kinds, 0)
+def summary(plan: Plan) -> dict[Total, int]:
+    """The number of effects of each kind. A replacement counts once."""
+    counts: dict[Total, int] = dict.fromkeys(get_args(Total), 0)
     for effect in plan.effects:
-        if replacement_of(effect):
-            counts["replace"] += isinstance(effect, Create)
-        else:
-            counts["deferred" if isinstance(effect, _Deferred) else effect.kind] += 1
-    return counts | {"exports": len(plan.exports)}
+        if not (isinstance(effect, Delete) and effect.replacement):
+            counts[_total_of(effect)] += 1
+    counts["exports"] = len(plan.exports)
+    return counts
+
+
+def _total_of(effect: Effect) -> Total:
+    if replacement_of(effect):
+        return "replace"
+    return "deferred" if isinstance(effect, _Deferred) else cast(Total, effect.kind)

@@ -1,5 +1,10 @@
 """The steps from declarations and state to a plan. Their order decides the result, and it is Carina's."""
 
+from collections.abc import Iterable
+from itertools import filterfalse
+
+from msgspec.structs import replace
+
 from carina_analysis.plan.diff.exports import export_changes
 from carina_analysis.plan.effects.selection import Selection
 from carina_analysis.plan.effects.state_blocks import StateBlocks
@@ -8,107 +13,183 @@ from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.dependencies import DependencyGraph
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.model import Plan, Subject
+from carina_analysis.plan.model import AssumedRelease, Plan, Subject
 from carina_analysis.plan.names.address_list import address_list
-from carina_analysis.plan.names.generated import Namer, name_typed, name_untyped, refuse_collisions
-from carina_analysis.plan.names.reconciler import Reconciler, instance_renames, restore_prefixed_names
-from carina_analysis.plan.notices import NoPlanError, Notices
+from carina_analysis.plan.names.advice import suggest_moves, warn_of_numbered_loops
+from carina_analysis.plan.names.collisions import check_ambiguity, name_collisions
+from carina_analysis.plan.names.generated import Namer, name_untyped
+from carina_analysis.plan.names.instances import instance_renames, unowned_hashed_names
+from carina_analysis.plan.names.old_names import adopt_old_rows
+from carina_analysis.plan.names.reconciler import Reconciler, restore_prefixed_names
+from carina_analysis.plan.notices import NoPlanError, Notices, distinct
 from carina_analysis.plan.resolve.desired_state import resolve_desired_state
 from carina_analysis.plan.resolve.loops import defer_loops, expand_loops
 from carina_analysis.plan.resolve.obligations import run_obligations
 from carina_analysis.plan.resolve.references import ReferenceResolver
+from carina_analysis.plan.secrets import Secrets
+from carina_analysis.semantics.api import Feature
 
 
 def make_plan(configuration: Configuration, states: PlanStates, notices: Notices) -> Steps[Plan]:
-    """`notices` has what was found while the inputs were gathered."""
+    """The plan of a checked root. `notices` has what was found while the inputs were gathered."""
+    secrets = Secrets()
+    for row in states.own.rows:
+        secrets.other_names.update((row.address.identity, row.binding or "", *row.dependencies))
     try:
-        return (yield from _plan(configuration, states, notices))
+        plan = yield from _Planner(configuration, states, secrets, notices).plan()
     except NoPlanError as stop:
-        return no_plan(stop, states.description, notices)
+        plan = no_plan(stop, states.description, notices)
+    assumed = configuration.releases.assumed
+    release = AssumedRelease(assumed.name, assumed.title, configuration.decision.reason)
+    return (yield from secrets.hide_in(replace(plan, release=release)))
 
 
 def no_plan(stop: NoPlanError, state: str, notices: Notices) -> Plan:
-    errors = {(each.code, each.type, each.name) if each.name else each: each for each in stop.notices}
-    return Plan(state, errors=tuple(errors.values()), warnings=tuple(notices.warnings.values()))
+    """The plan that has only the errors which stopped it."""
+    return Plan(state, errors=distinct(stop.notices), warnings=distinct(notices.warnings))
 
 
-def _plan(configuration: Configuration, states: PlanStates, notices: Notices) -> Steps[Plan]:
-    rows = Rows(states.own)
-    inventory, namer = yield from _named_inventory(configuration, rows, notices)
+class _Planner:
+    def __init__(self, configuration: Configuration, states: PlanStates, secrets: Secrets, notices: Notices) -> None:
+        self._configuration = configuration
+        self._releases = configuration.releases
+        self._states = states
+        self._secrets = secrets
+        self._notices = notices
+        self._rows = Rows(states.own)
+        self._moves_rehashed_rows = self._releases.may_have(Feature.MOVES_ON_REHASH)
 
-    blocks = StateBlocks(inventory, rows)
-    reconciler = Reconciler(inventory.resources, rows, blocks.claims(), namer)
-    yield
-    yield from reconciler.match_anonymous(notices)
-    blocks.move_rows(notices)
-    blocks.add_renames((yield from reconciler.match_named()))
-    deferred = inventory.loops
-    yield from _expand(inventory, rows, states, namer, notices)
+    def plan(self) -> Steps[Plan]:
+        rows, states, notices = self._rows, self._states, self._notices
+        inventory = yield from self._named_inventory()
+        namer, blocks = Namer(inventory), StateBlocks(inventory, rows)
+        # The rows of a loop that is not expanded yet look spare, so whatever could take one has to wait for the loop.
+        loop_prefixes = tuple(prefix for loop in inventory.loops for prefix in loop.hashed_prefixes)
+        rivals = [each for each in inventory.resources if not each.binding and each.identity.startswith(loop_prefixes)]
+        is_rival = set(rivals).__contains__
+        yield from self._find_anonymous_rows(inventory, list(filterfalse(is_rival, inventory.resources)), blocks)
+        reconciler = Reconciler(inventory.resources, rows, blocks.claims(), notices)
+        blocks.move_rows(notices)
+        yield from reconciler.match_named(namer, by_all_values=self._moves_rehashed_rows)
+        deferred = inventory.loops
+        added = yield from self._expand_loops(inventory, namer)
+        if inventory.hashes_instances and (added or rivals):
+            yield from self._find_anonymous_rows(inventory, [*added, *rivals], blocks)
+        restore_prefixed_names(added, rows)
+        check_ambiguity(inventory.resources, self._configuration, notices)
 
-    graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, rows, states)
-    yield
-    resources = yield from graph.in_order()
-    yield from resolve_desired_state(resources, inventory, rows, resolver)
-    yield from name_untyped(resources, rows)
-    if is_provisional := [each for each in resources if each.is_provisional and not (each.schema or rows.of(each))]:
-        reconciler = Reconciler(resources, rows, blocks.claims(), namer)
-        for resource in is_provisional:
-            reconciler.match_provisional(resource, notices)
+        graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, rows, states)
+        yield
+        resources = yield from graph.in_order()
+        yield from resolve_desired_state(resources, inventory, rows, resolver)
+        self._secrets.resolved += (value for each in resources if each.references for value in each.desired.values())
+        yield from self._name_untyped(inventory, resources, blocks)
+        rows.withheld.update(list(unowned_hashed_names(inventory, rows, inventory.uncertain_prefixes)))
+        warn_of_numbered_loops(inventory, rows, notices)
 
-    selection = Selection(inventory, rows, graph, notices)
-    yield from selection.choose(resources, blocks.move_targets())
-    effects = defer_loops(blocks.apply(selection.effects, resolver.value), inventory, graph)
-    yield
-    exports = export_changes(inventory, states.own.exports, resolver, notices)
-    pending_checks = yield from run_obligations(
-        inventory, ReferenceResolver(inventory, rows, states, selection.replaced), notices
-    )
-    _warn(inventory, rows, notices)
-    errors, warnings = tuple(notices.errors.values()), tuple(notices.warnings.values())
-    addresses = yield from address_list(inventory, rows, deferred)
-    return Plan(states.description, tuple(effects), exports, errors, warnings, pending_checks, addresses)
+        selection = Selection(inventory, rows, graph, notices)
+        yield from selection.choose(resources, blocks)
+        effects = defer_loops(blocks.apply(selection.effects, resolver.value), inventory, graph)
+        yield
+        exports = export_changes(inventory, states.own.exports, resolver, notices)
+        after_replacements = ReferenceResolver(inventory, rows, states, selection.replaced)
+        pending_checks = yield from run_obligations(inventory, after_replacements, notices)
+        if self._releases.may_have(Feature.PLAN_NOTES):
+            suggest_moves(selection.created, effects, rows, notices)
+        self._warn_of_doubts(inventory)
+        return Plan(
+            state=states.description,
+            effects=tuple(effects),
+            exports=exports,
+            errors=distinct(notices.errors),
+            warnings=distinct(notices.warnings),
+            pending_checks=pending_checks,
+            ignored=tuple(selection.ignored),
+            addresses=(yield from address_list(inventory, rows, deferred)),
+        )
 
+    def _named_inventory(self) -> Steps[Inventory]:
+        """The declarations, with a name for every module instance and for every resource that has a schema."""
+        inventory = yield from self._collect(self._releases.may_have(Feature.ANONYMOUS_INSTANCES))
+        collisions = yield from name_collisions(inventory.resources)
+        if collisions and self._may_have_old_names(inventory, collisions):
+            for resource, error in collisions.items():
+                message = f"a newer Carina refuses this, so the plan follows an older one here: {error.message}"
+                self._notices.warn("identity_collision", message, resource.location)
+            inventory = yield from self._collect(hashes_instances=False)
+            collisions = yield from name_collisions(inventory.resources)
+        if collisions:
+            raise NoPlanError(*collisions.values())
+        if renames := instance_renames(
+            inventory, self._rows, StateBlocks(inventory, self._rows).claims(), self._notices
+        ):
+            before, inventory = (
+                inventory,
+                Inventory(self._configuration, self._secrets, inventory.hashes_instances, renames),
+            )
+            yield from inventory.collect()
+            for old, new in zip(before.resources, inventory.resources, strict=True):
+                _keep_hash(old, new)
+        self._rows.withheld |= inventory.uncertain.keys()
+        return inventory
 
-def _named_inventory(configuration: Configuration, rows: Rows, notices: Notices) -> Steps[tuple[Inventory, Namer]]:
-    inventory = Inventory(configuration, {})
-    yield from inventory.collect()
-    namer = Namer(inventory)
-    yield from name_typed(inventory.resources, namer)
-    yield from refuse_collisions(inventory.resources)
-    restore_prefixed_names(inventory.resources, rows)
-    if renames := instance_renames(inventory, rows, StateBlocks(inventory, rows).claims(), notices):
-        before, inventory = inventory, Inventory(configuration, renames)
+    def _collect(self, hashes_instances: bool) -> Steps[Inventory]:
+        inventory = Inventory(self._configuration, self._secrets, hashes_instances, {})
         yield from inventory.collect()
-        for old, new in zip(before.resources, inventory.resources, strict=True):
-            _keep_hash(old, new)
-        restore_prefixed_names(inventory.resources, rows)
-    rows.withheld |= inventory.uncertain.keys()
-    return inventory, namer
+        yield from Namer(inventory).name_all(inventory.resources)
+        return inventory
+
+    def _may_have_old_names(self, inventory: Inventory, colliding: Iterable[Resource]) -> bool:
+        """Whether the collisions come only from hashing the instances of loops, which this Carina may not do."""
+        if self._releases.certainly_has(Feature.ANONYMOUS_INSTANCES):
+            return False
+        instances = [resource for resource in inventory.resources if resource.origin]
+        names = {resource.identity for resource in instances}
+        return all(resource.identity in names for resource in colliding) and not any(map(self._rows.of, instances))
+
+    def _find_anonymous_rows(self, inventory: Inventory, resources: list[Resource], blocks: StateBlocks) -> Steps[None]:
+        claimed = blocks.claims()
+        yield from adopt_old_rows(inventory, resources, self._rows, claimed)
+        reconciler = Reconciler(inventory.resources, self._rows, claimed, self._notices)
+        yield
+        if self._moves_rehashed_rows:
+            yield from reconciler.match_with_moves(set(resources))
+        else:
+            yield from reconciler.match_in_place(set(resources))
+        restore_prefixed_names(resources, self._rows)
+
+    def _expand_loops(self, inventory: Inventory, namer: Namer) -> Steps[list[Resource]]:
+        """Expand the loops that the state has the elements of, and give the resources that this adds."""
+        known = len(inventory.resources)
+        yield from expand_loops(inventory, self._rows, self._states, self._notices)
+        if added := inventory.resources[known:]:
+            yield from namer.name_all(added)
+            if collisions := (yield from name_collisions(inventory.resources)):
+                raise NoPlanError(*collisions.values())
+        return added
+
+    def _name_untyped(self, inventory: Inventory, resources: list[Resource], blocks: StateBlocks) -> Steps[None]:
+        if not (unnamed := [resource for resource in resources if not resource.identity]):
+            return
+        yield from name_untyped(resources, self._rows)
+        yield from adopt_old_rows(inventory, unnamed, self._rows, blocks.claims())
+        reconciler = Reconciler(resources, self._rows, blocks.claims(), self._notices)
+        yield from reconciler.match_untyped(by_values=self._moves_rehashed_rows)
+
+    def _warn_of_doubts(self, inventory: Inventory) -> None:
+        for name, location in inventory.uncertain.items():
+            message = f"what `{name}` declares depends on a value that only Carina has, so the plan leaves it out"
+            self._notices.warn("input_unverified", message, location)
+        for resource in inventory.resources:
+            if resource.is_provisional and not self._rows.of(resource):
+                message = "its name depends on a value that only Carina has, so Carina will give it another"
+                self._notices.warn("input_unverified", message, resource.subject)
+        for note in self._rows.state.notes:
+            subject = Subject(note.address.type_name, note.address.identity) if note.address else None
+            self._notices.warn(note.code, note.message, subject)
 
 
 def _keep_hash(old: Resource, new: Resource) -> None:
     """Renaming a module instance changes only the start of the names in it."""
     if old.identity and not new.identity:
         new.identity, new.is_provisional = new.scope.name(old.identity.rpartition(".")[2]), old.is_provisional
-
-
-def _expand(inventory: Inventory, rows: Rows, states: PlanStates, namer: Namer, notices: Notices) -> Steps[None]:
-    known = len(inventory.resources)
-    yield from expand_loops(inventory, rows, states, notices)
-    if added := inventory.resources[known:]:
-        yield from name_typed(added, namer)
-        yield from refuse_collisions(inventory.resources)
-        restore_prefixed_names(added, rows)
-
-
-def _warn(inventory: Inventory, rows: Rows, notices: Notices) -> None:
-    for name, location in inventory.uncertain.items():
-        message = f"what `{name}` declares depends on a value that only Carina has, so the plan leaves it out"
-        notices.warn("input_unverified", message, location)
-    for resource in inventory.resources:
-        if resource.is_provisional and not rows.of(resource):
-            message = "its name depends on a value that only Carina has, so Carina will give it another"
-            notices.warn("input_unverified", message, resource.subject)
-    for note in rows.state.notes:
-        subject = Subject(note.address.type_name, note.address.identity) if note.address else None
-        notices.warn(note.code, note.message, subject)

@@ -124,7 +124,8 @@ class _Gathering:
         if sum(facts.count for facts in everything[root]) > limits.INSTANCES:
             raise NoPlanError(notice("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
-        configuration = Configuration(self._directory, root.profile.schemas, everything[root], documents, errors)
+        schemas = root.profile.schemas
+        configuration = Configuration(self._directory, schemas, everything[root], documents, errors, root.release())
         if errors:
             count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
             message = f"the sources have {count}, which `carina-ls check` lists, so Carina may refuse to plan"

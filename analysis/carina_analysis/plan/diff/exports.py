@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from carina_analysis.plan.diff.resources import DOUBTS
 from carina_analysis.plan.inventory.declarations import Inventory
-from carina_analysis.plan.model import ExportChange
+from carina_analysis.plan.model import ExportChange, NoticeCode
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.display import plain, shown_change
@@ -16,30 +17,26 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
-_DOUBTS = {
-    "input_unverified": "depends on `env` or `decrypt`, which only Carina evaluates",
-    "secret_unverified": "holds a secret that cannot be compared with the state's hash",
-}
-
 
 def export_changes(
     inventory: Inventory, stored: Mapping[str, Stored], resolver: ReferenceResolver, notices: Notices
 ) -> tuple[ExportChange, ...]:
+    """The exports that are added, modified or removed, sorted by name."""
     changes = []
     for name in sorted({*inventory.exports, *stored}):
-        export, old = inventory.exports.get(name), from_stored(stored[name]) if name in stored else None
-        new = _resolved(export.value, inventory, resolver) if export else None
-        location = inventory.configuration.locate(export.site) if export else None
-        doubts: set[str] = set()
-        if not (export and old and new and _same(new, old, doubts)):
-            change = shown_change(old, new)
-            changes.append(
-                ExportChange(name, "add" if old is None else "remove" if new is None else "modify", change, location)
-            )
+        old = from_stored(stored[name]) if name in stored else None
+        if (export := inventory.exports.get(name)) is None:
+            changes.append(ExportChange(name, "remove", shown_change(old, None), None))
             continue
-        for code in sorted(doubts):
-            message = f"the export `{name}` {_DOUBTS[code]}, so it counts as unchanged"
-            notices.warn(code, message, location)
+        new, location = _resolved(export.value, inventory, resolver), inventory.configuration.locate(export.site)
+        doubts: set[NoticeCode] = set()
+        if old is None:
+            changes.append(ExportChange(name, "add", shown_change(None, new), location))
+        elif not _same(new, old, doubts):
+            changes.append(ExportChange(name, "modify", shown_change(old, new), location))
+        else:
+            for code in sorted(doubts):
+                notices.warn(code, f"the export `{name}` {DOUBTS[code]}, so it counts as unchanged", location)
     return tuple(changes)
 
 
@@ -53,7 +50,7 @@ def _resolved(value: Value, inventory: Inventory, resolver: ReferenceResolver) -
     return resolver.value(value) if local else value
 
 
-def _same(new: Value, old: Value, doubts: set[str]) -> bool:
+def _same(new: Value, old: Value, doubts: set[NoticeCode]) -> bool:
     a, b = new.data, old.data
     if is_external(new) or (new.secret and isinstance(b, v.Unknown) and b.reason is t.Reason.SECRET_HASH):
         doubts.add("input_unverified" if is_external(new) else "secret_unverified")

@@ -3,17 +3,27 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from carina_analysis.plan.model import DeferredReplace, Delete, Effect, Update, replacement_of
+from carina_analysis.plan.model import (
+    DeferredReplace,
+    Delete,
+    Effect,
+    EntryRelease,
+    StateUpdate,
+    Update,
+    replacement_of,
+)
 from carina_analysis.semantics.api import components
 
 
 def effects_by_name(effects: Sequence[Effect]) -> dict[str, int]:
     """The effect that each name stands for."""
     found: dict[str, int] = {}
-    for deletes in (False, True):
-        for index, effect in enumerate(effects):
-            if isinstance(effect, Delete) == deletes and not (isinstance(effect, Delete) and effect.deposed):
-                found.setdefault(effect.subject.name, index)
+    for index, effect in enumerate(effects):
+        if not isinstance(effect, Delete | StateUpdate | EntryRelease):
+            found.setdefault(effect.subject.name, index)
+    for index, effect in enumerate(effects):
+        if isinstance(effect, Delete) and not effect.deposed:
+            found.setdefault(effect.subject.name, index)
     return found
 
 

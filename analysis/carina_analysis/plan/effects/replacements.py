@@ -1,4 +1,4 @@
-"""Which resources are replaced, which of the two comes first, and who has to follow."""
+"""Which resources are replaced, whether the new or the old one comes first, and which dependents have to follow."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.diff.resources import Changed, Diff, Missing, forced_change
+from carina_analysis.plan.diff.resources import Diff, forced_diff
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.entries import RANDOM_DIGITS, Resource
-from carina_analysis.plan.model import Change, TemporaryName
+from carina_analysis.plan.model import Change, NoticeCode, TemporaryName
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.state.model import Row
@@ -17,97 +17,109 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.types import Coexistence
 
+HOW_TO_UNPROTECT = "its type is protected by default; only `prevent_destroy = false` lifts that"
+
 
 @dataclass
 class PlannedChange:
     """What is to happen to a resource that exists: a replacement if anything forces one, or else an update."""
 
     row: Row
-    changes: dict[str, Change]
+    changes: dict[str, Change] = field(default_factory=dict)
     forced_by: set[str] = field(default_factory=set)
     create_first: bool = False
     consumers: set[str] = field(default_factory=set)
 
 
-def planned_changes(diffs: Mapping[Resource, Diff], notices: Notices) -> Steps[dict[Resource, PlannedChange]]:
-    cascade = _Cascade(diffs, notices)
-    for resource, found in diffs.items():
-        if isinstance(found, Changed):
-            cascade.alter(resource, found.row, found.changes)
-    yield from cascade.spread()
-    return cascade.changed
+class Cascade:
+    """The changes of the resources that exist, as replacements spread to the resources that refer to them.
 
+    `diffs` has None for a resource that does not exist yet.
+    """
 
-class _Cascade:
-    def __init__(self, diffs: Mapping[Resource, Diff], notices: Notices) -> None:
+    def __init__(self, diffs: Mapping[Resource, Diff | None], notices: Notices) -> None:
         self.changed: dict[Resource, PlannedChange] = {}
+        self.refused: set[Resource] = set()
+        """The resources whose replacement is an error. They get no effect."""
         self._diffs = diffs
         self._notices = notices
-        self._refused: set[Resource] = set()
-        self._fresh: list[Resource] = []
+        self._newly_replaced: list[Resource] = []
 
-    def alter(self, resource: Resource, row: Row, changes: Mapping[str, Change]) -> None:
-        forcing = set(filter(resource.is_create_only, changes))
-        if resource in self._refused or (forcing and self._is_guarded(resource, forcing)):
+    def run(self) -> Steps[None]:
+        for resource, found in self._diffs.items():
+            if found and found.changes:
+                self._change(resource, found)
+        if not self._newly_replaced:
             return
-        change = self.changed.setdefault(resource, PlannedChange(row, {}))
-        if forcing and not change.forced_by:
-            self._fresh.append(resource)
-        change.changes |= changes
-        change.forced_by |= forcing
-
-    def spread(self) -> Steps[None]:
-        dependents = defaultdict(list)
-        for resource in self._diffs if self._fresh else ():
+        dependents: dict[str | None, list[Resource]] = defaultdict(list)
+        for resource in self._diffs:
             for name in resource.dependencies:
                 dependents[name].append(resource)
             yield
-        while self._fresh:
-            replaced, self._fresh = self._fresh, []
+        while self._newly_replaced:
+            replaced, self._newly_replaced = self._newly_replaced, []
             for resource in replaced:
-                self._choose_order(resource, dependents[resource.binding or ""])
-            for resource in replaced:
-                for dependent in dependents[resource.binding or ""] if resource in self.changed else ():
+                self._choose_order(resource, dependents[resource.binding])
+            for resource in filter(self.changed.__contains__, replaced):
+                for dependent in dependents[resource.binding]:
                     self._follow(resource, dependent)
                     yield
 
-    def _choose_order(self, resource: Resource, dependents: list[Resource]) -> None:
-        asked = resource.declared.directives.create_before_destroy
-        if not (asked or dependents):
+    def _change(self, resource: Resource, found: Diff) -> None:
+        if resource in self.refused:
             return
-        self.changed[resource].create_first = True
-        if resource.schema and resource.schema.coexistence is not Coexistence.YES and not resource.schema.unique_name:
-            why = "it has `create_before_destroy`" if asked else f"`{dependents[0].identity}` depends on it"
-            message = (
-                f"{_changing(self.changed[resource].forced_by)} replaces it, and since {why} the new one must come "
-                "first, but two of this type cannot exist at once"
-            )
-            self._refuse(resource, "cannot_coexist", message)
+        if found.forced_by and resource.is_protected:
+            self._refuse_protected(resource, found.forced_by)
+            return
+        change = self.changed.setdefault(resource, PlannedChange(found.row))
+        if found.forced_by and not change.forced_by:
+            self._newly_replaced.append(resource)
+        change.changes |= found.changes
+        change.forced_by |= found.forced_by
+
+    def _choose_order(self, resource: Resource, dependents: list[Resource]) -> None:
+        """The new one comes first if the directive asks for that, or if anything depends on the resource."""
+        is_asked_for = resource.declared.directives.create_before_destroy
+        if resource in self.refused or not (is_asked_for or dependents):
+            return
+        change, schema = self.changed[resource], resource.schema
+        change.create_first = True
+        if schema is None or schema.unique_name or schema.coexistence is Coexistence.YES:
+            return
+        why = "it has `create_before_destroy`" if is_asked_for else f"`{dependents[0].identity}` depends on it"
+        situation = f"{_changing(change.forced_by)} replaces it, and since {why} the new one must come first"
+        if schema.coexistence is Coexistence.NO:
+            self._refuse(resource, "cannot_coexist", f"{situation}, but two of this type cannot exist at once")
+        else:
+            message = f"{situation}; it is not known whether two of this type can exist at once, so Carina may refuse"
+            self._notices.warn("coexistence_unknown", message, resource.subject)
 
     def _follow(self, replaced: Resource, dependent: Resource) -> None:
+        """Change the attributes of a dependent that refer to a replaced resource."""
         names = [
             name
-            for name, found in dependent.references.items()
-            if any(name_of(reference.address) == replaced.binding for reference in found)
+            for name, references in dependent.references.items()
+            if any(name_of(reference.address) == replaced.binding for reference in references)
             and (name,) not in dependent.declared.directives.ignore_changes
         ]
         # The stored values that these were resolved to belong to the resource that is going away.
         dependent.desired |= {name: _unresolved(dependent, name) for name in names}
-        if isinstance(found := self._diffs[dependent], Missing):
-            if forcing := set(filter(dependent.is_create_only, names)):
-                self._is_guarded(dependent, forcing)
+        if (found := self._diffs[dependent]) is None:
+            # Carina heeds the directive here although there is nothing to destroy yet.
+            forcing = set(filter(dependent.is_create_only, names))
+            if forcing and dependent.declared.directives.prevent_destroy:
+                self._refuse_protected(dependent, forcing)
         elif names:
-            self.alter(dependent, found.row, {name: forced_change(dependent, found.row, name) for name in names})
+            self._change(dependent, forced_diff(dependent, found.row, names, self._notices))
             self.changed[replaced].consumers.add(dependent.identity)
 
-    def _is_guarded(self, resource: Resource, forcing: set[str]) -> bool:
-        if guarded := resource.declared.directives.prevent_destroy:
-            self._refuse(resource, "prevent_destroy", f"{_changing(forcing)} replaces it, but it has `prevent_destroy`")
-        return guarded
+    def _refuse_protected(self, resource: Resource, forcing: set[str]) -> None:
+        why = "it has `prevent_destroy`" if resource.declared.directives.prevent_destroy else HOW_TO_UNPROTECT
+        self._refuse(resource, "prevent_destroy", f"{_changing(forcing)} replaces it, but {why}")
 
-    def _refuse(self, resource: Resource, code: str, message: str) -> None:
+    def _refuse(self, resource: Resource, code: NoticeCode, message: str) -> None:
         self._notices.error(code, message, resource.subject)
-        self._refused.add(resource)
+        self.refused.add(resource)
         self.changed.pop(resource, None)
 
 
@@ -126,8 +138,10 @@ def _changing(names: set[str]) -> str:
 def temporary_name(resource: Resource, row: Row) -> TemporaryName | None:
     """What the new resource is called while the old one still has its name."""
     attribute = resource.schema and resource.schema.unique_name
-    wanted = resource.desired.get(attribute) if attribute and attribute not in resource.prefixes else None
-    if not (attribute and wanted and isinstance(wanted.data, v.Text)) or wanted.secret:
+    if not attribute or attribute in resource.prefixes:
+        return None
+    wanted = resource.desired.get(attribute)
+    if wanted is None or wanted.secret or not isinstance(wanted.data, v.Text):
         return None
     name = wanted.data.text
     if row.attributes.get(attribute, name) != name:

@@ -1,4 +1,4 @@
-"""The effects that nobody writes: reads, creates, updates, deletes and waits."""
+"""The choice of the effects that nobody writes: reads, creates, updates, deletes, waits and changes of the state."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -6,145 +6,167 @@ from functools import lru_cache
 
 import msgspec
 
-from carina_analysis.plan.diff.resources import Changed, Diff, Missing, diff
-from carina_analysis.plan.effects.replacements import PlannedChange, planned_changes, temporary_name
+from carina_analysis.plan import model as m
+from carina_analysis.plan.diff.resources import Diff, diff, ignored_paths
+from carina_analysis.plan.effects.replacements import HOW_TO_UNPROTECT, Cascade, PlannedChange, temporary_name
+from carina_analysis.plan.effects.state_blocks import StateBlocks
+from carina_analysis.plan.effects.waits import wait_effects
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.dependencies import DependencyGraph
-from carina_analysis.plan.inventory.entries import Resource, WaitEntry
+from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.model import (
-    Basic,
-    Create,
-    Delete,
-    Effect,
-    PlanValue,
-    Read,
-    Replacement,
-    Strategy,
-    Subject,
-    Update,
-    Wait,
-)
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.display import masked, shown, shown_attributes
 from carina_analysis.plan.values.symbols import name_of
-from carina_analysis.semantics.api import from_stored, stored_at
+from carina_analysis.semantics.api import Feature, from_stored
+from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.equality import equal
-from carina_analysis.typesystem.normal_values import normalise, part_type
 
-_DEFAULT_TIMEOUT = 300
+_SETTINGS: dict[bool | None, m.PlanValue] = {None: {"$enum": "unspecified"}, True: True, False: False}
+"""How a plan shows each setting of a flag."""
 
 
 class Selection:
+    """The effects that follow from comparing every resource with its row."""
+
     def __init__(self, inventory: Inventory, rows: Rows, graph: DependencyGraph, notices: Notices) -> None:
-        self.effects: list[Effect] = []
+        self.effects: list[m.Effect] = []
+        self.ignored: list[m.IgnoredDifferences] = []
+        self.created: list[Resource] = []
+        """The resources that do not exist yet."""
         self.replaced: set[Resource] = set()
         self._inventory = inventory
         self._rows = rows
-        self._expand = graph.expand
+        self._graph = graph
         self._notices = notices
 
-    def choose(self, resources: list[Resource], moved: set[tuple[str, str]]) -> Steps[None]:
-        diffs: dict[Resource, Diff] = {}
+    def choose(self, resources: list[Resource], blocks: StateBlocks) -> Steps[None]:
+        """Fill in the effects. `resources` has each after those that it depends on."""
+        diffs = yield from self._compare(resources)
+        cascade = Cascade(diffs, self._notices)
+        yield from cascade.run()
+        self.replaced = {resource for resource, change in cascade.changed.items() if change.forced_by}
+        for resource, found in diffs.items():
+            if found is None:
+                self.created.append(resource)
+                self.effects.append(self._create(resource))
+            elif resource not in self.replaced and resource not in cascade.refused:
+                self._keep(resource, found, cascade.changed.get(resource))
+            yield
+        yield from self._delete_orphans({resource.address for resource in resources}, blocks)
+        # Carina decides on waits before it looks at replacements and what follows from them.
+        changing = {each for each, found in diffs.items() if found is None or (found.changes and not found.forced_by)}
+        self.effects += wait_effects(self._inventory, self._rows, self._graph, changing, self._notices)
+        in_order = sorted(self.replaced, key=lambda each: (each.declared.type_name, each.identity))
+        for group, resource in enumerate(in_order):
+            self.effects += self._replacement_halves(resource, cascade.changed[resource], group)
+            yield
+        self.effects += self._deposed_deletes()
+
+    def _compare(self, resources: list[Resource]) -> Steps[dict[Resource, Diff | None]]:
+        """Add the reads, and give the diff of each managed resource. It is None for one that does not exist."""
+        diffs: dict[Resource, Diff | None] = {}
         for resource in resources:
+            row = self._rows.of(resource)
             if resource.declared.read:
                 self.effects.append(self._read(resource))
-            elif not (
-                self._rows.is_withheld(resource.identity) or ((row := self._rows.of(resource)) and row.unsettled)
-            ):
-                diffs[resource] = diff(resource, self._rows.existing(resource), self._notices)
+            elif not (self._rows.is_withheld(resource.identity) or (row and row.unsettled)):
+                exists = row is not None and row.identifier is not None
+                diffs[resource] = diff(resource, row, self._notices) if row and exists else None
             yield
-        changed = yield from planned_changes(diffs, self._notices)
-        self.replaced = {resource for resource, change in changed.items() if change.forced_by}
-        for resource, found in diffs.items():
-            if isinstance(found, Missing):
-                self.effects.append(self._create(resource))
-            elif resource in changed and resource not in self.replaced:
-                self.effects.append(self._update(resource, changed[resource]))
-            yield
-        yield from self._delete_orphans({resource.address for resource in resources}, moved)
-        self.effects += self._waits(resources, diffs)
-        for group, resource in enumerate(
-            sorted(self.replaced, key=lambda each: (each.declared.type_name, each.identity))
-        ):
-            self.effects += self._replacement_halves(resource, changed[resource], group)
-            yield
-        self.effects += self._deposed()
+        return diffs
 
-    def _read(self, resource: Resource) -> Read:
+    def _keep(self, resource: Resource, found: Diff, change: PlannedChange | None) -> None:
+        """Add the effects on a resource that exists and stays."""
+        if change:
+            self.effects.append(self._update(resource, change))
+        elif changes := self._changed_directives(resource, found.row):
+            # An update records the directives too.
+            self.effects.append(m.StateUpdate(subject=resource.subject, changes=changes))
+        self.effects += found.releases
+        if paths := ignored_paths(resource, found.row):
+            self.ignored.append(m.IgnoredDifferences(resource.subject, paths))
+
+    def _changed_directives(self, resource: Resource, row: Row) -> dict[str, m.Change]:
+        releases = self._inventory.configuration.releases
+        old, new = row.directives.prevent_destroy, resource.declared.directives.prevent_destroy
+        # An older state has one value for `false` and for unspecified.
+        is_told_apart = releases.certainly_has(Feature.STATE_ONLY_UPDATES) or bool(old) != bool(new)
+        if old == new or not (is_told_apart and releases.may_have(Feature.STATE_ONLY_UPDATES)):
+            return {}
+        return {"prevent_destroy": m.Change(_SETTINGS[old], _SETTINGS[new])}
+
+    def _read(self, resource: Resource) -> m.Read:
         message = "data sources are not read for this preview, so whatever uses their results shows as changed"
         self._notices.warn("data_source_unread", message)
-        dependencies = self._expand(resource.dependencies)
-        return Read(subject=resource.subject, dependencies=dependencies, attributes=shown_attributes(resource.desired))
+        dependencies = self._graph.expand(resource.dependencies)
+        return m.Read(
+            subject=resource.subject, dependencies=dependencies, attributes=shown_attributes(resource.desired)
+        )
 
-    def _create(self, resource: Resource) -> Create:
+    def _create(self, resource: Resource) -> m.Create:
         defaults, computed = _schema_values(resource.schema) if resource.schema else ({}, ())
-        return Create(
+        return m.Create(
             subject=resource.subject,
-            dependencies=self._expand(resource.dependencies),
+            dependencies=self._graph.expand(resource.dependencies),
             attributes=shown_attributes(resource.desired),
             defaults={name: value for name, value in defaults.items() if name not in resource.desired},
             computed=tuple(name for name in computed if name not in resource.desired),
         )
 
-    def _update(self, resource: Resource, change: PlannedChange) -> Update:
-        reads: dict[str, set[str]] = defaultdict(set)
-        whole = set(resource.depends_on)
-        for reference in (reference for found in resource.references.values() for reference in found):
-            reads[name_of(reference.address)].update(map(str, reference.path))
-            whole |= {name_of(reference.address)} if len(reference.path) != 1 else set()
-        return Update(
+    def _update(self, resource: Resource, change: PlannedChange) -> m.Update:
+        row = change.row
+        return m.Update(
             subject=resource.subject,
-            dependencies=self._expand(resource.dependencies),
-            stored_dependencies=_stored_dependencies(change.row),
+            dependencies=self._graph.expand(resource.dependencies),
+            stored_dependencies=tuple(sorted({*row.dependencies, *row.directives.depends_on})),
             changes=dict(sorted(change.changes.items())),
             unchanged=len(resource.desired.keys() - change.changes.keys()),
-            reads={name: tuple(sorted(reads[name])) for name in sorted(reads.keys() - whole)},
+            reads=_plain_reads(resource),
         )
 
-    def _replacement_halves(self, resource: Resource, change: PlannedChange, group: int) -> list[Basic]:
-        row, create_first = change.row, change.create_first
-        temporary = temporary_name(resource, row) if create_first else None
-        strategy: Strategy = "create_before_destroy" if create_first else "delete_before_create"
+    def _replacement_halves(self, resource: Resource, change: PlannedChange, group: int) -> list[m.Effect]:
+        row = change.row
+        temporary = temporary_name(resource, row) if change.create_first else None
+        strategy: m.Strategy = "create_before_destroy" if change.create_first else "delete_before_create"
         forced_by, consumers = tuple(sorted(change.forced_by)), tuple(sorted(change.consumers))
-        replacement = Replacement(group, strategy, forced_by, temporary, consumers)
+        replacement = m.Replacement(group, strategy, forced_by, temporary, consumers)
         create = self._create(resource)
-        delete = Delete(
+        delete = m.Delete(
             subject=resource.subject,
             stored_dependencies=row.dependencies,
             attributes=masked(_shown_stored(row.attributes), create.attributes),
             binding=row.binding,
             replacement=replacement,
         )
-        create = msgspec.structs.replace(
-            create,
-            attributes=create.attributes | ({temporary.attribute: temporary.temporary} if temporary else {}),
-            replacement=replacement,
-            changes=dict(sorted(change.changes.items())),
-        )
-        return [create, delete] if create_first else [delete, create]
+        if temporary:
+            create.attributes[temporary.attribute] = temporary.temporary
+        create = msgspec.structs.replace(create, replacement=replacement, changes=dict(sorted(change.changes.items())))
+        return [create, delete] if change.create_first else [delete, create]
 
-    def _delete_orphans(self, declared: set[object], moved: set[tuple[str, str]]) -> Steps[None]:
+    def _delete_orphans(self, declared: set[Address], blocks: StateBlocks) -> Steps[None]:
+        """Delete the resources whose rows nothing declares."""
+        removed = blocks.removed_rows()
         for row in self._rows:
             address = row.address
-            if (
-                address in declared
-                or row.identifier is None
-                or row.unsettled
-                or self._rows.is_withheld(address.identity)
-            ):
+            if address in declared or row.identifier is None or row.unsettled:
                 continue
-            subject = Subject(address.type_name, address.identity, address.provider_instance)
-            if row.directives.prevent_destroy and (subject.type, subject.name) not in moved:
+            if self._rows.is_withheld(address.identity) or address.key in self._rows.moves:
+                continue
+            subject = m.Subject(address.type_name, address.identity, address.provider_instance)
+            if row.directives.prevent_destroy:
+                # Carina refuses this even if a `removed` block names the row.
                 message = "it is no longer declared, but it was applied with `prevent_destroy`"
                 self._notices.error("prevent_destroy", message, subject)
-            else:
+            elif address.key not in removed and self._is_protected_by_schema(row):
+                message = f"it is no longer declared, but {HOW_TO_UNPROTECT}, applied before the resource is taken out"
+                self._notices.error("prevent_destroy", message, subject)
+            elif address.key not in removed:
                 attributes = _shown_stored(row.attributes)
                 self.effects.append(
-                    Delete(
+                    m.Delete(
                         subject=subject,
                         stored_dependencies=row.dependencies,
                         attributes=attributes,
@@ -153,67 +175,44 @@ class Selection:
                 )
             yield
 
-    def _deposed(self) -> Iterator[Delete]:
+    def _is_protected_by_schema(self, row: Row) -> bool:
+        provider = self._inventory.configuration.schemas.provider(row.address.provider)
+        schema = provider and provider.resource(row.address.type, False)
+        return bool(schema and schema.default_prevent_destroy and row.directives.prevent_destroy is None)
+
+    def _deposed_deletes(self) -> Iterator[m.Delete]:
         for row in self._rows.state.rows:
-            for old in () if row.unsettled else row.deposed:
-                yield Delete(
-                    subject=Subject(row.address.type_name, row.address.identity, old.provider_instance),
+            if row.unsettled:
+                continue
+            for old in row.deposed:
+                yield m.Delete(
+                    subject=m.Subject(row.address.type_name, row.address.identity, old.provider_instance),
                     stored_dependencies=old.dependencies,
                     attributes=_shown_stored(old.attributes),
                     binding=row.binding,
                     deposed=old.identifier,
                 )
 
-    def _waits(self, resources: list[Resource], diffs: Mapping[Resource, Diff]) -> Iterator[Wait]:
-        if not self._inventory.waits:
-            return
-        # Carina decides on waits before it looks at replacements and what follows from them.
-        changing = {
-            resource
-            for resource, found in diffs.items()
-            if isinstance(found, Missing)
-            or (isinstance(found, Changed) and not any(map(resource.is_create_only, found.changes)))
-        }
-        wanted = {name for resource in changing for name in resource.dependencies}
-        named = {resource.identity: resource for resource in resources}
-        named |= {resource.binding: resource for resource in resources if resource.binding}
-        for name, wait in self._inventory.waits.items():
-            declared, target = wait.declared, named.get(wait.target)
-            location = self._inventory.configuration.locate_declaration(declared.site)
-            if target is None:
-                if not self._rows.is_withheld(wait.target):
-                    message = f"`{name}` waits for `{wait.target}`, which is no resource of this plan"
-                    self._notices.error("wait_target_missing", message, location)
-            elif name in wanted and (target in changing or not _is_met(wait, target, self._rows.existing(target))):
-                yield Wait(
-                    subject=Subject(target.declared.type_name, name, None, location, wait.scope.module),
-                    dependencies=self._expand(wait.dependencies),
-                    target=target.identity,
-                    until=declared.until,
-                    timeout=_DEFAULT_TIMEOUT if declared.timeout is None else declared.timeout,
-                )
+
+def _plain_reads(resource: Resource) -> dict[str, tuple[str, ...]]:
+    """The attributes that a resource reads of each dependency which it uses only in the form `name.attribute`."""
+    reads: dict[str, set[str]] = defaultdict(set)
+    used_otherwise = set(resource.depends_on)
+    for references in resource.references.values():
+        for reference in references:
+            if len(reference.path) == 1:
+                reads[name_of(reference.address)].add(str(reference.path[0]))
+            else:
+                used_otherwise.add(name_of(reference.address))
+    return {name: tuple(sorted(reads[name])) for name in sorted(reads.keys() - used_otherwise)}
 
 
-def _is_met(wait: WaitEntry, target: Resource, row: Row | None) -> bool:
-    stored = stored_at(dict(row.attributes), wait.declared.path) if row else None
-    type_: t.Type = target.schema.body if target.schema else t.ANY
-    for step in wait.declared.path:
-        type_ = part_type(t.unfold(type_), step)
-    if stored is None:
-        return False
-    return equal(normalise(wait.declared.value, type_), normalise(from_stored(stored, type_), type_), type_)
-
-
-def _stored_dependencies(row: Row) -> tuple[str, ...]:
-    return tuple(sorted({*row.dependencies, *row.directives.depends_on}))
-
-
-def _shown_stored(attributes: Mapping[str, Stored]) -> dict[str, PlanValue]:
+def _shown_stored(attributes: Mapping[str, Stored]) -> dict[str, m.PlanValue]:
     return {name: shown(from_stored(value)) for name, value in attributes.items() if not name.startswith("_")}
 
 
 @lru_cache(maxsize=1024)
-def _schema_values(schema: t.ResourceType) -> tuple[dict[str, PlanValue], tuple[str, ...]]:
+def _schema_values(schema: t.ResourceType) -> tuple[dict[str, m.PlanValue], tuple[str, ...]]:
     """A type's defaults, and the attributes that its provider sets."""
     fields = sorted(schema.body.fields, key=lambda field: field.name)
     defaults = {field.name: msgspec.json.decode(field.default) for field in fields if field.default is not None}

@@ -1,14 +1,13 @@
 """`moved`, `import` and `removed`: effects that the user asks for, which may retract those that were chosen."""
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import RowKey, Rows
-from carina_analysis.plan.model import Create, Delete, Effect, Import, Move, Remove, Subject
+from carina_analysis.plan.model import Create, Effect, Import, Remove, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.plan.values.display import shown
 from carina_analysis.semantics.api import DeclaredStateBlock
@@ -17,27 +16,23 @@ from carina_analysis.state.model import Row
 from carina_analysis.typesystem.values import Value
 
 
-class _PlannedMove(NamedTuple):
-    source: Address
-    target: Subject
-
-
 class StateBlocks:
+    """The `moved`, `import` and `removed` blocks of a root, applied to the rows and to the chosen effects."""
+
     def __init__(self, inventory: Inventory, rows: Rows) -> None:
         self._inventory = inventory
         self._rows = rows
-        self._moves: list[_PlannedMove] = []
 
     def claims(self) -> set[RowKey]:
-        """What the user has addressed, and so no guess may touch."""
+        """The rows and resources that the user has addressed, and so no guess may touch."""
         claimed = set()
         for block in self._inventory.state_blocks:
-            imports = block.keyword == "import"
-            if (self._stored(block, "to") is None) if imports else self._stored(block, "from"):
+            if self._is_pending(block):
                 claimed |= {_address(block, end).key for end in block.addresses}
         return claimed
 
     def move_rows(self, notices: Notices) -> None:
+        """Carry out the `moved` blocks."""
         declared = _by_key(self._inventory.resources)
         sources: set[RowKey] = set()
         for block in self._of_kind("moved"):
@@ -58,16 +53,14 @@ class StateBlocks:
             sources.add(row.address.key)
             owner = declared.get(target.key)
             target = owner.address if owner else replace(row.address, identity=target.identity)
-            self._rows.rename(row, target)
-            self._moves.append(_PlannedMove(row.address, self._subject(block, target)))
+            self._rows.move(row, target, self._subject(block, target))
 
-    def add_renames(self, renamed: Iterable[tuple[Row, Resource]]) -> None:
-        self._moves += [_PlannedMove(row.address, resource.subject) for row, resource in renamed]
-
-    def move_targets(self) -> set[tuple[str, str]]:
-        return {(move.target.type, move.target.name) for move in self._moves}
+    def removed_rows(self) -> set[RowKey]:
+        """The rows that are to leave the state without being destroyed."""
+        return {_address(block, "from").key for block in self._of_kind("removed") if "from" in block.addresses}
 
     def apply(self, effects: list[Effect], resolve: Callable[[Value], Value]) -> list[Effect]:
+        """The effects with the imports, removals and moves, and without the creates that the imports make needless."""
         declared = _by_key(self._inventory.resources) if self._inventory.state_blocks else {}
         asked: dict[tuple[str, str, str], Effect] = {}
         for block in self._inventory.state_blocks:
@@ -81,18 +74,21 @@ class StateBlocks:
                     raise self._conflict(block, row.address, f"the source of this `{block.keyword}` is still declared")
                 if block.keyword == "removed":
                     asked.setdefault(row.address.key, Remove(subject=self._subject(block, row.address)))
-        retracted = {
-            (Create if isinstance(e, Import) else Delete, e.subject.type, e.subject.name) for e in asked.values()
-        }
-        retracted |= {(Delete, *target) for target in self.move_targets()}
-        kept = [effect for effect in effects if not _is_retracted(effect, retracted)]
-        return [*kept, *asked.values(), *[Move(subject=m.target, from_name=m.source.identity) for m in self._moves]]
+        imported = {(each.subject.type, each.subject.name) for each in asked.values() if isinstance(each, Import)}
+        kept = [effect for effect in effects if not _is_create_of(effect, imported)]
+        return [*kept, *asked.values(), *self._rows.moves.values()]
+
+    def _is_pending(self, block: DeclaredStateBlock) -> bool:
+        """Whether the state shows that the block has not been applied yet."""
+        if block.keyword == "import":
+            return self._stored(block, "to") is None
+        return self._stored(block, "from") is not None
 
     def _of_kind(self, keyword: str) -> list[DeclaredStateBlock]:
         return [block for block in self._inventory.state_blocks if block.keyword == keyword]
 
     def _stored(self, block: DeclaredStateBlock, end: str) -> Row | None:
-        """In the state as it was read."""
+        """The row that one end of a block names, in the state as it was read."""
         return self._rows.state.row(*_address(block, end).key) if end in block.addresses else None
 
     def _subject(self, block: DeclaredStateBlock, address: Address) -> Subject:
@@ -113,7 +109,5 @@ def _by_key(resources: list[Resource]) -> dict[RowKey, Resource]:
     return {resource.address.key: resource for resource in resources}
 
 
-def _is_retracted(effect: Effect, retracted: set[tuple[type[Create] | type[Delete], str, str]]) -> bool:
-    if not isinstance(effect, Create | Delete) or effect.replacement or (isinstance(effect, Delete) and effect.deposed):
-        return False
-    return (type(effect), effect.subject.type, effect.subject.name) in retracted
+def _is_create_of(effect: Effect, names: set[tuple[str, str]]) -> bool:
+    return isinstance(effect, Create) and not effect.replacement and (effect.subject.type, effect.subject.name) in names

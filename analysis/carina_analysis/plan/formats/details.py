@@ -14,6 +14,8 @@ _MAX_PAIRINGS = 10_000
 
 
 class Line(NamedTuple):
+    """One line of a plan's text, with the tone that a terminal or Markdown colours it in."""
+
     text: str
     tone: Tone = "plain"
     margin: str = ""
@@ -57,7 +59,7 @@ def value_lines(label: str, value: PlanValue, tone: Tone = "plain", note: str = 
 
 
 def change_lines(label: str, old: PlanValue, new: PlanValue, note: str = "") -> Iterator[Line]:
-    """Only what differs, with a count of the rest."""
+    """The lines for what differs between two values, with a count of the rest."""
     if old == new and (_is_map(new) or isinstance(new, list)):
         yield from value_lines(label, new, "change", f" (a secret or an unknown value in it differs){note}")
         return
@@ -90,7 +92,12 @@ def _list_changes(old: list[PlanValue], new: list[PlanValue]) -> Iterator[Line]:
     unmatched: dict[str, list[PlanValue]] = {}
     for item in old:
         unmatched.setdefault(_fingerprint(item), []).append(item)
-    added = [item for item in new if not (equals := unmatched.get(_fingerprint(item))) or equals.pop() is None]
+    added = []
+    for item in new:
+        if equals := unmatched.get(_fingerprint(item)):
+            equals.pop()
+        else:
+            added.append(item)
     gone = [item for equals in unmatched.values() for item in equals]
     if not (added or gone):
         yield Line(f"~ {inline(old)} → {inline(new)}", "change")

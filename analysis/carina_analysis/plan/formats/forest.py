@@ -21,7 +21,7 @@ class Node:
 
 
 def nodes_of(plan: m.Plan) -> list[Node]:
-    """Sorted by type and name, and without children."""
+    """A node for each effect, sorted by type and name, and without children."""
     nodes = [Node(each) for each in plan.effects if not (isinstance(each, m.Delete) and each.replacement)]
     changed = {node.rank: node for node in nodes if isinstance(node.effect, m.Update) or m.replacement_of(node.effect)}
     kept = []
@@ -34,6 +34,7 @@ def nodes_of(plan: m.Plan) -> list[Node]:
 
 
 def forest(plan: m.Plan) -> list[Node]:
+    """The roots of the trees in which each effect hangs under one that it depends on."""
     nodes = nodes_of(plan)
     by_name = effects_by_name([node.effect for node in nodes])
     dependencies: dict[Node, set[Node]] = {}

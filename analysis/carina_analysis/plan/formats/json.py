@@ -11,6 +11,7 @@ FORMAT = 1
 
 
 def as_json(plan: m.Plan) -> dict[str, Any]:
+    """The plan in format 1, to which keys and kinds may be added but in which none changes its meaning."""
     edges = predecessors(plan.effects)
     return {
         "format": FORMAT,
@@ -22,6 +23,8 @@ def as_json(plan: m.Plan) -> dict[str, Any]:
         "errors": to_builtins(list(plan.errors)),
         "warnings": to_builtins(list(plan.warnings)),
         "owed": to_builtins(list(plan.pending_checks)),
+        "ignored": [_ignored(each) for each in plan.ignored],
+        "release": to_builtins(plan.release),
     }
 
 
@@ -37,7 +40,14 @@ def _effect(index: int, effect: m.Effect, after: list[int]) -> dict[str, Any]:
         "replacement": replacement and _replacement(replacement),
         **_particulars(effect),
         "location": to_builtins(subject.location),
+        **({"origin": to_builtins(subject.origin)} if subject.origin else {}),
     }
+
+
+def _ignored(differences: m.IgnoredDifferences) -> dict[str, Any]:
+    subject = differences.subject
+    location = to_builtins(subject.location)
+    return {"type": subject.type, "name": subject.name, "paths": list(differences.paths), "location": location}
 
 
 def _replacement(replacement: m.Replacement) -> dict[str, Any]:
@@ -67,6 +77,10 @@ def _particulars(effect: m.Effect) -> dict[str, Any]:
             return {}
         case m.Move():
             return {"from_name": effect.from_name}
+        case m.StateUpdate():
+            return _changes(effect.changes)
+        case m.EntryRelease():
+            return {"attribute": effect.attribute, "key": _value(effect.key), **_attributes(effect.attributes)}
         case m.DeferredCreate() | m.DeferredReplace():
             replaces = list(effect.replaces) if isinstance(effect, m.DeferredReplace) else []
             return {"source": effect.source, **_attributes(effect.attributes), "replaces": replaces}
@@ -87,7 +101,7 @@ def _sides(change: m.Change, old: str, new: str) -> dict[str, Any]:
 
 
 def _value(value: m.PlanValue) -> Any:
-    """An enum is just its API value here."""
+    """A value with each enum as its API value."""
     if isinstance(value, dict):
         return value["$enum"] if "$enum" in value else {name: _value(part) for name, part in value.items()}
     return [_value(part) for part in value] if isinstance(value, list) else value

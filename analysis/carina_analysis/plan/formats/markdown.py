@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterable
 
 from carina_analysis.plan.formats.details import Line, plural
-from carina_analysis.plan.formats.text import change_section, notice_text, pending_check_texts, printable, totals
+from carina_analysis.plan.formats.text import (
+    change_section,
+    notice_text,
+    pending_check_texts,
+    printable,
+    release_text,
+    totals,
+)
 from carina_analysis.plan.model import Plan
 
 _MARKS = {"add": "+", "destroy": "-", "change": "!", "replace": "!"}
@@ -12,12 +19,16 @@ _MARKS = {"add": "+", "destroy": "-", "change": "!", "replace": "!"}
 
 
 def as_markdown(plan: Plan) -> str:
+    """The totals as a heading, then the notices, the changes and the pending checks."""
     headline, *deferred = totals(plan)
     parts = [f"### {headline}", *map(_code, deferred)]
     if plan.effects or plan.exports or not plan.errors:
         parts.append(f"Compared with {_code(plan.state)}.")
+    if plan.release:
+        parts.append(release_text(plan.release))
     for title, notices in (("Errors", plan.errors), ("Warnings", plan.warnings)):
-        parts += [f"**{title}**", _fenced("text", map(notice_text, notices))] if notices else []
+        if notices:
+            parts += [f"**{title}**", _fenced("text", map(notice_text, notices))]
     if lines := list(change_section(plan))[1:]:
         parts.append(_fenced("diff", map(_marked, lines)))
     if plan.pending_checks:

@@ -10,14 +10,18 @@ _COLOURS = {"add": "#1a7f37", "change": "#9a6700", "replace": "#8250df", "destro
 
 
 def as_mermaid(plan: Plan) -> str:
+    """The source of a flowchart with a box for each effect and each error."""
     lines = []
     for index, effect in enumerate(plan.effects):
-        halved = replacement_of(effect) is not None
-        label = _label(f"{effect.kind}{' (replace)' * halved} {effect.subject.name}", effect.subject.type)
-        lines.append(f"e{index}[{label}]:::{'replace' if halved else sign_of(effect)[1]}")
+        action, tone = effect.kind, sign_of(effect)[1]
+        if replacement_of(effect):
+            action, tone = f"{effect.kind} (replace)", "replace"
+        label = _label(f"{action} {effect.subject.name}", effect.subject.type)
+        lines.append(f"e{index}[{label}]:::{tone}")
     for index, earlier in enumerate(predecessors(plan.effects)):
         lines += [f"e{other} --> e{index}" for other in earlier]
-    lines += [] if plan.effects else [f"nothing[{_label(totals(plan)[0])}]"]
+    if not plan.effects:
+        lines.append(f"nothing[{_label(totals(plan)[0])}]")
     lines += [f"p{n}[{_label('error' + notice_text(error))}]:::destroy" for n, error in enumerate(plan.errors)]
     lines += [f"classDef {tone} stroke:{colour},stroke-width:2px" for tone, colour in _COLOURS.items()]
     return "flowchart TD\n" + "".join(f"  {line}\n" for line in lines)

@@ -11,32 +11,36 @@ from carina_analysis.plan.formats.forest import Node, forest
 _MAX_MARGIN = 96
 """A long chain of dependencies stops being indented here."""
 _MOST_PENDING_CHECKS = 10
-_TOTALS = {
+_TOTALS: dict[m.Total, str] = {
     "read": "to read", "import": "to import", "create": "to add", "update": "to change", "replace": "to replace",
     "delete": "to destroy", "remove": "to remove from the state", "move": "to move", "wait": "to wait for",
+    "state_update": "to update in the state only", "entry_release": "to release",
 }  # fmt: skip
 
 
 def as_text(plan: m.Plan) -> str:
+    """The whole plan, without colours."""
     return "".join(f"{line.margin}{printable(line.text)}\n" for line in text_lines(plan))
 
 
 def printable(text: str) -> str:
-    """Names and values come from files that anyone may have written, and must stay on their line."""
+    """A text with its control characters escaped, so that no name or value leaves its line."""
     if text.isprintable():
         return text
     return "".join(each if each.isprintable() else each.encode("unicode_escape").decode() for each in text)
 
 
 def text_lines(plan: m.Plan) -> Iterator[Line]:
-    """Their text is still to be made `printable`."""
-    if plan.effects or plan.exports:
+    """The lines of the whole plan. Their text is still to be made `printable`."""
+    if plan.effects or plan.exports or plan.ignored:
         yield Line("Execution plan:", "heading")
         yield from change_section(plan)
         yield Line("")
     yield from (Line(text, "heading") for text in totals(plan))
     if plan.effects or plan.exports or not plan.errors:
         yield Line(f"Compared with {plan.state}.", "faint")
+    if plan.release:
+        yield Line(release_text(plan.release), "faint")
     if plan.pending_checks:
         yield Line("")
         yield Line(f"Owed at apply: {plural(len(plan.pending_checks), 'type check')}", "heading")
@@ -48,6 +52,7 @@ def text_lines(plan: m.Plan) -> Iterator[Line]:
 
 
 def change_section(plan: m.Plan) -> Iterator[Line]:
+    """The effects by module, then the differences that are ignored, then the exports."""
     groups = defaultdict(list)
     for root in forest(plan):
         groups[root.effect.subject.module].append(root)
@@ -58,6 +63,12 @@ def change_section(plan: m.Plan) -> Iterator[Line]:
         for root in groups[module]:
             yield Line("")
             yield from _tree(root, INDENT * (2 if module else 1))
+    if plan.ignored:
+        yield Line("")
+        yield Line("Hidden by ignore_changes:", "heading")
+        for each in plan.ignored:
+            counted = f"{plural(len(each.paths), 'difference')} ({', '.join(each.paths)})"
+            yield Line(f"{each.subject.type} {each.subject.name}: {counted}", "faint", INDENT)
     if plan.exports:
         yield Line("")
         yield Line("Exports:", "heading")
@@ -65,12 +76,19 @@ def change_section(plan: m.Plan) -> Iterator[Line]:
             yield from (line.under(INDENT) for line in _export(export))
 
 
+def release_text(release: m.AssumedRelease) -> str:
+    """The sentence that says which release was assumed. It holds nothing that a user wrote."""
+    return f"Assuming {release.title}, since {release.reason}."
+
+
 def totals(plan: m.Plan) -> list[str]:
+    """The line of totals, and then one for each loop whose size is not known."""
     if not (plan.effects or plan.exports):
         return ["No plan could be made." if plan.errors else "No changes."]
     counts = m.summary(plan)
     parts = [f"{counts[k]} {words}" for k, words in _TOTALS.items() if counts[k] or k in ("create", "update", "delete")]
-    parts += [plural(counts["exports"], "export change")] if counts["exports"] else []
+    if counts["exports"]:
+        parts.append(plural(counts["exports"], "export change"))
     deferred = [
         f"N to {'add' if isinstance(effect, m.DeferredCreate) else 'replace'} once {effect.source} is known."
         for effect in plan.effects
@@ -105,10 +123,17 @@ def _tree(root: Node, margin: str) -> Iterator[Line]:
         if node is not root:
             yield Line("", "faint", first[:-3] + "│")
         yield headline(node).under(first)
+        if origin := node.effect.subject.origin:
+            yield _origin(origin).under(rest + INDENT * 2)
         yield from (line.under(rest + INDENT * 2) for line in _body(node.effect))
         stem = rest + INDENT * 3 if len(rest) < _MAX_MARGIN else rest[:-3]
         for place, child in enumerate(reversed(node.children)):
             pending.append((child, stem + ("├─ " if place else "└─ "), stem + ("│  " if place else "   ")))
+
+
+def _origin(origin: m.Origin) -> Line:
+    element = "" if origin.key is None else f"element {inline(origin.key)} of "
+    return Line(f"# from {element}the `{origin.construct}` at {origin.location.file}:{origin.location.line}", "faint")
 
 
 def headline(node: Node) -> Line:
@@ -127,7 +152,7 @@ def headline(node: Node) -> Line:
 
 
 def sign_of(effect: m.Effect) -> tuple[str, Tone, str]:
-    """With the note that goes after its name."""
+    """The sign and the tone of an effect, and the note that goes after its name."""
     match effect:
         case m.Create(replacement=m.Replacement(strategy="create_before_destroy")):
             return "+/-", "replace", "replace, new one first"
@@ -147,6 +172,10 @@ def sign_of(effect: m.Effect) -> tuple[str, Tone, str]:
             return "~", "change", "remove from the state"
         case m.Move():
             return "->", "other", f"moved from {effect.from_name}"
+        case m.StateUpdate():
+            return "~", "other", "state only"
+        case m.EntryRelease():
+            return "!", "other", "release an entry"
         case m.DeferredCreate():
             return "+", "add", "deferred"
         case m.DeferredReplace():
@@ -170,6 +199,11 @@ def _body(effect: m.Effect) -> Iterator[Line]:
         case m.Update():
             yield from _changes(effect.changes, ())
             yield from hidden(effect.unchanged, "attribute")
+        case m.StateUpdate():
+            yield from _changes(effect.changes, ())
+        case m.EntryRelease():
+            yield from value_lines(f"{effect.attribute}[{inline(effect.key)}]:", effect.attributes)
+            yield Line("# it is no longer managed, and keeps this value", "faint")
         case m.Delete() | m.Read():
             yield from _attributes(effect.attributes)
         case m.Wait():
@@ -192,7 +226,8 @@ def _attributes(attributes: dict[str, m.PlanValue]) -> Iterator[Line]:
 
 def _changes(changes: dict[str, m.Change], forcing: tuple[str, ...]) -> Iterator[Line]:
     for name, change in changes.items():
-        yield from change_lines(f"{name}:", change.old, change.new, " (forces replacement)" * (name in forcing))
+        note = " (forces replacement)" if name in forcing else ""
+        yield from change_lines(f"{name}:", change.old, change.new, note)
 
 
 def _export(export: m.ExportChange) -> Iterator[Line]:

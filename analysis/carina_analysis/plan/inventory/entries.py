@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from carina_analysis.plan.model import Location, ModuleCall, Subject
-from carina_analysis.plan.values.symbols import (
-    name_of,
-)
+from carina_analysis.plan.model import Location, ModuleCall, Origin, Subject
+from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.semantics.api import DeclaredResource, DeclaredWait, DeferredLoop, readdress
 from carina_analysis.state.address import Address
 from carina_analysis.typesystem import types as t
@@ -14,7 +12,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
 RANDOM_DIGITS = "xxxxxxxx"
-"""Stands where Carina draws eight random digits."""
+"""What a plan shows where Carina draws eight random digits."""
 
 
 class ModuleScope(NamedTuple):
@@ -25,15 +23,20 @@ class ModuleScope(NamedTuple):
     module: ModuleCall | None = None
     loops: frozenset[str] = frozenset()
     """The names that are bound to a `for` here."""
+    origin: Origin | None = None
+    """The innermost `for` or `if` without `let` that made this instance or one around it."""
 
     def name(self, local: str) -> str:
+        """The full name of something that is declared here."""
         return name_of((*self.path, local))
 
     def address(self, relative: v.Address) -> v.Address:
+        """An address that is written here, as the root sees it."""
         ups = relative.count(v.OUTER)
         return self.path[: len(self.path) - ups] + relative[ups:]
 
     def value(self, relative: Value) -> Value:
+        """A value that is written here, with its addresses as the root sees them."""
         return readdress(relative, self.address) if self.path else relative
 
 
@@ -46,17 +49,21 @@ class Resource:
     location: Location
     binding: str | None
     identity: str
-    """Empty until an anonymous resource has been named."""
+    """Its full name. Empty until an anonymous resource has been named."""
     written: dict[str, Value]
     """Its attributes as Carina has them before it resolves references."""
     prefixes: dict[str, str]
+    """The prefix of each attribute whose value is generated from one."""
     mentions: frozenset[str]
     """The bindings that its attributes were written with."""
     references: dict[str, list[v.Reference]]
     """The references that are left in each attribute."""
     depends_on: tuple[str, ...]
+    origin: Origin | None = None
+    old_name: str = ""
+    """For an anonymous instance of a `for` or `if`, what an earlier Carina called it within its scope: `_for0[1]`."""
     is_provisional: bool = False
-    """Its name hangs on a value that we lack, as from `env`, so it is not the one that Carina gives."""
+    """Whether its name depends on a value that we lack, as from `env`, and so is not the one that Carina gives."""
     desired: dict[str, Value] = field(default_factory=dict)
 
     @property
@@ -71,12 +78,20 @@ class Resource:
     @property
     def subject(self) -> Subject:
         instance = self.declared.directives.provider
-        return Subject(self.declared.type_name, self.identity, instance, self.location, self.scope.module)
+        return Subject(self.declared.type_name, self.identity, instance, self.location, self.scope.module, self.origin)
 
     @property
     def dependencies(self) -> set[str]:
+        """The names that its attributes mention or its `depends_on` lists."""
         referred = (name_of(reference.address) for found in self.references.values() for reference in found)
         return {*self.mentions, *referred, *[name for name in self.depends_on if name != self.binding]}
+
+    @property
+    def is_protected(self) -> bool:
+        """Whether replacing it is an error. Where the directive is unspecified, the schema decides."""
+        if (directive := self.declared.directives.prevent_destroy) is not None:
+            return directive
+        return self.schema is not None and self.schema.default_prevent_destroy
 
     def field(self, name: str) -> t.Field | None:
         schema = self.declared.schema
@@ -90,23 +105,36 @@ class Resource:
 
 
 class ModuleInstance(NamedTuple):
+    """One call of a module."""
+
+    path: v.Address
     outputs: dict[str, Value]
-    anonymous: bool
+    is_anonymous: bool
     is_provisional: bool
+    """Whether its name is a hash of a value that we lack."""
+    old_name: str
+    """For an anonymous instance of a `for` or `if`, what an earlier Carina called it within its scope."""
 
 
 class LoopEntry(NamedTuple):
+    """A loop over a value that the sources do not have."""
+
     declared: DeferredLoop
     scope: ModuleScope
     name: str
     iterable: Value
+    hashed_prefixes: tuple[str, ...]
+    """If its instances are named by hashes, what their names start with."""
 
 
 class WaitEntry(NamedTuple):
+    """A `wait`, with the full names of what it waits for."""
+
     declared: DeclaredWait
     scope: ModuleScope
     target: str
+    depends_on: tuple[str, ...]
 
     @property
     def dependencies(self) -> set[str]:
-        return {self.target, *map(self.scope.name, self.declared.depends_on)}
+        return {self.target, *self.depends_on}

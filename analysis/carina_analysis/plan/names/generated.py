@@ -1,23 +1,40 @@
 """The names that Carina gives to resources without `let`."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.notices import NoPlanError, notice
-from carina_analysis.plan.values.hash_input import flattened, hash_text, quoted, untyped_hash_text
+from carina_analysis.plan.names.identity import FieldPath, declared_identity, written_at
+from carina_analysis.plan.values.hash_input import flattened, hash_text, prefix_text, untyped_hash_text
 from carina_analysis.plan.values.hashes import count_bytes, short_hash, similarity_hash, snake, text_bytes
-from carina_analysis.plan.values.symbols import is_unhashable, name_of
-from carina_analysis.syntax import tree
+from carina_analysis.plan.values.symbols import is_unhashable, name_of, symbol_of
+from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value
+
+_IDENTITY_DOMAIN = "carina-anonymous-identity-v1"
+_ATTRIBUTE, _FIELD = b"\0", b"\1"
+_WRITTEN, _EXPRESSION, _PREFIX, _ABSENT = b"\0", b"\1", b"\2", b"\4"
+
+
+def hashed_attributes(resource: Resource) -> list[str]:
+    """The written attributes that make the exact hash of a type without a declared identity, sorted."""
+    fields = filter(None, map(resource.field, sorted(resource.written)))
+    return [field.name for field in fields if field.create_only or field.names_resource]
+
+
+def is_named_by_similarity(resource: Resource) -> bool:
+    """Whether a resource has a schema but no identity or create-only value, so that all its attributes name it."""
+    return resource.schema is not None and not (declared_identity(resource.schema) or hashed_attributes(resource))
 
 
 class Namer:
-    """For resources that have a schema. It looks at no state."""
+    """The naming of anonymous resources that have a schema. It looks at no state."""
 
     def __init__(self, inventory: Inventory) -> None:
         self._settings: dict[str, dict[str, Value]] = {}
@@ -27,78 +44,83 @@ class Namer:
             found = {name: value for name in names if (value := provider.settings.get(name))}
             self._settings.setdefault(provider.kind, found)
 
-    def name(self, resource: Resource) -> None:
-        settings = self._settings.get(resource.address.provider, {})
-        naming_values = {
-            name: resource.written[name]
-            for name in sorted(resource.written)
-            if (field := resource.field(name)) and (field.create_only or field.names_resource)
-        }
-        if naming_values:
-            pairs = [(name, hash_text(value)) for name, value in settings.items()]
-            pairs += [(name, _naming_text(resource, name)) for name in naming_values]
-            suffix = short_hash(text_bytes(text) for pair in pairs for text in pair)
-        else:
-            suffix = f"{self.similarity(resource):016x}"
-        resource.identity = _identity(resource, suffix)
-        resource.is_provisional = any(
-            map(is_unhashable, [*settings.values(), *(naming_values or resource.written).values()])
-        )
+    def name_all(self, resources: Iterable[Resource]) -> Steps[None]:
+        for resource in resources:
+            if not resource.identity and resource.schema:
+                self._name(resource, resource.schema)
+                yield
 
     def similarity(self, resource: Resource) -> int:
-        entries = {name: hash_text(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
+        """The hash of all that is written in a resource."""
+        entries = self._setting_texts(resource)
         for name, value in resource.written.items():
             if not name.startswith("_"):
                 entries.update(flattened(name, value, resource.type_of(name)))
         return similarity_hash(entries)
 
+    def _name(self, resource: Resource, schema: t.ResourceType) -> None:
+        if fields := declared_identity(schema):
+            hashed = list(filter(None, (written_at(resource, path) for path in fields)))
+            stream = _identity_stream(resource, fields, self._setting_texts(resource))
+            suffix = hashlib.sha256(b"".join(stream)).hexdigest()[:8]
+        elif names := hashed_attributes(resource):
+            hashed = [resource.written[name] for name in names]
+            pairs = [
+                *self._setting_texts(resource).items(),
+                *[(name, _attribute_text(resource, name)) for name in names],
+            ]
+            suffix = short_hash(text_bytes(text) for pair in pairs for text in pair)
+        else:
+            hashed = list(resource.written.values())
+            suffix = f"{self.similarity(resource):016x}"
+        resource.identity = _full_name(resource, suffix)
+        settings = self._settings.get(resource.address.provider, {})
+        resource.is_provisional = any(map(is_unhashable, [*settings.values(), *hashed]))
 
-def _naming_text(resource: Resource, name: str) -> str:
+    def _setting_texts(self, resource: Resource) -> dict[str, str]:
+        """The settings of the provider that go into each name, such as the region."""
+        return {name: hash_text(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
+
+
+def _attribute_text(resource: Resource, name: str) -> str:
     if name in resource.prefixes and resource.is_create_only(name):
-        return f"Prefix({quoted(resource.prefixes[name])})"
+        return prefix_text(resource.prefixes[name])
     return hash_text(resource.written[name], resource.type_of(name))
 
 
-def _identity(resource: Resource, suffix: str) -> str:
+def _identity_stream(resource: Resource, fields: dict[FieldPath, t.Field], settings: dict[str, str]) -> Iterator[bytes]:
+    """What Carina hashes for a type with a declared identity."""
+    yield _sized(_IDENTITY_DOMAIN) + count_bytes(len(settings))
+    for name, text in settings.items():
+        yield _sized(name) + _sized(text)
+    yield count_bytes(len(fields))
+    for path, field in fields.items():
+        yield count_bytes(len(path)) + _ATTRIBUTE + _sized(path[0])
+        yield from (_FIELD + _sized(name) for name in path[1:])
+        value = written_at(resource, path)
+        if value is None:
+            yield _ABSENT
+        elif len(path) == 1 and path[0] in resource.prefixes:
+            yield _PREFIX + _sized(prefix_text(resource.prefixes[path[0]]))
+        else:
+            yield _EXPRESSION if symbol_of(value) else _WRITTEN
+            yield _sized(hash_text(normalise(value, field.type), field.type))
+
+
+def _sized(text: str) -> bytes:
+    encoded = text.encode(errors="surrogatepass")
+    return count_bytes(len(encoded)) + encoded
+
+
+def _full_name(resource: Resource, suffix: str) -> str:
     return resource.scope.name(f"{snake(resource.declared.type_name)}_{suffix}")
 
 
-def name_typed(resources: list[Resource], namer: Namer) -> Steps[None]:
-    for resource in resources:
-        if not resource.identity and resource.schema:
-            namer.name(resource)
-            yield
-
-
-def refuse_collisions(resources: list[Resource]) -> Steps[None]:
-    first: dict[tuple[str, str], Resource] = {}
-    notices = []
-    for position, resource in enumerate(resources):
-        yield
-        # A `let` name is taken whatever the type, except for `_`.
-        bound = _has_let(resource) and resource.declared.naming.binding != "_"
-        other = first.setdefault(("" if bound else resource.declared.type_name, resource.identity), resource)
-        if other is resource or not resource.identity or (resource.declared.read and resource.binding and not bound):
-            continue
-        if resource.is_provisional:
-            resource.identity += f"_{position}"
-            continue
-        where = f"{other.location.file}:{other.location.line}"
-        if other.declared.site.unit is not resource.declared.site.unit and bound:
-            notices.append(notice("config_invalid", f"this name is already declared at {where}", resource.subject))
-        else:
-            message = f"this resource gets the same name as the one at {where}; give one its own with `let`"
-            notices.append(notice("identity_collision", message, resource.subject))
-    if notices:
-        raise NoPlanError(*notices)
-
-
-def _has_let(resource: Resource) -> bool:
-    return isinstance(resource.declared.site.unit.node, tree.Let)
-
-
 def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
-    """`resources` are sorted, and their references resolved."""
+    """Name the anonymous resources that have no schema. `resources` are sorted, and their references resolved.
+
+    Such a resource takes the name of the only row of its type, unless it is an instance of a `for` or an `if`.
+    """
     used = {(resource.declared.type_name, resource.identity) for resource in resources}
     stored = defaultdict(list)
     for row in rows:
@@ -108,10 +130,13 @@ def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
         if resource.identity:
             continue
         type_name, nameless = resource.declared.type_name, rows.of(resource)
-        known = stored[type_name, resource.declared.directives.provider]
-        name = known[0] if len(known) == 1 else _identity(resource, short_hash(_untyped_stream(resource)))
+        names = stored[type_name, resource.declared.directives.provider]
+        if len(names) == 1 and not resource.origin:
+            name = names[0]
+        else:
+            name = _full_name(resource, short_hash(_untyped_stream(resource)))
+            resource.is_provisional = any(map(is_unhashable, resource.desired.values()))
         resource.identity = f"{name}_{position}" if (type_name, name) in used else name
-        resource.is_provisional = len(known) != 1 and any(map(is_unhashable, resource.desired.values()))
         used.add((type_name, resource.identity))
         if nameless and not rows.of(resource):
             rows.rename(nameless, resource.address)
@@ -119,6 +144,7 @@ def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
 
 
 def _untyped_stream(resource: Resource) -> Iterator[bytes]:
+    """What Carina hashes for a resource that has no schema."""
     address, scope, directives = resource.address, resource.scope, resource.declared.directives
     instance = _counted([address.provider_instance] if address.provider_instance else [])
     yield text_bytes(address.provider) + text_bytes(address.type) + instance
@@ -127,8 +153,9 @@ def _untyped_stream(resource: Resource) -> Iterator[bytes]:
         yield count_bytes(1) + text_bytes(scope.alias) + text_bytes(name_of(scope.path))
     for name, value in (*resource.desired.items(), ("_type", Value(v.Text(address.type_name)))):
         yield text_bytes(name) + text_bytes(untyped_hash_text(value))
-    yield bytes((directives.force_delete, directives.create_before_destroy, directives.prevent_destroy))
-    yield _counted(list(resource.depends_on)) + instance + _counted(sorted(resource.mentions))
+    yield bytes((directives.force_delete, directives.create_before_destroy, bool(directives.prevent_destroy)))
+    depends_on = [name.removeprefix(scope.name("")) for name in resource.depends_on]
+    yield _counted(depends_on) + instance + _counted(sorted(resource.mentions))
 
 
 def _counted(names: list[str]) -> bytes:

@@ -1,29 +1,33 @@
-"""Finding the row of something whose generated name has changed, so that an edit is not a delete and a create."""
+"""Finding the row of a resource whose generated name has changed, so that an edit is not a delete and a create."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
-from carina_analysis.plan.inventory.declarations import Inventory
-from carina_analysis.plan.inventory.entries import Resource
+from carina_analysis.plan.inventory.entries import RANDOM_DIGITS, Resource
 from carina_analysis.plan.inventory.rows import RowKey, Rows
-from carina_analysis.plan.names.generated import Namer
+from carina_analysis.plan.model import NoticeCode
+from carina_analysis.plan.names.candidates import Candidates, RowSet
+from carina_analysis.plan.names.generated import Namer, hashed_attributes
+from carina_analysis.plan.names.identity import IdentityValues, declared_identity, known_value, written_values
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.hash_input import hash_text
-from carina_analysis.plan.values.hashes import is_hashed, nearest, similarity_of
-from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
+from carina_analysis.plan.values.hashes import is_hashed, similarity_of
+from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.semantics.api import from_stored
-from carina_analysis.state.address import enclosing
-from carina_analysis.state.model import EXACT_VERSION, Row, Stored
+from carina_analysis.state.model import Fields, Row
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.equality import still_holds
 from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value
 
+UNKNOWN_INPUT = "depends on a value that only Carina has"
+
 
 def restore_prefixed_names(resources: Iterable[Resource], rows: Rows) -> None:
+    """Give each attribute that is generated from a prefix its stored value, while the prefix is the same."""
     for resource in resources:
         if resource.prefixes and (row := rows.of(resource)):
             for name, prefix in resource.prefixes.items():
@@ -31,180 +35,204 @@ def restore_prefixed_names(resources: Iterable[Resource], rows: Rows) -> None:
                     resource.written[name] = replace(resource.written[name], data=v.Text(stored))
 
 
-def instance_renames(inventory: Inventory, rows: Rows, claimed: set[RowKey], notices: Notices) -> dict[str, str]:
-    """The name that the state has for each anonymous module instance whose arguments were edited."""
-    anonymous = [name for name, instance in inventory.instances.items() if instance.anonymous]
-    stored = {prefix for row in rows for prefix in enclosing(row.address.identity)[1:]} if anonymous else set()
-    taken = {prefix for *_, identity in claimed for prefix in enclosing(identity)}
-    free: dict[str, dict[str, int]] = defaultdict(dict)
-    for name in sorted(stored - taken - inventory.instances.keys()):
-        if (hashed := similarity_of(name)) is not None:
-            free[name.rpartition("_")[0]][name] = hashed
-    renames = {}
-    for name in anonymous:
-        alike = free[name.rpartition("_")[0]]
-        if name in stored or name in taken or not alike:
-            continue
-        if not inventory.instances[name].is_provisional:
-            found = nearest(similarity_of(name) or 0, alike)
-        elif (found := next(iter(alike))) and len(alike) > 1:
-            rows.withheld |= {name, *alike}
-            notices.warn("input_unverified", _ambiguity(name, alike))
-            continue
-        if found:
-            renames[name] = found
-            del alike[found]
-    return renames
-
-
-def _ambiguity(name: str, rivals: Iterable[str]) -> str:
-    return (
-        f"the name of `{name}` depends on a value that only Carina has, and it could be any of "
-        f"{', '.join(f'`{rival}`' for rival in rivals)} in the state, so the plan leaves them all out"
-    )
-
-
-class _Candidates:
-    """The unclaimed rows of one type that no resource has. A set of them is an int with a bit for each."""
-
-    def __init__(self, rows: list[Row]) -> None:
-        self.rows = rows
-        self.free = (1 << len(rows)) - 1
-        self.hashed = sum(1 << bit for bit, row in enumerate(rows) if is_hashed(row.address.identity))
-        similar = ((1 << bit, similarity_of(row.address.identity)) for bit, row in enumerate(rows))
-        self.similar = {one: hashed for one, hashed in similar if hashed is not None}
-        self._by_value: dict[str, tuple[int, dict[str, int]]] = {}
-
-    def compare(self, resource: Resource, values: Mapping[str, Value]) -> tuple[int, int, int]:
-        """The rows that have one of these values, those that have all of them, and those that have another value."""
-        some, every, other = 0, self.free, 0
-        for name, value in values.items():
-            having, by_text = self._index(name, resource.type_of(name))
-            same = by_text.get(_text(value, resource.type_of(name)), 0)
-            some, every, other = some | same, every & same, other | (having & ~same)
-        return some & self.free, every, other & self.free
-
-    def take(self, chosen: int | None) -> Row | None:
-        """The row, if there is exactly one."""
-        if not chosen or chosen.bit_count() > 1:
-            return None
-        self.free &= ~chosen
-        self.similar.pop(chosen, None)
-        return self.rows[chosen.bit_length() - 1]
-
-    def _index(self, name: str, type_: t.Type) -> tuple[int, dict[str, int]]:
-        if name not in self._by_value:
-            by_text: dict[str, int] = defaultdict(int)
-            for bit, row in enumerate(self.rows):
-                if name in row.attributes:
-                    by_text[_text(from_stored(row.attributes[name], type_), type_)] |= 1 << bit
-            self._by_value[name] = sum(by_text.values()), by_text
-        return self._by_value[name]
-
-
-def _text(value: Value, type_: t.Type) -> str:
-    return hash_text(normalise(value, type_), type_)
+def ambiguity_message(name: str, why: str, rivals: Iterable[str]) -> str:
+    listed = ", ".join(f"`{rival}`" for rival in rivals)
+    return f"the name of `{name}` {why}, and it could be any of {listed} in the state, so the plan leaves them all out"
 
 
 class Reconciler:
-    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[RowKey], namer: Namer) -> None:
+    """The matching of resources that have no row with rows that no resource has.
+
+    `claimed` is what state blocks address, which no guess may touch.
+    """
+
+    def __init__(self, resources: list[Resource], rows: Rows, claimed: set[RowKey], notices: Notices) -> None:
         self._rows = rows
-        self._namer = namer
+        self._notices = notices
         owned = claimed | {resource.address.key for resource in resources}
-        spare, self._bound = defaultdict(list), defaultdict(list)
+        spare = defaultdict(list)
         for row in rows:
-            self._bound[row.binding].append(row)
             if not (row.address.key in owned or row.unsettled or rows.is_withheld(row.address.identity)):
                 spare[row.address.type_name].append(row)
-        self._candidates = {type_name: _Candidates(found) for type_name, found in spare.items()}
         self._without_row = [
             resource
             for resource in resources
             if resource.declared.type_name in spare
             and not (resource.declared.read or resource.address.key in claimed or rows.of(resource))
         ]
+        schemas = {resource.declared.type_name: resource.schema for resource in self._without_row}
+        self._candidates = {name: Candidates(spare[name], schema) for name, schema in schemas.items()}
 
-    def match_anonymous(self, notices: Notices) -> Steps[None]:
-        anonymous = [resource for resource in self._without_row if resource.schema and not resource.binding]
-        if (self._rows.state.version or 0) > EXACT_VERSION:
-            yield from self._match_exactly()
-            anonymous = [resource for resource in anonymous if not self._rows.of(resource)]
-        for resource in sorted(anonymous, key=lambda resource: resource.is_provisional):
-            candidates, values = self._candidates[resource.declared.type_name], self._fixed_values(resource)
+    def match_in_place(self, resources: Collection[Resource]) -> Steps[None]:
+        """Match anonymous resources as the Carina does that shows no move for them."""
+        for resource in sorted(self._anonymous(resources), key=lambda resource: resource.is_provisional):
+            candidates = self._candidates[resource.declared.type_name]
+            values = _with_fresh_names(resource, written_values(resource, self._rows))
             if resource.is_provisional:
-                self.match_provisional(resource, notices)
+                self._match_provisional(resource)
             elif values:
-                some, _, other = candidates.compare(resource, values)
-                if row := candidates.take(some & ~other or some):
+                matches = candidates.compare(values)
+                if row := candidates.take(matches.full or matches.some_equal):
                     resource.identity = row.address.identity
-            elif (hashed := similarity_of(resource.identity)) is not None and (
-                row := candidates.take(nearest(hashed, candidates.similar))
-            ):
+            elif row := candidates.take(candidates.nearest(similarity_of(resource.identity))):
                 self._rows.rename(row, replace(row.address, identity=resource.identity))
             yield
 
-    def _match_exactly(self) -> Steps[None]:
-        """A later Carina hashes otherwise, and also the instances of a loop without `let`, so names say less."""
-        for resource in self._without_row:
-            if resource.schema and not (resource.declared.naming.binding or resource.is_provisional):
-                candidates = self._candidates[resource.declared.type_name]
-                some, _, other = candidates.compare(resource, self._fixed_values(resource))
-                if row := candidates.take(some & ~other & candidates.hashed):
-                    resource.identity = row.address.identity
-                yield
+    def match_with_moves(self, resources: Collection[Resource]) -> Steps[None]:
+        """Match anonymous resources as the Carina does that moves a row when an edit has changed its hash.
 
-    def match_provisional(self, resource: Resource, notices: Notices) -> None:
-        """Its name tells nothing, so it takes the one row that nothing known speaks against."""
-        if (candidates := self._candidates.get(resource.declared.type_name)) is None:
-            return
-        fitting = candidates.free & candidates.hashed & ~candidates.compare(resource, self._fixed_values(resource))[2]
-        if row := candidates.take(fitting):
-            resource.identity = row.address.identity
-            restore_prefixed_names([resource], self._rows)
-        elif fitting:
-            rivals = [row.address.identity for bit, row in enumerate(candidates.rows) if fitting >> bit & 1]
-            self._rows.withheld |= {resource.identity, *rivals}
-            notices.warn("input_unverified", _ambiguity(resource.identity, rivals), resource.subject)
+        The unedited ones choose first, so that an element put in front of a loop takes no other element's row.
+        """
+        for resource in self._anonymous(resources):
+            if not resource.is_provisional:
+                self._match_unedited(resource)
+            yield
+        for resource in sorted(self._anonymous(resources), key=lambda resource: resource.is_provisional):
+            if resource.is_provisional:
+                self._match_provisional(resource)
+            else:
+                self._match_edited(resource)
+            yield
 
-    def match_named(self) -> Steps[list[tuple[Row, Resource]]]:
-        """The resources that have been given a `let`, each with the row that it had without one."""
-        found = []
+    def match_untyped(self, by_values: bool) -> Steps[None]:
+        """Match anonymous resources that have no schema, once their references are resolved.
+
+        Without `by_values` only those are matched whose names we cannot compute. With it, Carina is taken to have the
+        schema that we lack, so that no name of ours is the stored one.
+        """
+        untyped = [each for each in self._without_row if not (each.schema or each.binding or self._rows.of(each))]
+        if by_values:
+            for is_exact in (True, False):
+                for resource in untyped:
+                    if not self._rows.of(resource):
+                        self._match_by_all_values(resource, is_exact)
+                    yield
+        for resource in untyped:
+            if resource.is_provisional and not self._rows.of(resource):
+                self._match_provisional(resource)
+
+    def match_named(self, namer: Namer, by_all_values: bool) -> Steps[None]:
+        """Move to each resource that has been given a `let` the row that it had without one.
+
+        Without `by_all_values` only create-only attributes that are plain strings are compared.
+        """
         for resource in self._without_row:
             if not (resource.schema and resource.binding) or self._rows.of(resource):
                 continue
             candidates = self._candidates[resource.declared.type_name]
-            texts = {
-                name: value
-                for name, value in resource.written.items()
-                if resource.is_create_only(name) and isinstance(value.data, v.Text) and _is_concrete(value)
-            }
-            if texts:
-                row = candidates.take(candidates.compare(resource, texts)[1] & candidates.hashed)
+            values = written_values(resource, self._rows if by_all_values else None)
+            if not by_all_values:
+                values = {path: text for path, text in values.items() if _is_plain_string(resource, path[0])}
+                values = _with_fresh_names(resource, values)
+            if values:
+                chosen = candidates.compare(values).all_equal & candidates.hashed
             else:
-                row = candidates.take(nearest(self._namer.similarity(resource), candidates.similar))
-            if row:
-                self._rows.rename(row, resource.address)
-                found.append((row, resource))
+                chosen = candidates.nearest(namer.similarity(resource))
+            if row := candidates.take(chosen):
+                self._rows.move_to(row, resource)
             yield
-        return found
 
-    def _fixed_values(self, resource: Resource) -> dict[str, Value]:
-        values = {}
-        for name, value in resource.written.items():
-            if not resource.is_create_only(name):
-                continue
-            if _is_concrete(value):
-                values[name] = value
-            elif (stored := self._referred(symbol_of(value))) is not None:
-                values[name] = from_stored(stored, resource.type_of(name))
-        return values
+    def _anonymous(self, among: Collection[Resource]) -> list[Resource]:
+        return [
+            resource
+            for resource in self._without_row
+            if resource in among and resource.schema and not (resource.binding or self._rows.of(resource))
+        ]
 
-    def _referred(self, symbol: v.Symbolic | None) -> Stored | None:
-        if not isinstance(symbol, v.Reference) or len(symbol.path) != 1:
-            return None
-        rows = self._bound.get(name_of(symbol.address), ())
-        return rows[0].attributes.get(str(symbol.path[0])) if len(rows) == 1 else None
+    def _match_unedited(self, resource: Resource) -> None:
+        candidates, values = self._candidates[resource.declared.type_name], written_values(resource, self._rows)
+        if values:
+            chosen = candidates.compare(values).full
+        else:
+            rows = candidates.each(candidates.free & candidates.hashed)
+            chosen = sum(bit for bit, row in rows if self._has_kept_its_name(resource, row))
+        if row := candidates.take(chosen):
+            self._adopt(resource, row)
+
+    def _match_edited(self, resource: Resource) -> None:
+        candidates, values = self._candidates[resource.declared.type_name], written_values(resource, self._rows)
+        matches = candidates.compare(values)
+        if resource.schema and declared_identity(resource.schema):
+            # Another identity is another resource. But our hash of it is unconfirmed, so the values have to decide.
+            fitting = candidates.free & candidates.hashed & ~matches.some_different
+            self._take_or_withhold(resource, fitting, "row_ambiguous", "is a hash that only Carina can confirm")
+            return
+        by_values = matches.full or matches.some_equal
+        chosen = by_values if values else candidates.nearest(similarity_of(resource.identity))
+        if row := candidates.take(chosen):
+            self._adopt(resource, row)
+
+    def _match_provisional(self, resource: Resource) -> None:
+        """Its name tells nothing, so it takes the one row that nothing known speaks against."""
+        candidates = self._candidates[resource.declared.type_name]
+        different = candidates.compare(written_values(resource, self._rows)).some_different
+        fitting = candidates.free & candidates.hashed & ~different
+        self._take_or_withhold(resource, fitting, "input_unverified", UNKNOWN_INPUT)
+
+    def _match_by_all_values(self, resource: Resource, is_exact: bool) -> None:
+        """Take the one row that has all the resource's known values, or if not `is_exact`, the most of them."""
+        candidates = self._candidates[resource.declared.type_name]
+        known = {name: value for name, value in resource.desired.items() if known_value(value, t.ANY, None)}
+        by_count: dict[int, RowSet] = defaultdict(int)
+        for bit, row in candidates.each(candidates.free & candidates.hashed):
+            if _is_in_scope(row, resource):
+                by_count[sum(_holds(row, name, value, t.ANY) for name, value in known.items())] |= bit
+        count = len(known) if is_exact else max(filter(None, by_count), default=-1)
+        if found := candidates.take(by_count[count]):
+            resource.identity = found.address.identity
+
+    def _take_or_withhold(self, resource: Resource, fitting: RowSet, code: NoticeCode, why: str) -> None:
+        candidates = self._candidates[resource.declared.type_name]
+        if row := candidates.take(fitting):
+            resource.identity = row.address.identity
+        elif fitting:
+            rivals = [row.address.identity for _, row in candidates.each(fitting)]
+            self._rows.withheld |= {resource.identity, *rivals}
+            self._notices.warn(code, ambiguity_message(resource.identity, why, rivals), resource.subject)
+
+    def _adopt(self, resource: Resource, row: Row) -> None:
+        if self._has_kept_its_name(resource, row):
+            resource.identity = row.address.identity
+        else:
+            self._rows.move_to(row, resource)
+
+    def _has_kept_its_name(self, resource: Resource, row: Row) -> bool:
+        """Whether nothing that goes into the hash was edited. Then it is our hash that differs, not Carina's."""
+        if not (is_hashed(row.address.identity) and _is_in_scope(row, resource)):
+            return False
+        if resource.schema and declared_identity(resource.schema):
+            return True
+        exact = hashed_attributes(resource)
+        if isinstance(row.explicit, Fields):
+            removed = row.explicit.children.keys() - resource.written.keys()
+            if any(resource.is_create_only(name) or not (exact or name == "tags") for name in removed):
+                return False
+        return all(self._is_unedited(resource, row, name) for name in exact or resource.written)
+
+    def _is_unedited(self, resource: Resource, row: Row, name: str) -> bool:
+        if name in resource.prefixes:
+            return row.prefixes.get(name) == resource.prefixes[name]
+        field = resource.field(name)
+        if name in row.name_overrides or (field and field.write_only and name not in row.attributes):
+            return True
+        value = known_value(resource.written[name], resource.type_of(name), self._rows)
+        return name in row.attributes if value is None else _holds(row, name, value, resource.type_of(name))
 
 
-def _is_concrete(value: Value) -> bool:
-    return not any(part.secret or part.symbol or isinstance(part.data, v.Unknown) for part in walk(value))
+def _holds(row: Row, name: str, value: Value, type_: t.Type) -> bool:
+    if name not in row.attributes:
+        return False
+    return still_holds(normalise(value, type_), normalise(from_stored(row.attributes[name], type_), type_), type_)
+
+
+def _with_fresh_names(resource: Resource, values: IdentityValues) -> IdentityValues:
+    """The values as the older Carina compares them: a name from a prefix is newly drawn, and so equals no row's."""
+    return {path: RANDOM_DIGITS if path[0] in resource.prefixes else text for path, text in values.items()}
+
+
+def _is_in_scope(row: Row, resource: Resource) -> bool:
+    return row.address.identity.rpartition(".")[0] == name_of(resource.scope.path)
+
+
+def _is_plain_string(resource: Resource, name: str) -> bool:
+    return name in resource.written and isinstance(resource.written[name].data, v.Text)

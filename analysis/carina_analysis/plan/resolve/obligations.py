@@ -8,7 +8,7 @@ from carina_analysis.plan.model import PendingCheck
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.display import expression
-from carina_analysis.semantics.api import readdress
+from carina_analysis.semantics.api import Unit, readdress
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation
@@ -19,35 +19,38 @@ from carina_analysis.typesystem.resolution import discharge
 def run_obligations(
     inventory: Inventory, resolver: ReferenceResolver, notices: Notices
 ) -> Steps[tuple[PendingCheck, ...]]:
-    """A failure is a type error, and so only a warning here."""
+    """The checks that are still pending. One that fails now is a type error, and so only a warning here."""
     configuration = inventory.configuration
     pending_checks: dict[PendingCheck, None] = {}
     for facts in configuration.facts:
-        name = facts.obligations and (inventory.call_names.get(facts) or configuration.label(facts.unit))
         for placed in facts.obligations:
-            if _waits_for_value(placed.obligation):
-                resolution = discharge(_under(placed.obligation, name) if name else placed.obligation, resolver)
-                for finding in resolution.findings:
-                    notices.warn("obligation_failed", finding.message, configuration.locate(placed.site))
-                for still in resolution.obligations:
-                    if still.visible:
-                        value, location = expression(still.value), configuration.locate(placed.site)
-                        pending_checks[PendingCheck(value, show_type(still.sink), still.reason.value, location)] = None
-                yield
+            if not _waits_for_value(placed.obligation):
+                continue
+            resolution = discharge(_with_full_names(placed.obligation, facts.unit, inventory), resolver)
+            location = configuration.locate(placed.site)
+            for finding in resolution.findings:
+                notices.warn("obligation_failed", finding.message, location)
+            for still in resolution.obligations:
+                if still.visible:
+                    check = PendingCheck(expression(still.value), show_type(still.sink), still.reason.value, location)
+                    pending_checks[check] = None
+            yield
         yield
     return tuple(pending_checks)
 
 
 def _waits_for_value(obligation: Obligation) -> bool:
-    """One that lacks a type instead will never be run."""
+    """Whether an obligation lacks a value. One that lacks a type instead will never be run."""
     typed = not isinstance(obligation.sink, t.Dynamic | t.Top) and obligation.reason is not t.Reason.ERROR
     return typed and v.first_unknown(obligation.value) is not None
 
 
-def _under(obligation: Obligation, name: str) -> Obligation:
-    """A statement without `let` refers to what it declares by an empty name."""
+def _with_full_names(obligation: Obligation, unit: Unit, inventory: Inventory) -> Obligation:
+    """The obligation with the plan's names for the calls without `let`, which their statement knows only by key."""
+    if not (names := inventory.call_names.get(unit)):
+        return obligation
 
     def named(address: v.Address) -> v.Address:
-        return (name + address[0], *address[1:]) if address[0][:1] in ("", "[", ".") else address
+        return (names.get(address[0], address[0]), *address[1:])
 
     return replace(obligation, value=readdress(obligation.value, named))

@@ -63,7 +63,9 @@ class ReferenceResolver:
         if path and name not in self._resources and name not in self._inventory.instances:
             name, path = keyed(name, path[0]), path[1:]
         resource, instance = self._resources.get(name), self._inventory.instances.get(name)
-        table = resource.written if resource else instance.outputs if instance else {}
+        table = instance.outputs if instance else {}
+        if resource:
+            table = resource.written
         if path and isinstance(path[0], str) and path[0] in table:
             return self._within(self._own(name, path[0], table[path[0]]), path[1:])
         row = resource and resource not in self._replaced and self._rows.existing(resource)

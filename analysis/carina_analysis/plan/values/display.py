@@ -13,12 +13,18 @@ SECRET = {"$secret": True}
 _MAX_EXPRESSION_LENGTH = 400
 
 
+def display_key(name: str) -> str:
+    """A user's key, kept apart from the tags that start with `$`."""
+    return f"${name}" if name.startswith("$") else name
+
+
 def shown(value: Value) -> PlanValue:
+    """A value as a plan holds it, with a tag in place of each secret or unknown part."""
     data = value.data
     if value.secret:
         return dict(SECRET)
     if isinstance(data, v.Entries):
-        return {"$" * name.startswith("$") + name: shown(part) for name, part in data.pairs()}
+        return {display_key(name): shown(part) for name, part in data.pairs()}
     if isinstance(data, v.Items):
         return [shown(part) for part in data.parts]
     if isinstance(data, (v.Member, v.Word)):
@@ -36,7 +42,7 @@ def shown_change(old: Value | None, new: Value | None) -> Change:
 
 
 def masked(old: PlanValue, new: PlanValue) -> PlanValue:
-    """What is a secret now may have been stored in the clear before."""
+    """The old value, hidden wherever the new one is a secret, since it may have been stored in the clear."""
     if new == SECRET:
         return dict(SECRET)
     if isinstance(old, dict) and isinstance(new, dict):

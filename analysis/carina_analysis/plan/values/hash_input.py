@@ -17,7 +17,7 @@ _COMBINING = ("Mn", "Me")
 
 
 def quoted(text: str) -> str:
-    """As Rust's `Debug` does."""
+    """A text in quotes, as Rust's `Debug` writes it."""
     if text.isascii() and text.isprintable():
         return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
     return '"' + "".join(map(_escaped, text)) + '"'
@@ -26,6 +26,11 @@ def quoted(text: str) -> str:
 def _escaped(character: str) -> str:
     visible = character.isprintable() and unicodedata.category(character) not in _COMBINING
     return _ESCAPES.get(character) or (character if visible else f"\\u{{{ord(character):x}}}")
+
+
+def prefix_text(prefix: str) -> str:
+    """The text of an attribute whose value is generated from a prefix."""
+    return f"Prefix({quoted(prefix)})"
 
 
 def hash_text(value: Value, type_: t.Type = t.ANY, in_secret: bool = False) -> str:

@@ -11,6 +11,7 @@ _Key = TypeVar("_Key")
 _MAX_DISTANCE = 19
 """How many bits two SimHashes of the same thing may differ in."""
 _SIMILAR = re.compile(r"_([0-9a-f]{16})\Z")
+_HASH = re.compile(r"(?:[0-9a-f]{8}){1,2}(?=\.|\Z)")
 _HASHED = re.compile(r"_(?:[0-9a-f]{8}){1,2}\Z")
 
 
@@ -34,7 +35,11 @@ def short_hash(stream: Iterable[bytes]) -> str:
 def similarity_hash(entries: Mapping[str, str]) -> int:
     """Each bit is that of the majority of the entries' hashes."""
     bits = "".join(f"{digest(text_bytes(f'{path}={text}')):064b}" for path, text in entries.items())
-    return int("".join("1" if 2 * bits[place::64].count("1") > len(entries) else "0" for place in range(64)), 2)
+    result = 0
+    for place in range(64):
+        is_set_in_most = 2 * bits[place::64].count("1") > len(entries)
+        result = (result << 1) | is_set_in_most
+    return result
 
 
 def similarity_of(identity: str) -> int | None:
@@ -46,8 +51,16 @@ def is_hashed(identity: str) -> bool:
     return _HASHED.search(identity) is not None
 
 
+def hashed_name_in(identity: str, prefixes: Iterable[str]) -> str | None:
+    """The start of an identity that is one of the prefixes and a hash: the name of a resource or a module instance."""
+    for prefix in prefixes:
+        if identity.startswith(prefix) and (found := _HASH.match(identity, len(prefix))):
+            return identity[: found.end()]
+    return None
+
+
 def nearest(wanted: int, hashes: Mapping[_Key, int]) -> _Key | None:
-    """None if none is near, or if two are equally near."""
+    """The key of the nearest hash. None if none is near, or if two are equally near."""
     distances = {
         key: distance for key, other in hashes.items() if (distance := (wanted ^ other).bit_count()) <= _MAX_DISTANCE
     }

@@ -24,6 +24,8 @@ class Naming(Frozen, frozen=True):
     """It stands for all the instances of a loop that cannot be expanded yet."""
     has_element_key: bool = False
     """It is an instance of `for x in list` that a Carina with keyed list loops names by its element."""
+    has_secret_key: bool = False
+    """Its key is one of a secret map, which no output may show."""
 
     @property
     def instance(self) -> str:
@@ -35,7 +37,8 @@ class Naming(Frozen, frozen=True):
 class Directives(Frozen, frozen=True):
     force_delete: bool = False
     create_before_destroy: bool = False
-    prevent_destroy: bool = False
+    prevent_destroy: bool | None = None
+    """None if it is unspecified."""
     depends_on: tuple[str, ...] = ()
     provider: str | None = None
     ignore_changes: tuple[tuple[Step, ...], ...] = ()

@@ -27,6 +27,14 @@ class Feature(Enum):
     """`validate` refuses a backend of an unknown kind, or with wrong keys."""
     UNAMBIGUOUS_NAMES = auto()
     """Two anonymous resources of a type that have nothing to tell them apart by are refused."""
+    MOVES_ON_REHASH = auto()
+    """When an edit changes the hash in an anonymous resource's name, the plan moves its row."""
+    FULL_DEPENDENCY_NAMES = auto()
+    """A `depends_on` inside a module names the resources of its own instance."""
+    STATE_ONLY_UPDATES = auto()
+    """A change of `prevent_destroy` alone is an effect, and the state tells `false` from unspecified."""
+    PLAN_NOTES = auto()
+    """A plan proposes `moved` blocks, and counts the differences that `ignore_changes` hides."""
     KEYED_LIST_LOOPS = auto()
     """The instances of `let v = for x in list` are named by their elements, not numbered."""
     STRICT_LANGUAGE = auto()
@@ -52,7 +60,15 @@ class Release(NamedTuple):
 
 
 _OPEN = 1_000_000
-_OF_0_15 = (Feature.ANONYMOUS_INSTANCES, Feature.CHECKED_BACKEND, Feature.UNAMBIGUOUS_NAMES)
+_OF_0_15 = (
+    Feature.ANONYMOUS_INSTANCES,
+    Feature.CHECKED_BACKEND,
+    Feature.UNAMBIGUOUS_NAMES,
+    Feature.MOVES_ON_REHASH,
+    Feature.FULL_DEPENDENCY_NAMES,
+    Feature.STATE_ONLY_UPDATES,
+    Feature.PLAN_NOTES,
+)
 
 RELEASES = (
     Release("2026-08", "Carina of August 2026", (0, 0), range(11), 0, range(4), range(10)),

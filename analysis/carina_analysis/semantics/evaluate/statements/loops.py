@@ -104,10 +104,11 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
     if not elements and not ctx.expanding:
         with ctx.in_mode(Mode.DEAD_CODE):
             _round(ctx, node, Naming(binding, template=True), v.FAILED, v.FAILED)
+    has_secret_keys = iterable.secret and isinstance(data, v.Entries)
     instances, count_before = {}, ctx.facts.count
     for key, element in zip(keys, elements, strict=True):
         variable = Value(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot)
-        naming = Naming(binding, key, has_element_key=bool(element_keys))
+        naming = Naming(binding, key, has_element_key=bool(element_keys), has_secret_key=has_secret_keys)
         instances[key] = _round(ctx, node, naming, v.inherit(variable, iterable), element)
         made = ctx.facts.count - count_before
         # The first round tells how much the whole loop is likely to make.
