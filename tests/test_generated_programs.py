@@ -1,0 +1,89 @@
+"""The laws of well-formed programs on a few seeds. `python -m tools.programs` tries more."""
+
+from collections import Counter
+
+import pytest
+
+from tools.programs import laws
+from tools.programs.apply import ApplyError, apply, changes
+from tools.programs.generator import Program, generate
+from tools.programs.project import Project
+
+SEEDS = range(3)
+
+CHECKS = {
+    laws.no_errors: {"plan with changes", "plan without changes"},
+    laws.ticks_are_earned: {"tick by value", "tick by proof", "no tick"},
+    laws.offered_names_resolve: {"variable", "reference", "function"},
+    laws.formatting_changes_nothing: {"file changed"},
+    laws.incremental_equals_batch: {"edit that changes diagnostics", "hover", "diagnostics and plans"},
+    laws.secrets_stay_hidden: {"hover near a secret", "plan near a secret", "check near a secret"},
+    laws.late_errors_were_unchecked: {"late error"},
+    laws.renames_only_move: {"moves", "no moves", "refused"},
+}
+"""The kinds of check that each law must have made, or it would hold for want of cases."""
+
+
+@pytest.mark.parametrize("law", [*laws.ANY_TIME, *laws.ONCE_DEPLOYED], ids=lambda law: law.__name__)
+def test_law(law, tmp_path):
+    counts = Counter()
+    for seed in SEEDS:
+        project = Project.create(tmp_path / str(seed), generate(seed))
+        if law in laws.ONCE_DEPLOYED or seed % 2:
+            project.deploy()
+        counts += laws.check(law, project, seed)
+    assert CHECKS[law] <= counts.keys()
+
+
+def test_a_seed_decides_its_program():
+    assert generate(1) == generate(1) != generate(2)
+
+
+def test_programs_use_the_whole_language():
+    text = "".join(text for seed in range(10) for text in generate(seed).files.values())
+    forms = ["\nfor ", "= for ", "\nif (", "\nfn ", " >> ", " |> ", " ?? ", 'source = "${', "= wait ", "upstream_state"]
+    assert [form for form in forms if form not in text] == []
+
+
+def small(directory, text):
+    schema = {name: content for name, content in generate(0).files.items() if not name.endswith(".crn")}
+    return Project.create(directory, Program(schema | {"app/main.crn": text}, ("app",)))
+
+
+def kinds(project):
+    return sorted(f"{effect.kind} {effect.subject.name}" for effect in changes(project.plan("app")))
+
+
+BEFORE = """
+let lan = acme.net.Lan { key = 'one' }
+let host = acme.net.Host { lan = lan.id note = "in ${lan.id}" size = 1 }
+let spare = acme.net.Host { key = 'spare' }
+let many = for (i, alias) in lan.aliases { acme.net.Host { note = alias } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "planned"),
+    [
+        ("size = 1", "size = 2", ["update host"]),
+        ("size = 1", "", ["update host"]),
+        ("lan = lan.id", "lan = 'lan-9'", ["create host", "delete host"]),
+        ("let spare = acme.net.Host { key = 'spare' }", "", ["delete spare"]),
+        ("let spare", "moved { from = acme.net.Host 'spare' to = acme.net.Host 'kept' } let kept", ["move kept"]),
+    ],
+)
+def test_apply_carries_out_each_kind_of_change(tmp_path, old, new, planned):
+    project = small(tmp_path, BEFORE)
+    project.deploy()
+    assert kinds(project) == []
+    assert [each.subject.name for each in project.plan("app").addresses.resources][-2:] == ["many[0]", "many[1]"]
+    project.write({project.directory / "app/main.crn": BEFORE.replace(old, new)})
+    assert kinds(project) == planned
+    project.deploy()
+    assert kinds(project) == []
+
+
+def test_apply_gives_up_on_a_value_that_never_arrives(tmp_path):
+    project = small(tmp_path, "let lan = acme.net.Lan { note = env('NOTE') }")
+    with pytest.raises(ApplyError, match="stays in the plan"):
+        apply(project.workspace, project.directory / "app")
