@@ -51,6 +51,8 @@ def _leaves(node: object) -> Iterator[object]:
         return
     elif isinstance(node, msgspec.Struct):
         yield from _leaves(msgspec.structs.astuple(node))
-    elif isinstance(node, dict | list | tuple):
-        for child in node.values() if isinstance(node, dict) else node:
+    elif isinstance(node, dict):
+        yield from _leaves(list(node.values()))
+    elif isinstance(node, list | tuple):
+        for child in node:
             yield from _leaves(child)

@@ -21,6 +21,11 @@ def fields_of(owner: Owner) -> list[wire.Field]:
     return cast(list[wire.Field], list(owner.attributes.values()) if isinstance(owner, wire.Resource) else owner.fields)
 
 
+def all_fields(resource: wire.Resource) -> list[wire.Field]:
+    """The attributes, and the fields of all the structs in them."""
+    return [*fields_of(resource), *(field for struct in _structs(resource) for field in fields_of(struct))]
+
+
 def type_of(field: wire.Field) -> object:
     return field.attr_type or field.field_type
 

@@ -1,5 +1,6 @@
 """The `awscc` provider of today: August's types with what they have gained, and nine more."""
 
+import re
 from copy import deepcopy
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
 from tools.catalog import gains
-from tools.catalog.editing import add_rule, fields_of, find, flag_nested, set_type, type_of
+from tools.catalog.editing import add_rule, all_fields, fields_of, find, flag_nested, set_type, type_of
 from tools.catalog.names import enum_alias
 from tools.catalog.nodes import STRING_MAP, Node, enum, string, union
 from tools.catalog.policy import AUGUST_POLICY_DOCUMENT, POLICY_DOCUMENT
@@ -47,7 +48,8 @@ _UNIQUE_NAMES = {
     "sso.PermissionSet": "name",
     "wafv2.WebAcl": "name",
 }
-_PROTECTED = ("organizations.Account",)
+_ONCE_STRINGS = ("budgets.Budget", "cloudwatch.Alarm")
+"""The new types whose enums were Strings in their first revisions, so that an API value in quotes is taken too."""
 
 _MATCH_OPTIONS = """MatchOptions EQUALS ABSENT STARTS_WITH ENDS_WITH CONTAINS GREATER_THAN_OR_EQUAL CASE_SENSITIVE
     CASE_INSENSITIVE"""
@@ -122,16 +124,15 @@ def with_gains(august: wire.Resource) -> wire.Resource:
     name = resource.resource_type
     for key, node in gains.ALSO_TAKES.get(name, {}).items():
         for _, field in find(resource, key):
-            holder = type_of(field)
-            _set_item_type(field, union(node, holder.element_type if isinstance(holder, wire.List) else holder))
+            _set_item_type(field, union(node, _item_type(field)))
     for key, values in gains.MORE_VALUES.get(name, {}).items():
         for _, field in find(resource, key):
             set_type(field, _with_values(type_of(field), values.split()))
     for key in gains.ANY_KEY_REFERENCE.get(name, "").split():
         for _, field in find(resource, key):
             set_type(field, aws.KEY_REFERENCE)
-    for old, new in gains.RENAMED.get(name, {}).items():
-        resource.attributes[new] = wire.Field(new, required=False, attr_type=type_of(find(resource, old)[0].field))
+    for key, node in gains.NEW_ATTRIBUTES.get(name, {}).items():
+        resource.attributes[key] = wire.Field(key, required=False, attr_type=node)
     for key, node in gains.NARROWED.get(name, {}).items():
         for owner, field in find(resource, key):
             add_rule(owner, _advice(wire.Target("value", field.name), node))
@@ -143,7 +144,7 @@ def with_gains(august: wire.Resource) -> wire.Resource:
 
 def as_released(guessed: wire.Resource) -> wire.Resource:
     """One of the nine new types, from what AWS's schema suggested."""
-    resource = _with_enums(guessed, may_be_quoted=guessed.resource_type == "budgets.Budget")
+    resource = _with_enums(guessed, may_be_quoted=guessed.resource_type in _ONCE_STRINGS)
     for name, instead in _LEFT_OUT.get(resource.resource_type, {}).items():
         del resource.attributes[name]
         resource.omitted_fields[name] = instead
@@ -168,10 +169,12 @@ def _with_enums(guessed: wire.Resource, may_be_quoted: bool) -> wire.Resource:
     for key, written in _NEW_ENUMS[resource.resource_type].items():
         identity, *values = written.split()
         namespace, _, name = f"aws.{resource.resource_type}.{identity}".rpartition(".")
-        closed = enum(namespace, name, values)
-        quoted = string(f"^(?:{'|'.join(values)})$")
         for _, field in find(resource, key):
-            _set_item_type(field, union(closed, quoted) if may_be_quoted else closed)
+            _set_item_type(field, enum(namespace, name, values))
+    if may_be_quoted:
+        for field in all_fields(resource):
+            if isinstance(closed := _item_type(field), wire.ClosedEnum):
+                _set_item_type(field, union(closed, string(f"^(?:{'|'.join(map(re.escape, closed.values))})$")))
     return _with_lifecycle(resource)
 
 
@@ -184,11 +187,13 @@ def _with_lifecycle(resource: wire.Resource) -> wire.Resource:
     name = resource.resource_type
     assert _UNIQUE_NAMES.get(name) in (None, *(field.name for field in fields_of(resource)))
     unique_name = wire.UniqueName("coexisting") if name in _COEXISTING else _UNIQUE_NAMES.get(name)
-    return replace(
-        resource,
-        unique_name_attribute=unique_name or wire.UniqueName("conflicting"),
-        default_prevent_destroy=name in _PROTECTED,
-    )
+    return replace(resource, unique_name_attribute=unique_name or wire.UniqueName("conflicting"))
+
+
+def _item_type(field: wire.Field) -> object:
+    """The type of a field or, if it is a list, of its items."""
+    holder = type_of(field)
+    return holder.element_type if isinstance(holder, wire.List) else holder
 
 
 def _set_item_type(field: wire.Field, node: Node) -> None:

@@ -36,6 +36,11 @@ def union(*members: object) -> wire.Union:
     return wire.Union(list(members))
 
 
+def union_members(node: Node) -> list[object]:
+    """The members of a union, or else the node alone."""
+    return node.members if isinstance(node, wire.Union) else [node]
+
+
 STRING = string()
 STRING_MAP = wire.Map(STRING, STRING)
 BOOL = wire.Scalar(type="Bool")

@@ -71,7 +71,9 @@ class Owners:
 def split_name(key: str) -> tuple[str, Kind | None]:
     """`SubnetIds` is `subnet` and `Id`."""
     found = re.fullmatch(r"(?:(.*)_)?(arn|id)s?", snake_case(re.sub("(ARN|ID)s$", r"\1", key)))
-    return (found[1] or "", "Arn" if found[2] == "arn" else "Id") if found else (snake_case(key), None)
+    if not found:
+        return snake_case(key), None
+    return found[1] or "", "Arn" if found[2] == "arn" else "Id"
 
 
 def _own(resource: Schema) -> Iterator[Own]:

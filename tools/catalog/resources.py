@@ -1,10 +1,12 @@
 """Turns a CloudFormation schema into a resource schema of the `awscc` provider."""
 
+from collections.abc import Iterator
+
 from carina_analysis.providers import wire
 from tools.catalog import overrides
 from tools.catalog.aws_types import arn_of
 from tools.catalog.cloudformation import Schema
-from tools.catalog.editing import fields_of, flag_nested
+from tools.catalog.editing import add_rule, fields_of, flag_nested
 from tools.catalog.names import snake_case, type_name
 from tools.catalog.properties import Properties
 from tools.catalog.sites import Site
@@ -55,11 +57,25 @@ def unreleased_schema(schema: Schema, properties: UnreleasedProperties) -> wire.
         resource.unique_name_attribute = wire.UniqueName("coexisting")
     elif resource.unique_name_attribute is None:
         resource.unique_name_attribute = _own_name(resource)
-    if exclusive := _one_key_each(schema, "oneOf"):
+    if exclusive := _one_key_each(schema, "oneOf") or _attribute_names(schema, schema.get("requiredXor", [])):
         resource.exclusive_required = (exclusive,)
     needed = (_one_key_each(schema, "anyOf"), _attribute_names(schema, schema.get("requiredOr", [])))
     resource.field_groups = tuple(wire.Group("at_least_one", names) for names in needed if names)
+    for rule in _dependencies(schema):
+        add_rule(resource, rule)
     return resource
+
+
+def _dependencies(schema: Schema) -> Iterator[wire.InputRule]:
+    """Advice on the attributes that need or exclude one another. `cfn-lint` adds many of these to AWS's schemas."""
+    known = schema["properties"].keys()
+    for keyword, predicate in (("dependentRequired", "present"), ("dependentExcluded", "absent")):
+        for given, others in schema.get(keyword, {}).items():
+            condition = wire.Tagged("present", snake_case(given))
+            for other in others:
+                if given in known and other in known:
+                    target = wire.Target("value", snake_case(other))
+                    yield wire.InputRule("advice", target, "by AWS's schema", wire.Tagged(predicate), condition)
 
 
 def _resource(schema: Schema, properties: Properties | UnreleasedProperties) -> wire.Resource:

@@ -10,7 +10,7 @@ from carina_analysis.typesystem.patterns import pattern_matches, pattern_problem
 from tools.catalog.cloudformation import Schema, alternatives, resolved
 from tools.catalog.inference import Inference, known_format
 from tools.catalog.names import pascal_case, singular, snake_case
-from tools.catalog.nodes import BOOL, STRING, STRING_MAP, UNTYPED, Node, bounds, enum, string, union
+from tools.catalog.nodes import BOOL, STRING, STRING_MAP, UNTYPED, Node, bounds, enum, string, union, union_members
 from tools.catalog.owners import Owners
 from tools.catalog.policy import POLICY_DOCUMENT
 from tools.catalog.sites import Site
@@ -34,7 +34,7 @@ class UnreleasedProperties:
     def typed(self, schema: Schema, site: Site) -> tuple[Node, str | None]:
         """The type, and a block name if it is a list of structs."""
         type_ = self._type(schema, site)
-        options = type_.members if isinstance(type_, wire.Union) else [type_]
+        options = union_members(type_)
         repeats = any(
             isinstance(one, wire.List) and isinstance(one.element_type, wire.Struct | wire.Ref) for one in options
         )
@@ -166,7 +166,7 @@ def _identified(plain: wire.Scalar, identities: tuple[str, ...]) -> Node:
 
 
 def _either(options: list[Node]) -> Node:
-    flat = [leaf for one in options for leaf in (one.members if isinstance(one, wire.Union) else [one])]
+    flat = [leaf for one in options for leaf in union_members(one)]
     distinct = [one for position, one in enumerate(flat) if one not in flat[:position]]
     if len(distinct) > 1:
         return wire.Union(distinct)

@@ -8,10 +8,10 @@ from functools import cache, cached_property
 import msgspec
 from msgspec.structs import replace
 
-from carina_analysis.providers import wire
 from carina_analysis.providers.archive import Archive, type_member
 from carina_analysis.providers.decode import decode_resource, decode_type
-from carina_analysis.providers.edges import NO_EDGES, Edges
+from carina_analysis.providers.edges import Edges
+from carina_analysis.providers.kms import KEY_EDGES
 from carina_analysis.typesystem import types as t
 
 PROVIDERS = ("aws", "awscc")
@@ -43,11 +43,7 @@ _ARCHIVES = {
     ("awscc", Edition.EITHER): ("awscc", "awscc-new-lenient", "awscc-new", _UNRELEASED),
 }
 """The first that has a name speaks for it. The last is large, and is opened only for a name that the others lack."""
-_KEY_ARN, _KEY_ID, _KEY_REFERENCE = (f"aws.kms.Key.{kind}" for kind in ("Arn", "Id", "Reference"))
-_KEY_EDGES = Edges(
-    [wire.Edge(_KEY_ARN, _KEY_REFERENCE), wire.Edge(_KEY_ID, _KEY_REFERENCE), wire.Edge(_KEY_REFERENCE, _KEY_ID)]
-)
-"""Wherever AWS takes a key's id, it takes its ARN too."""
+_EDGES = Edges(KEY_EDGES)
 
 
 class Catalog:
@@ -56,7 +52,6 @@ class Catalog:
     def __init__(self, provider: str, edition: Edition) -> None:
         self._provider = provider
         self._archives = [Archive(name) for name in _ARCHIVES[provider, edition]]
-        self._edges = NO_EDGES if edition is Edition.AUGUST else _KEY_EDGES
         self._resources: dict[str, t.ResourceType | None] = {}
         self.source = f"the built-in {provider} catalogue"
         self.is_complete = provider == "awscc"
@@ -87,14 +82,14 @@ class Catalog:
     def occurrences(self, identity: str) -> Sequence[t.Type]:
         """The types that carry an identity. Where a released type has it, our guesses at it do not count."""
         nodes = next(filter(None, (archive.occurrences(identity) for archive in self._archives)), ())
-        return [decode_type(node, self._edges) for node in nodes]
+        return [decode_type(node, _EDGES) for node in nodes]
 
     def _archive_of(self, name: str) -> Archive | None:
         return next((archive for archive in self._archives if name in archive.kinds), None)
 
     def _decode(self, archive: Archive, member: str) -> t.ResourceType | None:
         node = msgspec.json.decode(archive.read(member))
-        resource = decode_resource(node, self._provider, self.source, self._edges).resource
+        resource = decode_resource(node, self._provider, self.source, _EDGES).resource
         if resource is None or archive.name in _EXACT:
             return resource
         is_stated = "unique_name_attribute" in node

@@ -8,8 +8,10 @@ import msgspec
 from msgspec import convert
 
 from carina_analysis.providers import scalars, wire
+from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.providers.decode_rules import decode_rules
 from carina_analysis.providers.edges import NO_EDGES, Edges
+from carina_analysis.providers.kms import with_key_id
 from carina_analysis.typesystem import types as t
 
 BAD = t.Dynamic(t.Reason.BAD_SCHEMA)
@@ -43,7 +45,10 @@ def decode_resource(node: object, provider: str, source: str, edges: Edges = NO_
     except msgspec.ValidationError as error:
         return Decoded(None, [Fault((), str(error))], [])
     decoder = _Decoder(resource.defs, edges)
-    return Decoded(decoder.resource(resource, provider, source), decoder.faults, decoder.leaves)
+    decoded = decoder.resource(resource, provider, source)
+    if provider in AWS_PROVIDERS:
+        decoded = with_key_id(decoded)
+    return Decoded(decoded, decoder.faults, decoder.leaves)
 
 
 def decode_type(node: object, edges: Edges = NO_EDGES) -> t.Type:

@@ -159,5 +159,9 @@ def _show(literal: bool | float | str) -> str:
 
 
 def _describe(type_: t.Type) -> str:
+    """What a type allows, in words that follow "must be"."""
     options = t.members(type_)
+    ranges = [one.range for one in options if isinstance(one, t.Int)]
+    if len(ranges) == len(options) > 1 and all(one.low == one.high for one in ranges):
+        return "one of " + ", ".join(str(one.low) for one in ranges)
     return " or ".join(show_bounds(one.range) if isinstance(one, t.Int) else show_type(one) for one in options)

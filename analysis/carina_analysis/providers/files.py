@@ -11,9 +11,11 @@ from typing import NamedTuple
 import msgspec
 
 from carina_analysis.providers import wire
+from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.providers.decode import Decoded, Fault, Place, decode_resource
 from carina_analysis.providers.edges import Edges
 from carina_analysis.providers.identities import by_identity
+from carina_analysis.providers.kms import KEY_EDGES
 from carina_analysis.syntax.messages import lookalike_before
 from carina_analysis.syntax.utf8 import NotUtf8Error, decode_utf8
 from carina_analysis.typesystem import types as t
@@ -95,7 +97,10 @@ class SchemaFile:
         self._entries: dict[tuple[str, bool], _Entry] = {}
         self._skipped: list[tuple[int, str]] = []
         self._decoded: dict[tuple[str, bool], Decoded] = {}
-        self.edges = Edges(self._readable_edges(envelope.assignability_edges or []))
+        edges = list(self._readable_edges(envelope.assignability_edges or []))
+        if provider in AWS_PROVIDERS:
+            edges += KEY_EDGES
+        self.edges = Edges(edges)
         end = 0
         for number, text in enumerate(map(bytes, envelope.resources), 1):
             start = data.find(text, end)
@@ -136,7 +141,9 @@ class SchemaFile:
         return by_identity(leaf for key in self._entries for _, leaf in self._decode(key).leaves)
 
     def _readable_edges(self, nodes: object) -> Iterator[wire.Edge]:
-        for node in nodes if isinstance(nodes, list) else [nodes]:
+        if not isinstance(nodes, list):
+            nodes = [nodes]
+        for node in nodes:
             try:
                 yield msgspec.convert(node, wire.Edge)
             except msgspec.ValidationError as error:
@@ -166,9 +173,11 @@ class SchemaFile:
 
 def _pattern_faults(decoded: Decoded) -> Iterator[Fault]:
     for place, leaf in decoded.leaves:
-        patterns = (leaf.pattern, leaf.own_pattern) if isinstance(leaf, t.Str) else ()
-        for cause in filter(None, map(pattern_problem, filter(None, patterns))):
-            yield Fault(place, f"the pattern does not compile, so values are not checked against it: {cause}")
+        if not isinstance(leaf, t.Str):
+            continue
+        for pattern in (leaf.pattern, leaf.own_pattern):
+            if pattern and (cause := pattern_problem(pattern)):
+                yield Fault(place, f"the pattern does not compile, so values are not checked against it: {cause}")
 
 
 def _offset(text: bytes, place: Place) -> int:
