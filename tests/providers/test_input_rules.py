@@ -6,6 +6,7 @@ from carina_analysis.providers.decode import decode_resource
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.input_rules import broken_rules
 from tests import projects
+from tests.acme import state
 from tests.providers.builders import STRING, attribute, field, resource, struct, write
 
 ALWAYS = {"kind": "always"}
@@ -131,3 +132,104 @@ def test_the_keys_of_a_secret_are_not_shown():
 )
 def test_a_rule_in_an_unknown_form_leaves_its_target_unchecked(check, rules):
     check("demo.net.Thing { name = 'x' } # unchecked: [provider-rule]\n", attribute("name"), rules=rules)
+
+
+SHORT_WHEN_NEW = rule("name", tagged("length", {"max": 3}), scope="create_only")
+NO_RESERVED_KEY = rule("tags", tagged("no_prefix", "aws:"), kind="map_keys")
+
+
+def test_a_warning_does_not_hide_an_error_in_the_same_place(check):
+    check(
+        "demo.net.Thing { name = 'x-long' }  # error: [constraint-violation]\n",
+        attribute("name"),
+        rules=[SHORT_WHEN_NEW, rule("name", tagged("no_prefix", "x-"))],
+    )
+
+
+def test_a_rule_for_new_resources_warns_at_the_argument_that_breaks_it(check):
+    check(
+        """
+        let outer = use { source = './outer' }
+        outer { name = 'ok' }
+        outer { name = 'long' }  # warning: [constraint-violation]
+        #- /outer/main.crn
+        arguments { name: String }
+        let inner = use { source = '../inner' }
+        inner { name = name }
+        #- /inner/main.crn
+        arguments { name: String }
+        demo.net.Thing { name = name }
+        demo.net.Thing { name = 'always' }  # warning: [constraint-violation]
+        """,
+        attribute("name", create_only=True),
+        rules=[SHORT_WHEN_NEW],
+    )
+
+
+def test_a_rule_for_new_resources_warns_of_a_value_from_an_upstreams_state(check):
+    check(
+        f"""
+        let up = upstream_state {{ source = './up' }}
+        let a = demo.net.Thing {{ name = up.good }}
+        let b = demo.net.Thing {{ name = up.bad }}  # warning: [constraint-violation]
+        exports {{ all = [a.name, b.name] }}
+        #- /up/main.crn
+        exports {{
+          good: String = 'a'
+          bad: String = 'b'
+        }}
+        #- /up/carina.state.json
+        {state(exports={"good": "ok", "bad": "long"})}
+        """,
+        attribute("name"),
+        rules=[SHORT_WHEN_NEW],
+    )
+
+
+def test_default_tags_are_merged_before_a_rule_is_evaluated(check):
+    check(
+        """
+        let common = { 'aws:owner' = 'me' }
+        provider demo { default_tags = common }
+        demo.net.Thing { name = 'a' }          # error: [constraint-violation]
+        demo.net.Thing { tags = { a = 'b' } }  # error: [constraint-violation]
+        let m = use { source = './m' }
+        m { name = 'x' }                       # error: [constraint-violation]
+        #- /m/main.crn
+        arguments { name: String }
+        demo.net.Thing { name = name }
+        """,
+        attribute("name", create_only=True),
+        attribute("tags", TAGS),
+        rules=[NO_RESERVED_KEY],
+    )
+
+
+def test_an_edit_of_the_default_tags_reaches_the_resources(tmp_path):
+    box = resource(attribute("tags", TAGS), input_rules=[NO_RESERVED_KEY])
+    write(tmp_path / "schemas", {"resources": [box]})
+    text = """
+        let m = use { source = './m' }
+        let a = demo.net.Thing {}
+        let b = m { n = 'x' }
+        #- /provider.crn
+        let common = { owner = 'me' }
+        provider demo { default_tags = common }
+        #- /m/main.crn
+        arguments { n: String }
+        let c = demo.net.Thing {}
+        """
+    made = projects.project(tmp_path, text, schemas=(tmp_path / "schemas",), catalog=False)
+    made.report()
+    assert made.codes().count("constraint-violation") == 0
+    made.type("provider.crn", "owner", "'aws:owner'")
+    assert made.codes().count("constraint-violation") == 2
+
+
+def test_default_tags_make_the_tags_present(check):
+    check(
+        "provider demo { default_tags = { owner = 'me' } }\ndemo.net.Thing { name = 'a' }\n",
+        attribute("name"),
+        attribute("tags", TAGS),
+        rules=[rule("tags", tagged("present"))],
+    )

@@ -11,7 +11,15 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
-from carina_analysis.typesystem.input_rules import Broken, Undecided, evaluate_rule, part_at, rules_alone
+from carina_analysis.typesystem.input_rules import (
+    TAGS,
+    Broken,
+    Undecided,
+    evaluate_rule,
+    part_at,
+    rules_alone,
+    with_default_tags,
+)
 from carina_analysis.typesystem.judge import choose, judge
 from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
@@ -43,6 +51,8 @@ class Rules(v.Frozen, frozen=True):
     """Others will read it, so a secret needs an annotation."""
     keeps_text: bool = False
     """An annotation, under which a string stays as it is spelt even if it is an enum value."""
+    default_tags: tuple[str, ...] = ()
+    """For a resource's body, the keys that its provider adds to `tags` before input rules are evaluated."""
 
 
 PLAIN = Rules()
@@ -248,10 +258,14 @@ class _Flow:
     def _apply_rules(self, value: Value, sink: t.Struct, place: Place) -> None:
         """Report the input rules that a struct breaks, and put off those that wait for a value, by their targets."""
         undecided: dict[Place, list[tuple[t.InputRule, t.Reason]]] = {}
+        added = () if place.path else self.rules.default_tags
+        value = with_default_tags(value, added)
         for rule in sink.rules:
             match evaluate_rule(rule, value):
                 case Broken(message, part):
                     at, is_error = _target(value, rule, part, place), rule.scope is t.RuleScope.EVERY_WRITE
+                    if part in added and rule.path == (TAGS,):
+                        message += "; that key is in the provider's `default_tags`"
                     message = at_path(place.path, message)
                     self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, at, sink, not is_error))
                     if is_error:

@@ -17,6 +17,9 @@ from carina_analysis.typesystem.patterns import pattern_matches
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Deferred, holds
 
+TAGS = "tags"
+"""The attribute into which a provider's `default_tags` are merged."""
+
 
 class Broken(NamedTuple):
     """A rule that the values break."""
@@ -79,11 +82,31 @@ def broken_rules(value: Value, type_: t.Type, path: str = "") -> Iterator[tuple[
 def rules_alone(struct: Value, rules: Sequence[t.InputRule]) -> tuple[Value, t.Struct]:
     """The fields that some rules read, and a type that demands nothing but the rules: their check, to be put off."""
     assert isinstance(struct.data, v.Entries)
-    paths = [path for rule in rules for path in (rule.path, *(condition.path for condition in rule.conditions))]
-    read = {name: part for name, part in struct.data.pairs() if any(path[:1] == (name,) for path in paths)}
+    names = _fields_read(rules)
+    read = {name: part for name, part in struct.data.pairs() if name in names}
     fields = tuple(t.Field(name, t.ANY, t.Mode.OPTIONAL) for name in read)
     name = f"the provider's rule `{rules[0].code}`" if rules[0].code else "a rule of the provider's"
     return replace(struct, data=v.entries(read), evidence=()), t.Struct(fields, name, rules=tuple(rules))
+
+
+def reads_tags(body: t.Struct) -> bool:
+    """Whether a rule of a resource's body depends on its tags."""
+    return TAGS in _fields_read(body.rules)
+
+
+def with_default_tags(body: Value, keys: Sequence[str]) -> Value:
+    """A resource's body with these keys among its tags, each with an unknown value. Unknown tags stay as they are."""
+    assert isinstance(body.data, v.Entries)
+    tags = body.data.get(TAGS) or Value(v.entries({}))
+    if not keys or not isinstance(tags.data, v.Entries):
+        return body
+    merged = dict.fromkeys(keys, v.unknown(t.Reason.PROVIDER_RULE)) | dict(tags.data.pairs())
+    return replace(body, data=v.entries(dict(body.data.pairs()) | {TAGS: replace(tags, data=v.entries(merged))}))
+
+
+def _fields_read(rules: Sequence[t.InputRule]) -> set[str]:
+    paths = [rule.path for rule in rules] + [condition.path for rule in rules for condition in rule.conditions]
+    return {path[0] for path in paths if path}
 
 
 def part_at(value: Value, step: v.Step) -> Value | None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import FlowFinding, Obligation
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.operations import Operation
 from carina_analysis.typesystem.values import Value
@@ -80,19 +81,24 @@ class _Substitution:
         errors = [(finding.code, finding.message) for finding in checked.findings if not finding.warning]
         if failure := obligation.if_false if value.data == v.Boolean(False) else self._failure:
             errors.append((failure.code, failure.detail))
+        suffix = f" (stage: {self.stage})"
         if errors:
-            suffix = f" (stage: {self.stage})"
             findings = tuple(FlowFinding(code, message + suffix, place, obligation.sink) for code, message in errors)
             return Discharge(findings, (), False, self.stage)
+        warnings = tuple(
+            FlowFinding(finding.code, finding.message + suffix, place, obligation.sink, warning=True)
+            for finding in checked.findings
+            if finding.code is Code.CONSTRAINT_VIOLATION
+        )
         undecided = value.data if obligation.if_false and isinstance(value.data, v.Unknown) else None
         waiting = next((still.reason for still in checked.obligations), undecided and undecided.reason)
         if waiting is t.Reason.ERROR or v.failed(value):
-            return Discharge((), (), False, self.stage)
+            return Discharge(warnings, (), False, self.stage)
         if not waiting:
-            return Discharge((), (), True, self.stage)
+            return Discharge(warnings, (), True, self.stage)
         keeps_reason = obligation.reason in _LASTING_REASONS or waiting is t.Reason.PARAMETER
         remaining = replace(obligation, value=value, reason=obligation.reason if keeps_reason else waiting)
-        return Discharge((), (remaining,), False, self.stage)
+        return Discharge(warnings, (remaining,), False, self.stage)
 
     def fill(self, value: Value) -> Value:
         """The value with all that the environment knows put in; the same object if that is nothing."""

@@ -29,7 +29,8 @@ def run_obligations(
             resolution = discharge(_with_full_names(placed.obligation, facts.unit, inventory), resolver)
             location = configuration.locate(placed.site)
             for finding in resolution.findings:
-                notices.warn("obligation_failed", finding.message, location)
+                if not finding.warning:
+                    notices.warn("obligation_failed", finding.message, location)
             for still in resolution.obligations:
                 if still.visible:
                     check = PendingCheck(expression(still.value), show_type(still.sink), still.reason.value, location)

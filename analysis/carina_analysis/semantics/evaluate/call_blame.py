@@ -33,10 +33,15 @@ def new_findings(expanded: Facts, known: frozenset[Span]) -> tuple[list[Finding]
     findings = [
         finding
         for finding in expanded.findings
-        if (finding.severity is Severity.ERROR and is_new(finding.site))
+        if (_refuses_value(finding) and is_new(finding.site))
         or (finding.code in _DEPENDS_ON_VALUES and finding.slot is not None)
     ]
     return findings, [placed for placed in expanded.obligations if is_new(placed.site)]
+
+
+def _refuses_value(finding: Finding) -> bool:
+    """Whether a finding is an error, or a constraint that only warns, such as a rule for new resources."""
+    return finding.severity is Severity.ERROR or finding.code is Code.CONSTRAINT_VIOLATION
 
 
 def blame_senders(

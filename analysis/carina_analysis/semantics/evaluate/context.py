@@ -94,7 +94,7 @@ class EvalContext(ABC):
         """The latest value of each local, by its declaration. The unit's scopes say which one a name means."""
         self.unbound_words: dict[Span, tree.Name] = {}
         """The bare names that are no binding, and so were taken for enum words."""
-        self._reported: set[tuple[Site, Code, Slot | None]] = set()
+        self._reported: dict[tuple[Site, Code, Slot | None], Finding] = {}
 
     @abstractmethod
     def evaluate(self, node: tree.Expression) -> Value:
@@ -170,10 +170,14 @@ class EvalContext(ABC):
 
     def add(self, finding: Finding) -> None:
         """Record a finding, once for each place, code and slot. In dead code it is only a warning."""
-        if (key := (finding.site, finding.code, finding.slot)) not in self._reported:
-            self._reported.add(key)
-            only_warns = self.in_dead_code or Mode.ONLY_WARNS in self.mode
-            self.facts.findings.append(replace(finding, as_warning=True) if only_warns else finding)
+        if self.in_dead_code or Mode.ONLY_WARNS in self.mode:
+            finding = replace(finding, as_warning=True)
+        key = finding.site, finding.code, finding.slot
+        earlier = self._reported.get(key)
+        # A warning must not hide an error.
+        if earlier is None or (earlier.as_warning and not finding.as_warning):
+            self._reported[key] = finding
+            self.facts.findings.append(finding)
 
     def report(
         self,

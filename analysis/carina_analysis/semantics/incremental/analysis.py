@@ -17,6 +17,7 @@ from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.incremental.backends import written_backend
 from carina_analysis.semantics.incremental.constants import Constants
 from carina_analysis.semantics.incremental.cycles import dependencies, in_dependency_order
+from carina_analysis.semantics.incremental.default_tags import default_tag_keys
 from carina_analysis.semantics.incremental.expansion import Memo, module_of
 from carina_analysis.semantics.incremental.index import Index, used_by
 from carina_analysis.semantics.incremental.links import exports_at, module_at
@@ -364,6 +365,8 @@ class DirectoryAnalysis:
                 return loop_history(self, self._state_summary().rows)
             case q.RarerTagStyle():
                 return rarer_tag_style(self)
+            case q.DefaultTagKeys():
+                return default_tag_keys(self.index, self._constants)
             case q.LoopTooMany():
                 return loop_too_many(self)
             case q.StateOf(directory):

@@ -69,6 +69,8 @@ class Constants:
                 return decide_release(self.profile.dialect, Versions()).releases
             case q.WrittenLoopNamings():
                 return {}
+            case q.DefaultTagKeys():
+                return ()
             case q.HistoryOfLoops():
                 return LoopHistory()
             case q.ModuleAt():

@@ -22,6 +22,7 @@ from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.meanings import Instantiation, Module, Parameter
 from carina_analysis.semantics.model.queries import (
     Answer,
+    DefaultTagKeys,
     HistoryOfLoops,
     MeaningOf,
     Profile,
@@ -126,6 +127,8 @@ class _Instance:
             return cast(Answer, self._given.releases)
         if isinstance(query, HistoryOfLoops):
             return cast(Answer, self._given.loop_history)
+        if isinstance(query, DefaultTagKeys):
+            return cast(Answer, self._given.default_tag_keys)
         return self._generic.answer(query)
 
     def run(self, memos: list[Memo], definers: set[Unit], outputs: dict[str, Unit], order: list[Unit]) -> Expansion:
@@ -178,7 +181,7 @@ class _Instance:
         elif all(
             self.answer(query) == seen
             for query, seen in memo.reads.items()
-            if isinstance(query, MeaningOf | Releases | HistoryOfLoops)
+            if isinstance(query, MeaningOf | Releases | HistoryOfLoops | DefaultTagKeys)
         ):
             return memo.facts
         return expand(unit, UnitRun(self, cycle_edges=memo.cycle_edges), given)

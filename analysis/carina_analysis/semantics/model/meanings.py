@@ -58,12 +58,17 @@ Meaning: TypeAlias = Value | UserFunction | Alias
 """A unit that could not be checked at all means a failed value, whatever it declares."""
 
 
+TagKeys: TypeAlias = tuple[tuple[str, str], ...]
+"""Pairs of a provider's kind and a key of its `default_tags`."""
+
+
 class Instantiation(NamedTuple):
     """All that one instance of a module gets from its caller. Equal instantiations share an expansion."""
 
     arguments: Entries
     releases: ReleaseRange
     loop_history: LoopHistory
+    default_tag_keys: TagKeys
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.loop_naming import NO_NAMES, LoopHistory, LoopNaming, NameTree
-from carina_analysis.semantics.model.meanings import Meaning, Module
+from carina_analysis.semantics.model.meanings import Meaning, Module, TagKeys
 from carina_analysis.semantics.model.releases import Dialect, ReleaseRange
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.state.model import State
@@ -128,6 +128,10 @@ class RarerTagStyle(Query[str | None], frozen=True):
     """The style that the fewer tag keys have, if the configuration mixes two."""
 
 
+class DefaultTagKeys(Query[TagKeys], frozen=True):
+    """The keys of the `default_tags` of the root's providers, as far as constants give them."""
+
+
 class LoopTooMany(Query[Unit | None], frozen=True):
     """The loop at which a directory passes the limit of resources."""
 
@@ -140,7 +144,9 @@ class StateOf(Query[State | None], frozen=True):
 
 IndexQuery: TypeAlias = Names | Declaring | FirstDuplicate | Precedes | Used
 """The queries that syntax alone answers."""
-DirectoryQuery: TypeAlias = Releases | WrittenLoopNamings | HistoryOfLoops | RarerTagStyle | LoopTooMany | StateOf
+DirectoryQuery: TypeAlias = (
+    Releases | WrittenLoopNamings | HistoryOfLoops | RarerTagStyle | DefaultTagKeys | LoopTooMany | StateOf
+)
 """The queries about a directory as a whole. They are cheap and widely read, and their answers rarely change."""
 AnyQuery: TypeAlias = MeaningOf | SourceOf | ModuleAt | ExportsAt | IndexQuery | DirectoryQuery
 

@@ -16,6 +16,7 @@ from carina_analysis.semantics.model.links import source_expression
 from carina_analysis.semantics.model.loop_naming import LoopHistory
 from carina_analysis.semantics.model.meanings import Instantiation, Module
 from carina_analysis.semantics.model.queries import (
+    DefaultTagKeys,
     HistoryOfLoops,
     ModuleAt,
     Names,
@@ -89,7 +90,8 @@ def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Valu
     boundary = CallBoundary(span(node.module), naming.instance)
     arguments = _arguments(ctx, node, module, written)
     entered = v.entries({name: boundary.enter(value) for name, value in arguments.items()})
-    expansion = module.expand(Instantiation(entered, ctx.ask(Releases()), _history_inside(ctx, alias, naming)))
+    history = _history_inside(ctx, alias, naming)
+    expansion = module.expand(Instantiation(entered, ctx.ask(Releases()), history, ctx.ask(DefaultTagKeys())))
     blame_senders(ctx, boundary, expansion.findings, expansion.obligations, alias)
     for wanted in expansion.provider_requests:
         request_provider(ctx, wanted, node.module)

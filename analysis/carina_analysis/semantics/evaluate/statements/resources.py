@@ -10,7 +10,7 @@ from carina_analysis.semantics.evaluate.statements.directives import directives
 from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Declaring
+from carina_analysis.semantics.model.queries import Declaring, DefaultTagKeys
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -20,6 +20,7 @@ from carina_analysis.typesystem.bodies import flow_body
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules
+from carina_analysis.typesystem.input_rules import reads_tags
 from carina_analysis.typesystem.values import Value
 
 _ATTRIBUTE = Rules(schema=True)
@@ -42,6 +43,8 @@ def _resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
         found, schema = t.Reason.ERROR, None
     if isinstance(found, t.ResourceType):
         rules = ctx.rules(_ATTRIBUTE if found.released else _UNRELEASED_ATTRIBUTE)
+        if not node.read and reads_tags(found.body):
+            rules = replace(rules, default_tags=_default_tags(ctx, node))
         checked = ctx.record(flow_body(written, found, rules))
         ctx.facts.types[span(node.type)] = t.Handle(found)
         if not ctx.expanding:
@@ -57,6 +60,12 @@ def _resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
     stored = _stored_row(schema, attributes.data) if schema and table and not node.read else None
     made = v.ResourceHandle((naming.instance,), node.type.text, schema, node.read, table, stored)
     return handle(made, found) if isinstance(found, t.Reason) else handle(made)
+
+
+def _default_tags(ctx: EvalContext, node: tree.Resource) -> tuple[str, ...]:
+    """The keys of the tags that the resource's provider adds."""
+    provider = node.type.text.partition(".")[0]
+    return tuple(key for kind, key in ctx.ask(DefaultTagKeys()) if kind == provider)
 
 
 def _schema(ctx: EvalContext, node: tree.Resource) -> t.ResourceType | t.Reason:
