@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
-from itertools import product
+from itertools import permutations, product
 from pathlib import Path
 from subprocess import PIPE
 
@@ -70,7 +70,7 @@ awscc.ec2.Vpc {{ cidr_block = secret(range) }}
 def in_parts(parts):
     workspaces = [Workspace(Options()) for _ in parts]
     surveys = [[sharding.survey(own, place) for place in part] for own, part in zip(workspaces, parts, strict=True)]
-    return sharding.merge(list(map(batch.check, workspaces, sharding.shares(surveys))))
+    return sharding.merge(list(map(batch.check, workspaces, sharding.assign_roots(surveys))))
 
 
 def test_every_division_of_a_repository_gives_the_same_report(project):
@@ -105,6 +105,27 @@ def test_processes_change_no_output(project, run, form):
     alone, together = (run("check", "-r", "--unchecked", "--format", form, "-j", jobs) for jobs in "13")
     assert together == alone
     assert (alone.status, alone.err) == (1, "")
+
+
+@pytest.mark.parametrize("link", ["upstream_state", "use"])
+def test_the_order_of_arguments_changes_nothing_where_computed_sources_form_a_circle(project, run, link):
+    for own, other in ("ab", "ba"):
+        text = f"""\
+let place = '../{other}'
+let up = {link} {{ source = place }}
+let vpc = awscc.ec2.Vpc {{ cidr_block = 'wide' }}
+awscc.ec2.Subnet {{ vpc_id = up.group  cidr_block = '10.0.0.0/24' }}
+exports {{
+  group = vpc.default_security_group
+  peer: String = up.group
+}}
+"""
+        write(project, f"#- {own}/main.crn\n{text}")
+    first, *others = (
+        run("check", "--format", "json", "-j", jobs, *order) for order in permutations("ab") for jobs in "12"
+    )
+    assert others == [first] * 3
+    assert first.codes.count("constraint-violation") == 2
 
 
 def test_a_secret_stays_hidden_when_another_process_knows_of_it(project, run):

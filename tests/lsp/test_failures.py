@@ -6,11 +6,25 @@ import subprocess
 import sys
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
-from tests.lsp.editor import PATIENCE, SERVER
+from tests.lsp.editor import PATIENCE, SERVER, write
 from tests.lsp.samples import BAD
+from tests.workspace.crashes import CURSED
+
+CRASHES = ["checker", "parser", "index", "settings", "report"]
+CRASHING = f"""
+import sys
+sys.path.append({str(Path(__file__).parents[2])!r})
+from carina_analysis.workspace.workspace import Options
+from carina_server.lsp.server import serve
+from tests.workspace.crashes import plant
+
+plant(sys.argv[1], setattr)
+sys.exit(serve(Options()))
+"""
 
 FAULTY = """
 import sys
@@ -122,7 +136,31 @@ def test_every_request_is_answered(tmp_path):
         assert b"Traceback" not in wire.process.stderr.read()
 
 
-def test_a_fault_fails_alone_and_the_end_of_input_ends_the_server(tmp_path):
+@pytest.mark.parametrize("place", CRASHES)
+@pytest.mark.parametrize("is_open", [False, True])
+def test_a_crash_spares_the_other_configurations_and_those_made_later(tmp_path, place, is_open):
+    write(tmp_path, {"a/main.crn": BAD, "cursed/main.crn": CURSED, "z/main.crn": BAD})
+    shown = {}
+
+    def wait_for(name, code):
+        uri = (tmp_path / name / "main.crn").as_uri()
+        while code not in shown.get(uri, ()):
+            params = wire.read(lambda message: message.get("method") == "textDocument/publishDiagnostics")["params"]
+            shown[params["uri"]] = [found["code"] for found in params["diagnostics"]]
+
+    with running(sys.executable, "-c", CRASHING, place) as wire:
+        wire.initialize(rootUri=tmp_path.as_uri())
+        if is_open:
+            wire.open(tmp_path / "cursed/main.crn", CURSED)
+        wait_for("cursed", "internal-error")
+        wait_for("a", "type-mismatch")
+        wait_for("z", "type-mismatch")
+        write(tmp_path, {"later/main.crn": BAD})
+        wait_for("later", "type-mismatch")
+        assert shown[(tmp_path / "cursed/main.crn").as_uri()].count("internal-error") == 1
+
+
+def test_failing_requests_and_a_failing_queue_spare_open_files(tmp_path):
     with running(sys.executable, "-c", FAULTY) as wire:
         wire.initialize()
         assert wire.refusal("test/raise") == -32603

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from carina_analysis.workspace.batch import configurations_to_check
 from carina_analysis.workspace.files import canonical
 from tests.projects import project
 
@@ -117,3 +118,38 @@ def test_names_that_differ_in_case_are_two_files_where_the_disk_says_so(tmp_path
         pytest.skip("this disk ignores case")
     assert canonical(made.root / "Main.crn") == made.root / "Main.crn"
     assert made.codes() == ["duplicate-declaration"]
+
+
+@pytest.fixture
+def fragment(tmp_path):
+    """A linked file that uses a name which each of its users supplies."""
+    made = project(tmp_path, "#- /dev/main.crn\nlet net = { port = 80 }\n#- /shared/common.crn\n" + USER)
+    (made.root / "dev/common.crn").symlink_to("../shared/common.crn")
+    made.workspace.inputs.disk_changed(made.root / "dev/common.crn")
+    made.workspace.inputs.add_folder(made.root)
+    return made
+
+
+def to_check(*paths):
+    return [directory.name for directory in configurations_to_check(paths, recursive=True)]
+
+
+def test_a_folder_of_link_targets_is_checked_only_through_its_users(fragment):
+    assert fragment.codes(NAMES[2]) == []
+    assert to_check(fragment.root) == ["dev"]
+    assert to_check(fragment.root, fragment.root / "shared") == ["dev", "shared"]
+    fragment.type(NAMES[2], "Int", "Bool")
+    assert [each.code for each in fragment.workspace.reporter.editor_diagnostics(fragment.root / NAMES[2])] == [
+        "type-mismatch"
+    ]
+
+
+@pytest.mark.parametrize("name", ["own.crn", "carina-backend.lock"])
+def test_a_folder_with_more_than_link_targets_is_a_configuration(fragment, name):
+    assert fragment.codes(NAMES[2]) == []
+    fragment.workspace.queue.take_stale()
+    (fragment.root / "shared" / name).touch()
+    fragment.workspace.inputs.disk_changed(fragment.root / "shared" / name)
+    assert fragment.codes(NAMES[2]) == ["undefined-name"]
+    assert fragment.root / NAMES[2] in fragment.workspace.queue.take_stale()
+    assert to_check(fragment.root) == ["dev", "shared"]

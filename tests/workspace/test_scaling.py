@@ -3,9 +3,11 @@
 import gc
 from itertools import pairwise
 
+import pytest
+
 from carina_analysis.ide.renaming.rename import rename
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
-from carina_analysis.workspace import discovery, inputs, work_queue
+from carina_analysis.workspace import discovery, inputs
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.projects import project
 
@@ -25,9 +27,9 @@ def callers(count):
 
 
 def living(root):
-    """The directory of each analysis. A module is freed by the collection after that of its caller."""
-    for _ in range(3):
-        gc.collect()
+    """The directory of each analysis that the garbage collector cannot free."""
+    while gc.collect():
+        pass
     alive = [each.directory for each in gc.get_objects() if isinstance(each, DirectoryAnalysis)]
     return sorted(place for place in alive if place.is_relative_to(root))
 
@@ -60,20 +62,27 @@ def test_a_module_is_never_reported_as_a_root_while_its_callers_are_being_found(
     assert opened.views(path.parent) and not said
 
 
-def test_roles_are_not_worked_out_again_for_each_configuration(tmp_path, monkeypatch):
-    _, opened = explored(tmp_path, MODULE + callers(30))
-    made, usual = [], work_queue.ModuleGraph
-    monkeypatch.setattr(work_queue, "ModuleGraph", lambda *arguments: made.append(1) or usual(*arguments))
-    opened.queue.finish()
-    assert len(opened.module_graph.reported) == 31 and len(made) <= 3
+def test_the_module_graph_is_not_made_again_for_each_configuration(tmp_path):
+    def graphs_for(count):
+        _, opened = explored(tmp_path / str(count), MODULE + callers(count))
+        graphs = set()
+        while opened.queue.step():
+            graphs.add(opened.module_graph)
+        assert len(opened.module_graph.reported) == count + 1
+        return len(graphs)
+
+    assert graphs_for(30) == graphs_for(3)
 
 
-def test_a_large_file_is_read_in_steps_and_may_be_opened_between_them(tmp_path):
-    text = "".join(f"awscc.s3.Bucket {{ bucket_name = 'bucket-{number}' }}\n" for number in range(200))
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.5, 0.9])
+def test_a_large_file_may_be_opened_at_any_point_of_the_work(tmp_path, share):
+    lines = [f"awscc.s3.Bucket {{ bucket_name = 'bucket-{number}' }}\n" for number in range(100)]
+    text = "".join(lines)
+    steps = sum(iter(explored(tmp_path, text)[1].queue.step, False))
+    assert steps >= len(lines)
     root, opened = explored(tmp_path, text)
-    for _ in range(100):
+    for _ in range(int(steps * share)):
         opened.queue.step()
-    assert not opened.sources.loaded(root)
     opened.inputs.open(root / "main.crn", text + BAD_VPC)
     opened.queue.finish()
     assert [found.code for found in opened.reporter.diagnostics(root / "main.crn")] == ["constraint-violation"]

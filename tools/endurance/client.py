@@ -14,6 +14,8 @@ _INTERNAL_ERROR = -32603
 
 
 class Client:
+    """A running server, with the requests that it owes and the diagnostics that it has published."""
+
     def __init__(self, log: IO[bytes]) -> None:
         self.process = subprocess.Popen([COMMAND], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
         self.requests = 0

@@ -22,6 +22,8 @@ _STATEMENTS = [
 
 
 class Edit(NamedTuple):
+    """A replacement of the text between two offsets."""
+
     start: int
     end: int
     text: str

@@ -27,6 +27,8 @@ _Finding: TypeAlias = tuple[str, int, int, int, int, str, str]
 
 
 class Checkpoint(NamedTuple):
+    """The counts and faults of a session at one moment."""
+
     edits: int
     requests: int
     findings: int
@@ -51,7 +53,8 @@ def endure(directory: Path, edits: int, checkpoints: int, seed: int) -> Iterator
             client.wait_for_answers()
             user.save_all()
             expected = _checked(root)
-            faults = [*_differences(client, expected), *client.faults, *_logged_errors(log)]
+            crashes = [f"crashed: {finding}" for finding in expected if "internal-error" in finding]
+            faults = [*crashes, *_differences(client, expected), *client.faults, *_logged_errors(log)]
             new = [fault for fault in dict.fromkeys(faults) if fault not in told]
             told.update(new)
             yield Checkpoint(user.edits, client.requests, len(expected), client.megabytes(), new)

@@ -14,6 +14,8 @@ _CREATED, _DELETED = 1, 3
 
 
 class User:
+    """A simulated user, who takes one random action at each step."""
+
     def __init__(self, client: Client, root: Path, chance: Random) -> None:
         self.edits = 0
         self._client = client

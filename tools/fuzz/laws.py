@@ -82,7 +82,10 @@ def _check_lossless(document: Document, text: str) -> None:
     assert "".join(chunk.text for chunk in document.chunks) == document.text == text
     for chunk in document.chunks:
         assert all(0 <= problem.start <= problem.end <= len(chunk.text) for problem in chunk.problems)
-        for node in tree.walk(chunk.statement) if chunk.statement else ():
+        assert all(problem.code != "internal-error" for problem in chunk.problems), chunk.problems
+        if chunk.statement is None:
+            continue
+        for node in tree.walk(chunk.statement):
             inner = [edge for child in tree.children(node) for edge in (child.start, child.end)]
             edges = [0, node.start, *inner, node.end, len(chunk.text)]
             assert edges == sorted(edges)

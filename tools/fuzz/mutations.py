@@ -45,7 +45,9 @@ def _slots(root: Any) -> list[tuple[Any, Any]]:
     pending = [root]
     while pending:
         node = pending.pop()
-        keys = node if isinstance(node, dict) else range(len(node)) if isinstance(node, list) else ()
+        if not isinstance(node, dict | list):
+            continue
+        keys = node if isinstance(node, dict) else range(len(node))
         slots += [(node, key) for key in keys]
         pending += [node[key] for key in keys]
     return slots

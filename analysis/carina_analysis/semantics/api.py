@@ -1,5 +1,6 @@
 """The facade of `semantics`: all that the planner, the workspace and the editor features may import from it."""
 
+from carina_analysis.crashes import describe_crash
 from carina_analysis.semantics.evaluate.check import check
 from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.evaluate.expressions.access import member_names
@@ -8,7 +9,6 @@ from carina_analysis.semantics.evaluate.expressions.lookup import handle
 from carina_analysis.semantics.evaluate.statements.directives import names_resources
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model import blocks, limits
-from carina_analysis.semantics.model.crashes import describe_crash
 from carina_analysis.semantics.model.declared import (
     Declared,
     DeclaredBackend,

@@ -15,7 +15,7 @@ class Problem(Struct, frozen=True, gc=False):
     start: int
     end: int
     message: str
-    code: Literal["syntax-error", "limit-exceeded", "not-portable"]
+    code: Literal["syntax-error", "limit-exceeded", "not-portable", "internal-error"]
 
 
 class Comment(Struct, frozen=True, gc=False):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from carina_analysis.crashes import describe_crash
 from carina_analysis.syntax import messages, tree
 from carina_analysis.syntax.chunk import Chunk, Comment, Problem
 from carina_analysis.syntax.extent import Balancer, starts_statement, statement_lexemes
@@ -28,6 +29,7 @@ from carina_analysis.syntax.source import LINE_BREAK, Layout, Source
 _MOST_PROBLEMS = 20
 _STARTS = (("NAME", "LBRACE"), ("NAME", "DOT"))
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:\r\n?|\n|\Z))*+")
+_UNINDENTED_WORD = re.compile(r"(?<![^\r\n])[A-Za-z]")
 _RUNAWAY = (messages.OPEN_COMMENT, messages.OPEN_HEREDOC.partition("{")[0])
 
 
@@ -46,6 +48,19 @@ def read_chunks(text: str) -> Iterator[Reading]:
 
 
 def read_chunk(source: Source, start: int) -> Reading:
+    """The chunk that begins at `start`. If a bug of ours strikes, it is one statement of junk that says so."""
+    try:
+        return _read_or_recover(source, start)
+    except Exception as error:
+        first = _UNINDENTED_WORD.search(source.text, start)
+        following = first and _UNINDENTED_WORD.search(source.text, first.end())
+        text = source.text[start : following.start() if following else None]
+        problem = Problem(0, len(text.rstrip()), describe_crash(error), "internal-error")
+        chunk = Chunk(text, tree.Junk(0, len(text)), (problem,), (), damaged=True, recovered=True)
+        return Reading(chunk, len(source.text) - start + 1)
+
+
+def _read_or_recover(source: Source, start: int) -> Reading:
     strict = _Attempt(source, start, wary=False)
     try:
         chunk, too_deep = strict.read(), False

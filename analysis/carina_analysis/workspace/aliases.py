@@ -17,6 +17,10 @@ class Aliases:
         file = self._identities.get(path) or identity(path)
         return sorted({path, *self._paths.get(file, ())})
 
+    def is_link_target(self, path: Path) -> bool:
+        """Whether a known symbolic link in another directory leads to `path`."""
+        return any(link.parent != path.parent for link in self._paths.get(path, ()))
+
     def update(self, path: Path) -> bool:
         """Look up where a path leads now. Returns whether it was known to lead elsewhere."""
         before, file = self._identities.get(path), identity(path)

@@ -3,15 +3,25 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from carina_analysis.semantics.api import DirectoryAnalysis
-from carina_analysis.workspace.discovery import walk
-from carina_analysis.workspace.files import SOURCE_SUFFIX, CannotRun, canonical, is_source, signature
+from carina_analysis.workspace.discovery import is_link_folder, walk
+from carina_analysis.workspace.files import (
+    SOURCE_SUFFIX,
+    CannotRun,
+    canonical,
+    is_source,
+    list_directory,
+    real,
+    signature,
+)
 from carina_analysis.workspace.reports import Report
 from carina_analysis.workspace.workspace import Workspace
 
 
 def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
-    """A file stands for its directory, and a directory with no source of its own for all those below it."""
+    """The directories that some arguments name.
+
+    A file stands for its directory, and a directory with no source of its own for all those below it.
+    """
     found: dict[Path, None] = {}
     for given in paths:
         if signature(given) is None:
@@ -24,7 +34,8 @@ def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
         for place, listing in walk(directory, set()):
             if listing.problem:
                 raise CannotRun(f"{given if place == directory else place} {listing.problem}")
-            below += [place] if listing.sources else []
+            if listing.sources:
+                below.append(place)
             if below == [directory] and not recursive:
                 break
         if not below:
@@ -33,16 +44,26 @@ def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
     return list(found)
 
 
+def configurations_to_check(paths: Sequence[Path], recursive: bool) -> list[Path]:
+    """The configurations, without the folders of link targets that were merely found on the way."""
+    named = {path if path.is_dir() else path.parent for path in map(canonical, paths)}
+    sources = {directory: list_directory(directory).sources for directory in configurations(paths, recursive)}
+    links = {path: real(path) for files in sources.values() for path in files if path.is_symlink()}
+    targets = {target for link, target in links.items() if target.parent != link.parent and not target.is_symlink()}
+    return [
+        directory
+        for directory, files in sources.items()
+        if directory in named or not is_link_folder(directory, files, targets.__contains__)
+    ]
+
+
 def check(workspace: Workspace, directories: Sequence[Path]) -> Report:
+    """Check some configurations and the modules that they use."""
     workspace.inputs.add_configurations(directories)
     workspace.queue.finish()
-    files = workspace.reporter.files()
-    return Report(
-        [diagnostic for path in files for diagnostic in workspace.reporter.diagnostics(path)],
-        [point for path in files for point in workspace.reporter.unchecked(path)],
-        {directory: max(map(_flows, views)) for directory, views in workspace.module_graph.by_directory.items()},
-    )
-
-
-def _flows(analysis: DirectoryAnalysis) -> int:
-    return sum(analysis.facts(unit).checked_flows() for unit in analysis.index.units())
+    reporter, views = workspace.reporter, workspace.module_graph.by_directory
+    flows = {directory: max(map(reporter.checked_flows, analyses)) for directory, analyses in views.items()}
+    files = reporter.files()
+    unchecked = [point for path in files for point in reporter.unchecked(path)]
+    # The diagnostics come last, so that they tell of a failure in any of the above.
+    return Report([diagnostic for path in files for diagnostic in reporter.diagnostics(path)], unchecked, flows)

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, Finding, NameKey, Namespace, Site, Target
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_type
+from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.module_graph import ModuleGraph
-from carina_analysis.workspace.profiles import Profiles
+from carina_analysis.workspace.policy import NOT_CHECKED, cannot_be_silenced, effective_severity, ignore_comment
 from carina_analysis.workspace.reports import Diagnostic, Location, Note, Position, Unchecked
 from carina_analysis.workspace.sources import Sources
-from carina_analysis.workspace.suppressions import is_ignored
 
 
 def between(path: Path, document: Document, start: int, end: int) -> Location:
@@ -18,6 +19,7 @@ def between(path: Path, document: Document, start: int, end: int) -> Location:
 
 
 def site_of(analysis: DirectoryAnalysis, target: Target) -> Site | None:
+    """Where a target is declared now, or None if its declaration has gone."""
     if isinstance(target, Definition):
         owner = analysis if target.directory == analysis.directory else analysis.host.analysis(target.directory)
         unit = owner.index.first(target.key)
@@ -39,14 +41,17 @@ def _within(path: Path, document: Document, site: Site) -> Location:
 class FileReport:
     """The diagnostics and unchecked points of one source file that has been checked."""
 
-    def __init__(self, path: Path, sources: Sources, module_graph: ModuleGraph, profiles: Profiles) -> None:
+    def __init__(self, path: Path, store: AnalysisStore, module_graph: ModuleGraph) -> None:
         self._path = path
-        self._sources = sources
-        self._folder = sources.folder(path.parent)
+        self._sources = store.sources
+        self._folder = store.sources.folder(path.parent)
         self._document = self._folder.documents[path]
         self._views = module_graph.views(path.parent)
         self._graph = module_graph
-        self._profiles = profiles
+        self._profiles = store.profiles
+        self._reporting = [
+            each for each in module_graph.reporting_in(path.parent) if each.directory not in store.failures
+        ]
 
     def diagnostics(self) -> list[Diagnostic]:
         found: dict[object, Diagnostic] = {}
@@ -56,10 +61,10 @@ class FileReport:
         return list(found.values())
 
     def unchecked(self) -> list[Unchecked]:
-        """A module that is called owes nothing itself: its calls do."""
+        """The `?` points of the file. A module that is called has none of its own, since each call has them."""
         points = [
             Unchecked(self._locate(placed.site), placed.obligation.reason, show_type(placed.obligation.sink))
-            for analysis in self._graph.reporting_in(self._path.parent)
+            for analysis in self._reporting
             if analysis not in self._graph.called
             for facts in analysis.facts_reporting_in(self._path)
             for placed in facts.unchecked
@@ -69,19 +74,23 @@ class FileReport:
 
     def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
         collisions = {analysis: analysis.collisions(self._path) for analysis in self._views}
-        for analysis in self._graph.reporting_in(self._path.parent):
+        for analysis in self._reporting:
             findings = [finding for facts in analysis.facts_reporting_in(self._path) for finding in facts.findings]
             if findings := collisions.get(analysis, []) + findings:
                 yield from self._shown(analysis, findings)
 
     def _shown(self, analysis: DirectoryAnalysis, findings: list[Finding]) -> Iterator[tuple[Finding, Diagnostic]]:
-        rules, imported = self._profiles.settings(analysis.profile).rules, analysis in self._graph.imported
+        rules, is_module = self._profiles.settings(analysis.profile).rules, analysis in self._graph.imported
         for finding in findings:
-            site, severity = finding.site, rules.get(finding.code, finding.severity)
-            applies = site.unit.path == self._path and finding.as_module in (None, imported)
-            if severity and applies and not is_ignored(site.unit.chunk, site.span[0], finding.code):
+            site, code = finding.site, finding.code
+            if site.unit.path != self._path or finding.as_module not in (None, is_module):
+                continue
+            if severity := effective_severity(rules, code, finding.severity, site):
                 notes = self._notes(analysis, finding) if finding.related else ()
-                yield finding, Diagnostic(self._locate(site), severity, finding.code, finding.message, notes)
+                yield finding, Diagnostic(self._locate(site), severity, code, finding.message, notes)
+            if code in NOT_CHECKED and (comment := ignore_comment(site, code)):
+                place = Site(site.unit, (comment.start, comment.end))
+                yield from self._shown(analysis, [Finding(Code.INVALID_SETTING, cannot_be_silenced(code), place)])
 
     def _locate(self, site: Site) -> Location:
         return _within(self._path, self._document, site)
@@ -90,9 +99,11 @@ class FileReport:
         for provider, (code, usual, message) in self._profiles.installed(self._path.parent).notices.items():
             for analysis in self._views:
                 unit = analysis.index.first(NameKey(Namespace.PROVIDER, provider))
-                severity = self._profiles.settings(analysis.profile).rules.get(code, usual)
-                if severity and unit and unit.path == self._path and not is_ignored(unit.chunk, unit.node.start, code):
-                    yield Diagnostic(self._locate(Site(unit, unit.name_span)), severity, code, message)
+                if unit is None or unit.path != self._path:
+                    continue
+                site, rules = Site(unit, unit.name_span), self._profiles.settings(analysis.profile).rules
+                if severity := effective_severity(rules, code, usual, site):
+                    yield Diagnostic(self._locate(site), severity, code, message)
 
     def _file_problem(self) -> Iterator[Diagnostic]:
         if (problem := self._folder.problems.get(self._path)) and self._views:

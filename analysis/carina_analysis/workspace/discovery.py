@@ -2,11 +2,24 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
+from carina_analysis.crashes import describe_crash
 from carina_analysis.workspace.files import Listing, is_directory, is_walked, list_directory, real
 from carina_analysis.workspace.watching import Watch, at_or_below
+
+_TRACES_OF_CARINA = (".carina", "carina.state.json", "carina-backend.lock", "carina-providers.lock")
+
+
+def is_link_folder(directory: Path, sources: Collection[Path], is_link_target: Callable[[Path], bool]) -> bool:
+    """Whether a directory is no configuration, but only holds files for other directories to link to.
+
+    Such files may use names that each of those directories supplies, so they are checked only there.
+    """
+    if not (sources and all(map(is_link_target, sources))):
+        return False
+    return not any(os.path.lexists(directory / name) for name in _TRACES_OF_CARINA)
 
 
 def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tuple[Path, Listing]]:
@@ -17,7 +30,10 @@ def walk(top: Path, seen: set[Path], watch: Watch | None = None) -> Iterator[tup
         directory = pending.pop()
         if watch is not None:
             watch.add(directory)
-        listing = list_directory(directory)
+        try:
+            listing = list_directory(directory)
+        except Exception as error:
+            listing = Listing([], [], f"cannot be listed: {describe_crash(error)}")
         below = [path for path in dict.fromkeys(map(_followed, listing.subdirectories)) if path not in seen]
         seen.update(below)
         pending += reversed(below)
@@ -33,7 +49,10 @@ class Discovery:
 
     def __init__(self, prepare: Callable[[Path], Iterator[None]], on_change: Callable[[], None]) -> None:
         self.found: set[Path] = set()
-        """A search adds all its finds at once, so that no module is taken for a root while its callers are unknown."""
+        """The directories with source files.
+
+        A search adds all its finds at once, so that no module is taken for a root while its callers are unknown.
+        """
         self.watch = Watch()
         self._prepare = prepare
         self._on_change = on_change
@@ -62,7 +81,7 @@ class Discovery:
                     self._searches.append((folder, self._search(near, seen)))
 
     def step(self) -> bool:
-        """False if no search was left."""
+        """Take one small step of a search. Returns False if no search was left."""
         if not self._searches:
             return False
         if not next(self._searches[0][1], False):

@@ -24,11 +24,15 @@ class CannotRun(Exception):
 
 
 class FileProblem(NamedTuple):
+    """Why a file could not be read."""
+
     code: Code
     message: str
 
 
 class Listing(NamedTuple):
+    """The source files and subdirectories of a directory, or why it cannot be listed."""
+
     sources: list[Path]
     subdirectories: list[Path]
     problem: str | None = None

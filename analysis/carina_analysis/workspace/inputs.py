@@ -81,12 +81,15 @@ class Inputs:
             self._start_over()
         for file in self._store.states.watch.at_or_below(path):
             self._state_changed(file)
-        self._sources.reload(path)
+        with self._store.isolated(path.parent):
+            self._sources.reload(path)
         for directory in filter(self._sources.loaded, self._sources.watch.at_or_below(path)):
-            self._sources.rescan(directory)
+            with self._store.isolated(directory):
+                self._sources.rescan(directory)
             self._store.update_problems(directory)
         self._store.update_problems(path.parent)
         self._queue.discovery.disk_changed(path)
+        self._queue.outdate_graph()
         self._links_may_have_changed = True
 
     def poll(self) -> Iterator[None]:
@@ -112,8 +115,19 @@ class Inputs:
     def _source_changed(self, change: SourceChange) -> None:
         directory = change.path.parent
         self._edits_since_sweep += len(self._store.existing(directory))
+        if directory in self._store.failures and self._store.existing(directory):
+            # The failure may have left an analysis half updated, so the change is not applied to it.
+            self._queue.mark_stale([directory, change.path])
+            self._store.keep(())
+            self._queue.restart()
+            return
         self._store.apply(change)
-        if has_provider_block((*change.removed, *change.added)) and self._store.profiles.update_plugins(directory):
+        if has_provider_block((*change.removed, *change.added)):
+            with self._store.isolated(directory):
+                self._provider_changed(directory)
+
+    def _provider_changed(self, directory: Path) -> None:
+        if self._store.profiles.update_plugins(directory):
             # The analysis under the former profile stays, since the next keystroke may well mend the block.
             for analysis in self._store.existing(directory):
                 self._queue.mark_stale(analysis.index.documents)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from carina_analysis.semantics.api import DirectoryAnalysis, NameKey, Namespace, reachable
+from carina_analysis.semantics.api import DirectoryAnalysis, Link, reachable
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
@@ -13,13 +13,18 @@ Imports: TypeAlias = dict[DirectoryAnalysis, bool]
 
 
 def imports_of(analysis: DirectoryAnalysis) -> Imports:
+    """The modules that a directory's links lead to, without those whose `use` is an error, such as a cycle."""
     found: Imports = {}
-    for name, unit in analysis.index.firsts(Namespace.IMPORT).items():
-        meaning = analysis.facts(unit).meaning
-        if isinstance(meaning, Value) and isinstance(meaning.data, v.ModuleImport):
-            module = analysis.host.linked(analysis, meaning.data.source, as_module=True)
-            found[module] = found.get(module, False) or analysis.index.is_used(NameKey(Namespace.BINDING, name))
+    for link in analysis.links():
+        if link.is_module and _is_accepted(analysis, link) and (module := analysis.target(link)):
+            is_called = link.unit.defines is not None and analysis.index.is_used(link.unit.defines)
+            found[module] = found.get(module, False) or is_called
     return found
+
+
+def _is_accepted(analysis: DirectoryAnalysis, link: Link) -> bool:
+    meaning = analysis.facts(link.unit).meaning
+    return isinstance(meaning, Value) and isinstance(meaning.data, v.ModuleImport)
 
 
 class Role(NamedTuple):

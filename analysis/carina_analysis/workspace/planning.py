@@ -13,6 +13,7 @@ from carina_analysis.semantics.api import (
     DeclaredUpstream,
     DirectoryAnalysis,
     Facts,
+    Finding,
     NameKey,
     Namespace,
     limits,
@@ -23,6 +24,7 @@ from carina_analysis.state.reader import Part, read_state
 from carina_analysis.state.remote import StateRequest
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace.module_graph import imports_of
+from carina_analysis.workspace.policy import effective_severity
 from carina_analysis.workspace.workspace import Workspace
 
 Remote: TypeAlias = Callable[[StateRequest], State | Unreadable]
@@ -69,6 +71,10 @@ def remote_requests(workspace: Workspace, directory: Path) -> list[StateRequest]
     reads = [(workspace.states.backend(directory, analysis.backend()), Part.WHOLE)]
     reads += [(upstream.backend(), Part.EXPORTS) for upstream in upstreams]
     return [StateRequest(backend, part) for backend, part in dict.fromkeys(reads) if isinstance(backend, RemoteBackend)]
+
+
+def _errors(count: int) -> str:
+    return "1 error" if count == 1 else f"{count} errors"
 
 
 class _Gathering:
@@ -127,13 +133,26 @@ class _Gathering:
         schemas = root.profile.schemas
         configuration = Configuration(self._directory, schemas, everything[root], documents, errors, root.release())
         if errors:
-            count = f"{len(errors)} error{'s' * (len(errors) > 1)}"
-            message = f"the sources have {count}, which `carina-ls check` lists, so Carina may refuse to plan"
+            message = f"the sources have {self._describe(errors)}, so Carina may refuse to plan"
             self._notices.warn("config_errors", message, configuration.locate(errors[0].site))
         return configuration
 
+    def _describe(self, errors: list[Finding]) -> str:
+        """How many errors there are, and which of them `check` lists. Silencing one does not make Carina accept it."""
+        rules = self._workspace.profiles.settings(self._workspace.analysis(self._directory).profile).rules
+        places = {(error.site, error.code) for error in errors}
+        silenced = sum(effective_severity(rules, code, Severity.ERROR, site) is None for site, code in places)
+        parts = []
+        if listed := len(places) - silenced:
+            parts.append(f"{_errors(listed)}, which `carina-ls check` lists")
+        if silenced:
+            parts.append(f"{_errors(silenced)} that a rule or an ignore comment silences")
+        return ", and ".join(parts)
+
     def _refuse_damage(self, analysis: DirectoryAnalysis) -> None:
         name = relative_to(analysis.directory, self._directory)
+        if failure := self._workspace.failure(analysis.directory):
+            raise NoPlanError(notice("config_invalid", f"in the directory `{name}`: {failure}"))
         if analysis.problem:
             raise NoPlanError(notice("config_invalid", f"the directory `{name}` {analysis.problem}"))
         for path, fault in sorted(self._workspace.sources.folder(analysis.directory).problems.items()):

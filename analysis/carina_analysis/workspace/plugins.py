@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class PluginFile(NamedTuple):
+    """One version of a provider's plugin on disk."""
+
     path: Path
     signature: Signature
     provider: str
@@ -35,6 +37,8 @@ class Notice(NamedTuple):
 
 
 class Installed(NamedTuple):
+    """The usable plugins of a directory, and what there is to say about each provider's plugin."""
+
     plugins: frozenset[Plugin]
     notices: Mapping[str, Notice]
     """By the provider's name."""

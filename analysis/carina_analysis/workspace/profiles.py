@@ -20,6 +20,8 @@ from carina_analysis.workspace.watching import Watch
 
 @dataclass(frozen=True)
 class Options:
+    """What the command line or the editor says about where schemas come from."""
+
     schemas: tuple[Path, ...] = ()
     """Directories of `<provider>.json`, which come before those of the settings."""
     catalog: bool = True
@@ -52,6 +54,10 @@ class Profiles:
                 self._installed[directory] = survey(directory, blocks, from_files, self._plugin_files, self.watch)
             self._by_directory[directory] = self._shared_profile(file, self.installed(directory).plugins)
         return self._by_directory[directory]
+
+    def default(self) -> Profile:
+        """The profile of a directory that has no settings file and no plugins."""
+        return self._shared_profile(None, NOTHING.plugins)
 
     def installed(self, directory: Path) -> Installed:
         return self._installed.get(directory, NOTHING)

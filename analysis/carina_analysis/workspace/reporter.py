@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from carina_analysis.semantics.api import Finding
+from carina_analysis.crashes import describe_crash
+from carina_analysis.semantics.api import DirectoryAnalysis, Finding
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.diagnostics import FileReport
 from carina_analysis.workspace.files import read_text
-from carina_analysis.workspace.reports import Diagnostic, Unchecked
+from carina_analysis.workspace.reports import Diagnostic, Location, Position, Unchecked
 from carina_analysis.workspace.sources import SourceChange
 from carina_analysis.workspace.work_queue import WorkQueue
 
@@ -24,13 +26,25 @@ class Reporter:
 
     def files(self) -> list[Path]:
         """Every file that can have diagnostics."""
-        sources = {path for analysis in self._queue.module_graph.reported for path in analysis.index.documents}
+        sources = {path for directory in self._queue.module_graph.by_directory for path in self._queue.files(directory)}
         return sorted(sources | self._support_problems().keys())
 
     def diagnostics(self, path: Path) -> list[Diagnostic]:
+        """The diagnostics of a source, settings, schema or state file, in order."""
+        if path in self._store.failures and self._queue.files(path) == [path]:
+            return [_internal_error(path, self._store.failures[path])]
         if self._sources.document(path) is None:
             return self._support_problems().get(path, [])
-        found = self._file_report(path).diagnostics()
+        if path.parent in self._queue.link_folders:
+            return []
+        report = self._file_report(path)
+        if report is None:
+            is_reported = bool(self._queue.module_graph.views(path.parent))
+            return [_internal_error(path, self._store.failures[path.parent])] if is_reported else []
+        try:
+            found = report.diagnostics()
+        except Exception as error:
+            return [_internal_error(path, describe_crash(error))]
         for diagnostic in found:
             for note in diagnostic.related:
                 self._referrers.setdefault(note.location.path, set()).add(path)
@@ -53,10 +67,26 @@ class Reporter:
 
     def findings(self, path: Path) -> list[tuple[Finding, Diagnostic]]:
         """The diagnostics of a source file, each with the finding behind it."""
-        return [] if self._sources.document(path) is None else list(self._file_report(path).findings())
+        report = self._file_report(path)
+        found = list(report.findings()) if report else []
+        if path.parent in self._queue.link_folders:
+            shown = {(diagnostic.location, diagnostic.code) for diagnostic in self.editor_diagnostics(path)}
+            return [(finding, each) for finding, each in found if (each.location, each.code) in shown]
+        return found
 
     def unchecked(self, path: Path) -> list[Unchecked]:
-        return [] if self._sources.document(path) is None else self._file_report(path).unchecked()
+        """The `?` points of a source file, in order."""
+        if report := self._file_report(path):
+            with self._store.isolated(path.parent):
+                return report.unchecked()
+        return []
+
+    def checked_flows(self, analysis: DirectoryAnalysis) -> int:
+        """How many flows of a directory were proven or checked by value."""
+        if analysis.directory not in self._store.failures:
+            with self._store.isolated(analysis.directory):
+                return sum(analysis.facts(unit).checked_flows() for unit in analysis.index.units())
+        return 0
 
     def line_text(self, path: Path, line: int) -> str:
         """A line of any file that has diagnostics. That of a state file is empty, since it may hold secrets."""
@@ -67,11 +97,14 @@ class Reporter:
         lines = read_text(path)[0].replace("\r\n", "\n").split("\n")
         return lines[line] if line < len(lines) else ""
 
-    def _file_report(self, path: Path) -> FileReport:
+    def _file_report(self, path: Path) -> FileReport | None:
+        """The report of a checked file. None if it is no source file, or if its directory has failed."""
+        if self._sources.document(path) is None:
+            return None
         graph = self._queue.module_graph
         for analysis in graph.views(path.parent):
-            analysis.ensure_checked(path)
-        return FileReport(path, self._sources, graph, self._store.profiles)
+            self._queue.check(analysis, path)
+        return None if path.parent in self._store.failures else FileReport(path, self._store, graph)
 
     def _support_problems(self) -> dict[Path, list[Diagnostic]]:
         """The diagnostics of settings, schema and state files."""
@@ -83,3 +116,8 @@ class Reporter:
 
     def _source_changed(self, change: SourceChange) -> None:
         self._queue.mark_stale(self._referrers.pop(change.path, ()))
+
+
+def _internal_error(path: Path, message: str) -> Diagnostic:
+    location = Location(path, Position(0, 0), Position(0, 0))
+    return Diagnostic(location, Code.INTERNAL_ERROR.severity, Code.INTERNAL_ERROR, message)

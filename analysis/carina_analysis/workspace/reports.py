@@ -9,24 +9,30 @@ from carina_analysis.typesystem.types import Reason
 
 
 class Position(NamedTuple):
-    """Both count from 0; columns are code points."""
+    """A place in a file. Lines and columns count from 0, and columns are code points."""
 
     line: int
     column: int
 
 
 class Location(NamedTuple):
+    """A stretch of a file."""
+
     path: Path
     start: Position
     end: Position
 
 
 class Note(NamedTuple):
+    """Another place that helps to understand a diagnostic."""
+
     location: Location
     message: str
 
 
 class Diagnostic(NamedTuple):
+    """A finding as the user sees it: placed in lines, with its final severity."""
+
     location: Location
     severity: Severity
     code: str
@@ -35,7 +41,7 @@ class Diagnostic(NamedTuple):
 
 
 class Unchecked(NamedTuple):
-    """A `?` point."""
+    """A `?` point: a value that could not be checked against the type that is expected of it."""
 
     location: Location
     reason: Reason
@@ -44,6 +50,8 @@ class Unchecked(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
+    """The result of checking some configurations."""
+
     diagnostics: list[Diagnostic]
     unchecked: list[Unchecked]
     flows: dict[Path, int]

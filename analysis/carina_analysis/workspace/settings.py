@@ -1,11 +1,10 @@
-"""`carina-ls.toml`."""
+"""Reading the settings file, `carina-ls.toml`."""
 
 import re
 import tomllib
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -14,10 +13,11 @@ from carina_analysis.syntax.messages import lookalike_in
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.workspace.files import is_directory, read_text, real
+from carina_analysis.workspace.policy import NOT_CHECKED, Rules, cannot_be_silenced
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 
 FILE_NAME = "carina-ls.toml"
-_Level = Literal["off", "hint", "info", "warning", "error"]
+_LEVELS = ("off", "hint", "info", "warning", "error")
 _KEYS: dict[str, tuple[Any, str]] = {
     "extensions": (bool, "true or false"),
     "schemas": (list[str], "a list of directories"),
@@ -28,23 +28,24 @@ _KEYS: dict[str, tuple[Any, str]] = {
 
 @dataclass(frozen=True)
 class Settings:
+    """What one settings file says, and what is wrong with it."""
+
     extensions: bool = False
     schemas: tuple[Path, ...] = ()
     dialect: Dialect = "auto"
-    rules: Mapping[str, Severity | None] = field(default_factory=dict)
-    """None turns a code off."""
+    rules: Rules = field(default_factory=dict)
     problems: tuple[Diagnostic, ...] = ()
 
 
 def read_settings(path: Path) -> Settings:
-    """Whatever is wrong is reported, and keeps its default."""
+    """Read a settings file. A setting that is wrong is reported, and keeps its default."""
     text, problem = read_text(path)
     reader = _Reader(path, text)
     if problem:
         reader.complain(0, problem.message)
         return Settings(problems=tuple(reader.problems))
     values = reader.values()
-    rules = {code: level for code, written in values.pop("rules", {}).items() for level in reader.level(code, written)}
+    rules = reader.rules(values.pop("rules", {}))
     schemas = tuple(real(path.parent / name) for name in values.pop("schemas", ()))
     for directory in schemas:
         if not is_directory(directory):
@@ -78,20 +79,22 @@ class _Reader:
                 self.complain(self.line_of(key), f"`{key}` must be {_KEYS[key][1]}")
         return values
 
-    def level(self, code: str, written: object) -> list[Severity | None]:
-        """The rule's level, if it is a valid one."""
-        if code not in list(Code):
-            self.complain(self.line_of(code), suggesting(f"there is no code `{code}`", nearest(code, Code)))
-            return []
-        try:
-            level = msgspec.convert(written, _Level)
-        except msgspec.ValidationError:
-            self.complain(self.line_of(code), f'`{code}` must be "off", "hint", "info", "warning" or "error"')
-            return []
-        return [None if level == "off" else Severity(level)]
+    def rules(self, table: dict[str, Any]) -> Rules:
+        """The valid entries of `[rules]`."""
+        rules: dict[str, Severity | None] = {}
+        for code, level in table.items():
+            if code not in list(Code):
+                self.complain(self.line_of(code), suggesting(f"there is no code `{code}`", nearest(code, Code)))
+            elif level not in _LEVELS:
+                self.complain(self.line_of(code), f'`{code}` must be "off", "hint", "info", "warning" or "error"')
+            elif code in NOT_CHECKED and level != "error":
+                self.complain(self.line_of(code), cannot_be_silenced(code))
+            else:
+                rules[code] = None if level == "off" else Severity(level)
+        return rules
 
     def line_of(self, key: str) -> int:
-        """`tomllib` keeps no positions."""
+        """The line on which a key is written. It is searched for, since `tomllib` keeps no positions."""
         written = re.compile(rf"""^[^#]*?(?<![\w-])["']?{re.escape(key)}["']?\s*[=.\]]""")
         return next((number for number, line in enumerate(self._lines) if written.match(line)), 0)
 

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from carina_analysis.semantics.api import reachable
 from carina_analysis.workspace.files import is_source
-from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.reports import Diagnostic, Location, Report, Unchecked
 from carina_analysis.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Survey:
+    """The modules that one configuration uses."""
+
     directory: Path
     profile: int
     """Equal within one workspace for directories that have the same settings and schemas."""
@@ -27,17 +28,18 @@ class Survey:
 
 
 def survey(workspace: Workspace, directory: Path) -> Survey:
+    """Check a configuration and its modules, and say which modules those are."""
     root = workspace.analysis(directory)
     found = Survey(directory, id(root.profile))
-    for analysis in reachable([root], imports_of):
-        analysis.ensure_checked()
-        for module, is_called in imports_of(analysis).items():
+    for analysis in reachable([root], workspace.queue.imports):
+        workspace.queue.check(analysis)
+        for module, is_called in workspace.queue.imports(analysis).items():
             (found.called if is_called else found.uncalled).add(module.directory)
     return found
 
 
-def shares(surveys: Sequence[Sequence[Survey]]) -> list[list[Path]]:
-    """From the surveys of each workspace, the configurations that it is to check."""
+def assign_roots(surveys: Sequence[Sequence[Survey]]) -> list[list[Path]]:
+    """The configurations that each workspace is to report, given the surveys that each has made."""
     uncalled = {module for own in surveys for each in own for module in each.uncalled}
     modules = uncalled | {module for own in surveys for each in own for module in each.called}
     roots = [[each for each in own if each.directory not in modules] for own in surveys]
@@ -52,7 +54,7 @@ def shares(surveys: Sequence[Sequence[Survey]]) -> list[list[Path]]:
 
 
 def merge(reports: Sequence[Report]) -> Report:
-    """Of findings in one place the first is kept, as it is among the contexts of one workspace."""
+    """One report from those of several workspaces. Of findings in one place the first is kept, as in one workspace."""
     diagnostics: dict[object, Diagnostic] = {}
     for diagnostic in sorted(each for report in reports for each in report.diagnostics):
         key = (diagnostic.location, diagnostic.code) if is_source(diagnostic.location.path) else diagnostic

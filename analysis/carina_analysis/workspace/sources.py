@@ -77,6 +77,10 @@ class Sources:
         """Every path that holds the same text as `path`, which is among them, in the loaded directories."""
         return self._aliases.of(path)
 
+    def is_link_target(self, path: Path) -> bool:
+        """Whether a symbolic link in another loaded directory leads to `path`."""
+        return self._aliases.is_link_target(path)
+
     # Buffers
 
     def open(self, path: Path, text: str) -> None:
@@ -174,7 +178,8 @@ class Sources:
         if (document := folder.documents.get(path)) is not None:
             self._announce(SourceChange(path, document, *document.replace(text)))
             return
-        document = folder.documents[path] = self._read_ahead.pop(path, None) or Document(text)
+        document = self._read_ahead.pop(path) if path in self._read_ahead else Document(text)
+        folder.documents[path] = document
         document.replace(text)
         self._announce(SourceChange(path, document, (), document.chunks))
 

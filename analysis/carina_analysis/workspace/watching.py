@@ -15,6 +15,8 @@ def at_or_below(top: Path, paths: Iterable[Path]) -> list[Path]:
 
 
 class Watch:
+    """A set of paths with how each looked when it was read, which tells whether it has changed since."""
+
     def __init__(self) -> None:
         self._signatures: dict[Path, Signature] = {}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from carina_analysis.semantics.api import DirectoryAnalysis
 from carina_analysis.workspace.analysis_store import AnalysisStore
-from carina_analysis.workspace.discovery import Discovery
+from carina_analysis.workspace.discovery import Discovery, is_link_folder
 from carina_analysis.workspace.module_graph import Imports, ModuleGraph, imports_of
 from carina_analysis.workspace.reports import Diagnostic
 
@@ -18,7 +18,9 @@ class WorkQueue:
 
     def __init__(self, store: AnalysisStore) -> None:
         self.module_graph = ModuleGraph([], {})
-        self.discovery = Discovery(store.load_in_steps, self._outdate_graph)
+        self.discovery = Discovery(store.load_in_steps, self.outdate_graph)
+        self.link_folders: set[Path] = set()
+        """The roots that only hold files for other directories to link to. Their own findings are not shown."""
         self._store = store
         self._named: set[Path] = set()
         self._roots: dict[Path, DirectoryAnalysis] = {}
@@ -51,7 +53,8 @@ class WorkQueue:
         if (waiting := self._next_to_check(path)) is None:
             return False
         analysis, alias = waiting
-        analysis.step(alias)
+        with self._store.isolated(analysis.directory):
+            analysis.step(alias)
         return self._next_to_check(path) is not None
 
     def finish(self) -> None:
@@ -60,8 +63,21 @@ class WorkQueue:
             if self._is_graph_current():
                 for analysis in list(self._to_check):
                     if analysis in self.module_graph.reported:
-                        analysis.ensure_checked()
+                        self.check(analysis)
                     self._check_more(analysis)
+
+    def check(self, analysis: DirectoryAnalysis, path: Path | None = None) -> None:
+        """Check at once what one file needs, or a whole directory."""
+        if not self._is_done(analysis, path):
+            with self._store.isolated(analysis.directory):
+                analysis.ensure_checked(path)
+
+    def imports(self, analysis: DirectoryAnalysis) -> Imports:
+        """The modules that an analysis imports. None are known of one that has failed."""
+        if analysis.directory not in self._store.failures:
+            with self._store.isolated(analysis.directory):
+                return imports_of(analysis)
+        return {}
 
     def is_ready(self, path: Path) -> bool:
         """Whether a file's diagnostics can be had without further work."""
@@ -103,8 +119,22 @@ class WorkQueue:
         before, self.module_graph = self.module_graph, ModuleGraph(list(self._roots.values()), self._imports)
         for analysis in before.reported | self.module_graph.reported:
             if before.role(analysis) != self.module_graph.role(analysis):
-                self._stale.update(analysis.index.documents, analysis.files_with_findings())
+                self._stale.update(
+                    self.files(analysis.directory), analysis.index.documents, analysis.files_with_findings()
+                )
                 self.enqueue(analysis)
+        former, self.link_folders = self.link_folders, set(filter(self._is_link_folder, directories - self._named))
+        for directory in former ^ self.link_folders:
+            self._stale.update(self.files(directory))
+
+    def outdate_graph(self) -> None:
+        """Have the module graph made anew in a later step."""
+        self._is_graph_outdated = True
+
+    def files(self, directory: Path) -> list[Path]:
+        """The places of a directory's diagnostics: its source files or, if it failed before any was read, itself."""
+        files = self._store.files(directory)
+        return [directory] if directory in self._store.failures and not files else files
 
     # Letting go
 
@@ -125,31 +155,37 @@ class WorkQueue:
         for held in (self._roots, self._imports, self._imports_to_read, self._to_check, self._support_problems):
             held.clear()
 
-    def _outdate_graph(self) -> None:
-        self._is_graph_outdated = True
+    def _is_link_folder(self, directory: Path) -> bool:
+        if not self.module_graph.imported.isdisjoint(self.module_graph.views(directory)):
+            return False
+        return is_link_folder(directory, self._store.files(directory), self._store.sources.is_link_target)
 
     def _is_graph_current(self) -> bool:
         return not (self._imports_to_read or self._is_graph_outdated)
+
+    def _is_done(self, analysis: DirectoryAnalysis, path: Path | None = None) -> bool:
+        return analysis.is_checked(path) or analysis.directory in self._store.failures
 
     def _next_to_check(self, path: Path) -> tuple[DirectoryAnalysis, Path] | None:
         """An analysis that has not finished with a file, and its name for the file."""
         for alias in self._store.sources.aliases(path):
             for analysis in self.module_graph.views(alias.parent):
-                if not analysis.is_checked(alias):
+                if not self._is_done(analysis, alias):
                     return analysis, alias
         return None
 
     def _read_imports(self, analysis: DirectoryAnalysis) -> None:
         if analysis in self.module_graph.reported or analysis is self._roots.get(analysis.directory):
-            imports = imports_of(analysis)
+            imports = self.imports(analysis)
             if imports != self._imports.get(analysis, {}):
                 self._imports[analysis] = imports
-                self._outdate_graph()
+                self.outdate_graph()
 
     def _check_more(self, analysis: DirectoryAnalysis) -> None:
         is_reported = analysis in self.module_graph.reported
-        if is_reported and not analysis.is_checked():
-            analysis.step()
+        if is_reported and not self._is_done(analysis):
+            with self._store.isolated(analysis.directory):
+                analysis.step()
             return
         del self._to_check[analysis]
         before = self._support_problems.pop(analysis, [])

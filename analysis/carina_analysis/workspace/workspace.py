@@ -69,6 +69,10 @@ class Workspace:
         """The analyses whose findings are shown for a directory: a module has one for each profile of its callers."""
         return self.module_graph.views(directory)
 
+    def failure(self, directory: Path) -> str | None:
+        """The message of the `internal-error` that keeps a whole directory from being checked, if there is one."""
+        return self._store.failures.get(directory)
+
     def discard(self) -> None:
         """Free every analysis. The garbage collector cannot, since their cycles lead through values hidden from it."""
         self._store.keep(())

@@ -8,6 +8,8 @@ _SECTION = re.compile(r"^### (\S+)\n(.*?)(?=^##|\Z)", re.MULTILINE | re.DOTALL)
 
 
 class Page(NamedTuple):
+    """The section of the reference that explains one diagnostic code."""
+
     markdown: str
 
     @property

@@ -12,6 +12,8 @@ _VS_CODES = ("Visual Studio Code", "Code - OSS", "VSCodium", "code-server", "Cur
 
 @dataclass(frozen=True)
 class Client:
+    """The capabilities of the editor that the server cares about."""
+
     encoding: str
     """The unit of columns: "utf-8", "utf-16" or "utf-32"."""
     markdown_hover: bool

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 log = logging.getLogger(__name__)
 
-_PATIENCE = 10
+_MOST_FAILURES = 10
 
 
 class Failures:
@@ -25,17 +25,17 @@ class Failures:
             log.error("Failed while %s", doing, exc_info=error)
 
 
-class Fuse:
-    """Blows when a job has failed several times in a row, and stays blown until something changes."""
+class FailureCount:
+    """How often a job has failed in a row. One that keeps failing is given up until something changes."""
 
     def __init__(self) -> None:
         self._failures = 0
 
     @property
-    def is_blown(self) -> bool:
-        return self._failures >= _PATIENCE
+    def is_too_high(self) -> bool:
+        return self._failures >= _MOST_FAILURES
 
-    def strain(self) -> None:
+    def record(self) -> None:
         self._failures += 1
 
     def reset(self) -> None:

@@ -18,6 +18,8 @@ _PAUSE = 0.3
 
 
 class Plans:
+    """Makes the plans that the editor asks for, and keeps each until something changes."""
+
     def __init__(self, session: Session) -> None:
         self.on_stale: list[Callable[[], None]] = []
         """Called at the first change after a plan was asked for."""

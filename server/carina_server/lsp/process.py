@@ -38,13 +38,16 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 async def collect_garbage_when_idle(last_message: Callable[[], float]) -> None:
     while True:
         await asyncio.sleep(_QUIET)
-        unfelt = time.monotonic() - last_message() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
-        if unfelt and gc.get_count()[2] > 1:
+        is_harmless = time.monotonic() - last_message() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
+        if is_harmless and gc.get_count()[2] > 1:
             gc.collect()
 
 
 async def end_with_editor(process: int | None, then: Callable[[], None]) -> None:
-    """The end of input usually tells that the editor has gone, but another process may hold the pipe open."""
+    """Call `then` once the editor's process has ended.
+
+    The end of input usually tells that the editor has gone, but another process may hold the pipe open.
+    """
     # An editor outside the server's container has an id that means nothing here. Windows has no harmless signal.
     if process is None or process <= 0 or os.name != "posix" or not _exists(process):
         return

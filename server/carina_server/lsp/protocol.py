@@ -39,15 +39,19 @@ class Plain:
 
 
 class Protocol(LanguageServerProtocol):
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args)
+    """The JSON-RPC endpoint, which checks each message before pygls dispatches it.
+
+    It overrides `_send_data` and calls `_serialize_message`, since pygls has no public way to send ready-made JSON.
+    """
+
+    def __init__(self, server: LanguageServer, converter: Any) -> None:
+        super().__init__(server, converter)
+        self.is_initialized = False
+        self.is_shut_down = False
+        self._unstructure = converter.unstructure
         for method in _OURS:
             del self.fm.builtin_features[method]
         self.fm.builtin_features[types.WORKSPACE_EXECUTE_COMMAND] = self._execute_command
-
-    @property
-    def is_shut_down(self) -> bool:
-        return self._shutdown
 
     def receive(self, body: bytes) -> None:
         try:
@@ -65,13 +69,13 @@ class Protocol(LanguageServerProtocol):
             refusal = error if isinstance(error, JsonRpcException) else JsonRpcInvalidRequest(str(error))
             if "id" in data and "method" in data:
                 self._refuse(data["id"], refusal)
-            elif not self._shutdown:
+            elif not self.is_shut_down:
                 log.warning("Ignored %s: %s", data.get("method", "a response"), refusal)
         return None
 
     def plain(self, structure: object) -> Json:
         """One of lsprotocol's objects as JSON data."""
-        return cast(Json, self._converter.unstructure(structure))
+        return cast(Json, self._unstructure(structure))
 
     def notify_plainly(self, method: str, params: Json) -> None:
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
@@ -83,21 +87,26 @@ class Protocol(LanguageServerProtocol):
         return await command(next(iter(params.arguments or ()), None))
 
     def _admit(self, data: Json) -> Any:
-        method, started = data.get("method"), self._workspace is not None
+        """The message as one of lsprotocol's objects. Raises if it is malformed or comes at the wrong time."""
+        method = data.get("method")
         if data.get("jsonrpc") != self.VERSION or not isinstance(method, str | None):
             raise JsonRpcInvalidRequest("The message is not JSON-RPC 2.0.")
         if "id" in data and (not isinstance(data["id"], int | str) or (method is not None and "error" in data)):
             raise JsonRpcInvalidRequest("A request has a number or a string as its id, and no error.")
-        if self._shutdown:
+        if self.is_shut_down:
             raise JsonRpcInvalidRequest("The server has been shut down.")
-        if method == types.INITIALIZE and started:
+        if method == types.INITIALIZE and self.is_initialized:
             raise JsonRpcInvalidRequest("The server is already initialized.")
-        if method != types.INITIALIZE and not started:
+        if method != types.INITIALIZE and not self.is_initialized:
             raise JsonRpcServerNotInitialized("The first request must be `initialize`.")
         try:
-            return self.structure_message({"params": None, **data} if method else data)
+            message = self.structure_message({"params": None, **data} if method else data)
         except JsonRpcException as error:
             raise JsonRpcInvalidParams(f"The parameters do not fit {method}.") from error
+        if "id" in data:
+            self.is_initialized |= method == types.INITIALIZE
+            self.is_shut_down |= method == types.SHUTDOWN
+        return message
 
     def _refuse(self, request: object, error: JsonRpcException) -> None:
         known = request if isinstance(request, int | str) else None
@@ -118,6 +127,8 @@ class Protocol(LanguageServerProtocol):
 
 
 class Server(LanguageServer):
+    """The pygls server, with our protocol and without pop-ups for failures."""
+
     protocol: Protocol
 
     def __init__(self, version: str) -> None:

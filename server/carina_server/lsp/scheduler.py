@@ -6,7 +6,7 @@ from collections.abc import Callable, Container
 from pathlib import Path
 
 from carina_analysis.workspace.workspace import Workspace
-from carina_server.lsp.failures import Failures, Fuse
+from carina_server.lsp.failures import FailureCount, Failures
 
 _SLICE = 0.002
 _POLL_INTERVAL = 1.0
@@ -15,6 +15,8 @@ _POLL_SHARE = 0.02
 
 
 class Scheduler:
+    """Runs the workspace's work in short slices between messages, and announces each file that is checked."""
+
     def __init__(
         self, workspace: Workspace, open_files: Container[Path], has_input: Callable[[], bool], failures: Failures
     ) -> None:
@@ -23,12 +25,12 @@ class Scheduler:
         self._workspace = workspace
         self._open_files = open_files
         self._has_input = has_input
-        self._failures = failures
+        self._failure_log = failures
         # Dictionaries serve as ordered sets.
         self._edited: dict[Path, None] = {}
         self._open: dict[Path, None] = {}
-        self._rest: dict[Path, None] = {}
-        self._work_fuse, self._poll_fuse = Fuse(), Fuse()
+        self._closed: dict[Path, None] = {}
+        self._work_failures, self._poll_failures = FailureCount(), FailureCount()
         self._awake, self._settled = asyncio.Event(), asyncio.Event()
 
     def edited(self, path: Path) -> None:
@@ -37,10 +39,10 @@ class Scheduler:
         self.changed()
 
     def changed(self, *paths: Path) -> None:
-        """The workspace was told something new. `paths` are reviewed even if it does not call them stale."""
+        """The workspace was told something new. `paths` are announced even if it does not call them stale."""
         self._enqueue(*paths)
-        self._work_fuse.reset()
-        self._poll_fuse.reset()
+        self._work_failures.reset()
+        self._poll_failures.reset()
         self.wake()
 
     def wake(self) -> None:
@@ -48,7 +50,7 @@ class Scheduler:
         self._awake.set()
 
     async def settled(self) -> None:
-        """Returns when every file has been checked and reviewed."""
+        """Returns when every file has been checked and announced."""
         await self._settled.wait()
 
     async def check_forever(self) -> None:
@@ -64,7 +66,7 @@ class Scheduler:
         spent = 0.0
         while True:
             await asyncio.sleep(max(_POLL_INTERVAL, spent / _POLL_SHARE))
-            if not self._poll_fuse.is_blown:
+            if not self._poll_failures.is_too_high:
                 spent = await self._poll()
                 self.wake()
 
@@ -79,10 +81,10 @@ class Scheduler:
                 spent += time.thread_time() - began
                 await give_way()
         except Exception as error:
-            self._failures.report("looking for changes on disk", error)
-            self._poll_fuse.strain()
+            self._failure_log.report("looking for changes on disk", error)
+            self._poll_failures.record()
         else:
-            self._poll_fuse.reset()
+            self._poll_failures.reset()
         return spent
 
     def _run_slice(self, step: Callable[[], bool]) -> bool:
@@ -94,72 +96,76 @@ class Scheduler:
         return False
 
     def _step(self) -> bool:
-        self._collect()
+        self._take_stale()
         if urgent := next(reversed(self._edited), None) or next(iter(self._open), None):
             if not self._advance(urgent):
-                self._review(urgent)
+                self._announce(urgent)
             return True
         working = self._work()
-        self._collect()
-        if self._rest and not self._open:
-            path = next(iter(self._rest))
+        self._take_stale()
+        if self._closed and not self._open:
+            path = next(iter(self._closed))
             if not working or self._is_ready(path):
-                self._review(path)
+                self._announce(path)
             else:
-                self._rest[path] = self._rest.pop(path)
+                self._closed[path] = self._closed.pop(path)
             return True
         return working or bool(self._open)
 
     def _work(self) -> bool:
-        if self._work_fuse.is_blown:
+        if self._work_failures.is_too_high:
             return False
         try:
             working = self._workspace.queue.step()
         except Exception as error:
-            self._failures.report("checking the workspace", error)
-            self._work_fuse.strain()
+            self._failure_log.report("checking the workspace", error)
+            self._work_failures.record()
             return True
-        self._work_fuse.reset()
+        self._work_failures.reset()
         return working
 
     def _advance(self, path: Path) -> bool:
-        """In steps, so that a keystroke need not wait for the checks that the one before it called for."""
+        """Check a little more of a file, so that no keystroke waits for all of it. Returns whether more is left."""
         try:
             return self._workspace.queue.step_towards(path)
         except Exception as error:
-            self._failures.report(f"checking {path.name}", error)
+            self._failure_log.report(f"checking {path.name}", error)
             return False
 
     def _is_ready(self, path: Path) -> bool:
         try:
             return self._workspace.queue.is_ready(path)
         except Exception as error:
-            self._failures.report(f"checking {path.name}", error)
+            self._failure_log.report(f"checking {path.name}", error)
             return True
 
-    def _collect(self) -> None:
+    def _take_stale(self) -> None:
         try:
             self._enqueue(*self._workspace.queue.take_stale())
         except Exception as error:
-            self._failures.report("checking the workspace", error)
+            self._failure_log.report("checking the workspace", error)
 
     def _enqueue(self, *paths: Path) -> None:
         for path in paths:
-            (self._open if path in self._open_files else self._rest)[path] = None
+            if path in self._open_files:
+                self._open[path] = None
+            else:
+                self._closed[path] = None
 
-    def _review(self, path: Path) -> None:
+    def _announce(self, path: Path) -> None:
         for callback in self.on_file_checked:
             try:
                 callback(path)
             except Exception as error:
-                self._failures.report(f"checking {path.name}", error)
+                self._failure_log.report(f"checking {path.name}", error)
         # Checking the file may itself have marked it stale.
-        self._collect()
-        for waiting in (self._edited, self._open, self._rest):
+        self._take_stale()
+        for waiting in (self._edited, self._open, self._closed):
             waiting.pop(path, None)
 
 
 async def give_way() -> None:
+    """Let waiting messages be read and handled."""
     # `asyncio.sleep(0)` alone takes the interpreter lock back before the reading thread gets it, for seconds on end.
     # A timed `asyncio.sleep` idles for a millisecond at least.
     time.sleep(0.00005)

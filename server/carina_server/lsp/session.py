@@ -21,12 +21,16 @@ from carina_server.lsp.settings import Settings
 
 
 class Cursor(NamedTuple):
+    """A position of the client, as an offset in a document."""
+
     path: Path
     document: Document
     offset: int
 
 
 class Session:
+    """One editor's connection: its workspace, buffers and settings, which all features share."""
+
     def __init__(
         self, server: Server, workspace: Workspace, params: types.InitializeParams, has_input: Callable[[], bool]
     ) -> None:

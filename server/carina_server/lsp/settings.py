@@ -13,12 +13,16 @@ class _Group(msgspec.Struct, frozen=True, rename="camel"):
 
 
 class Hints(_Group, frozen=True):
+    """Which kinds of inlay hints are shown."""
+
     unchecked: bool = True
     types: bool = True
     values: bool = True
 
 
 class Settings(_Group, frozen=True):
+    """All that the editor's settings say."""
+
     hints: Hints = Hints()
     remote_state: bool = False
     plugins: bool = True

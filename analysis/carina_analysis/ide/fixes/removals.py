@@ -11,6 +11,7 @@ from carina_analysis.syntax.lexer import BOM
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span
+from carina_analysis.workspace.policy import NOT_CHECKED
 
 
 def remove_let(context: FixContext) -> Iterator[Fix]:
@@ -71,7 +72,8 @@ def ignore(context: FixContext) -> Iterator[Fix]:
     chunk, code, start = context.cursor.unit.chunk, context.finding.code, context.line_start(context.where[0])
     document = context.workspace.document(context.cursor.unit.path)
     if (
-        chunk.damaged
+        code in NOT_CHECKED
+        or chunk.damaged
         or chunk.statement is None
         or document is None
         or document.position(context.cursor.base + start)[1]

@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from carina_analysis.crashes import describe_crash
 from carina_analysis.semantics.evaluate.context import EvalContext, UnitRun
 from carina_analysis.semantics.evaluate.evaluator import Evaluator
 from carina_analysis.semantics.evaluate.expressions.annotations import define_alias
@@ -16,7 +17,6 @@ from carina_analysis.semantics.evaluate.statements.placement import check_place
 from carina_analysis.semantics.evaluate.statements.upstreams import upstream
 from carina_analysis.semantics.evaluate.statements.waits import wait
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.model.crashes import describe_crash
 from carina_analysis.semantics.model.declared import Naming
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, Site

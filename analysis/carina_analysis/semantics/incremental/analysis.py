@@ -149,7 +149,12 @@ class DirectoryAnalysis:
     def _review(self) -> None:
         """Answer the directory queries again, and mark their readers as dirty only where an answer has changed."""
         before, self._directory_answers = self._directory_answers, {}
-        self._mark_dirty([query for query in before if query in self._readers and self.answer(query) != before[query]])
+        read = [query for query in before if query in self._readers]
+        try:
+            changed = [query for query in read if self.answer(query) != before[query]]
+        except Exception:
+            changed = read  # Checking the readers asks again, and reports the failure.
+        self._mark_dirty(changed)
 
     def _mark_dirty(self, topics: Iterable[object]) -> None:
         pending, paths = list(topics), set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from carina_analysis.semantics.model.crashes import describe_crash
+from carina_analysis.crashes import describe_crash
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.scopes import Certainty, Role, Scopes
 from carina_analysis.semantics.model.units import Unit

@@ -1,4 +1,4 @@
-"""Workspaces that work at the same time, each in a process of its own. A pool of one works in this process."""
+"""A pool of workers, each with a workspace of its own. A pool of one works in this process."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +15,8 @@ Job: TypeAlias = Callable[[Workspace, A], R]
 
 
 class Workers(Protocol):
+    """Numbered workers that run jobs, in this process or in others."""
+
     def start(self, worker: int, job: Job[A, object], argument: A) -> None: ...
 
     def finished(self) -> tuple[int, Any]:
@@ -22,34 +24,39 @@ class Workers(Protocol):
 
 
 class WorkerPool:
+    """Hands jobs out to workers and collects their results."""
+
     def __init__(self, workers: Workers, size: int) -> None:
         self.size = size
         self._workers = workers
 
-    def each(self, job: Job[A, R], arguments: Sequence[A]) -> list[R]:
+    def run_on_each(self, job: Job[A, R], arguments: Sequence[A]) -> list[R]:
         """Every worker does the job once, with the argument at its own position."""
         for worker, argument in enumerate(arguments):
             self._workers.start(worker, job, argument)
         results = dict(self._workers.finished() for _ in arguments)
         return [results[worker] for worker in range(len(arguments))]
 
-    def divide(self, job: Job[A, R], arguments: Sequence[A], advance: Callable[[], object]) -> list[list[R]]:
-        """The results of each worker. Neighbours tend to read the same files, so they stay together while they can."""
+    def distribute(self, job: Job[A, R], arguments: Sequence[A], advance: Callable[[], object]) -> list[list[R]]:
+        """Run the job once for each argument, on any worker, and return the results by worker.
+
+        Neighbouring arguments tend to read the same files, so they go to one worker unless another is idle.
+        """
         total, size = len(arguments), self.size
         queues = [deque(arguments[total * worker // size : total * (worker + 1) // size]) for worker in range(size)]
         results: list[list[R]] = [[] for _ in queues]
 
-        def occupy(worker: int) -> None:
+        def start_next(worker: int) -> None:
             if queues[worker]:
                 self._workers.start(worker, job, queues[worker].popleft())
             elif longest := max(queues, key=len):
                 self._workers.start(worker, job, longest.pop())
 
         for worker in range(size):
-            occupy(worker)
+            start_next(worker)
         for _ in arguments:
             worker, result = self._workers.finished()
-            occupy(worker)
+            start_next(worker)
             results[worker].append(result)
             advance()
         return results

@@ -36,8 +36,8 @@ def cores() -> int:
 def check(pool: WorkerPool, directories: Sequence[Path]) -> list[Report]:
     """The report of each worker."""
     with progress(len(directories)) as advance:
-        surveys = pool.divide(sharding.survey, directories, advance)
-        return pool.each(batch.check, sharding.shares(surveys))
+        surveys = pool.distribute(sharding.survey, directories, advance)
+        return pool.run_on_each(batch.check, sharding.assign_roots(surveys))
 
 
 def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:
@@ -45,7 +45,7 @@ def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -
     found = [[*report.diagnostics, *(report.unchecked if unchecked else ())] for report in reports]
     places = [{(each.location.path, each.location.start.line) for each in own} for own in found]
     hidden = _secret_columns(pool) if any(places) else {}
-    texts = {place: text for own in pool.each(_texts, places) for place, text in own.items()}
+    texts = {place: text for own in pool.run_on_each(_texts, places) for place, text in own.items()}
     return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
 
 
@@ -53,7 +53,7 @@ def _secret_columns(pool: WorkerPool) -> dict[Place, list[range]]:
     """One worker may learn that an argument is secret, and another have a call that passes it."""
     known: frozenset[str] = frozenset()
     while True:
-        found = pool.each(find_secrets, [known] * pool.size)
+        found = pool.run_on_each(find_secrets, [known] * pool.size)
         if all(secrets.arguments == found[0].arguments for secrets in found):
             return {place: columns for secrets in found for place, columns in secrets.columns.items()}
         known = known.union(*(secrets.arguments for secrets in found))

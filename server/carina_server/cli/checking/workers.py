@@ -21,6 +21,8 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 
 
 class WorkerProcesses:
+    """Worker processes, with the pipes through which they get jobs and return results."""
+
     def __init__(self) -> None:
         self._processes: list[BaseProcess] = []
         self._pipes: list[Connection] = []
@@ -52,7 +54,7 @@ class WorkerProcesses:
         return worker, result
 
     def stop(self) -> None:
-        """They hold nothing to save, and freeing a large workspace takes long."""
+        """Kill the workers, since they hold nothing to save and freeing a large workspace takes long."""
         for process in self._processes:
             process.kill()
         for process, pipe in zip(self._processes, self._pipes, strict=True):

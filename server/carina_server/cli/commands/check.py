@@ -7,10 +7,11 @@ import click
 
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.workspace import batch, sharding
+from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.checking import run
-from carina_server.cli.checking.pool import worker_pool
+from carina_server.cli.checking.pool import WorkerPool, worker_pool
 from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.options import schema_options
 from carina_server.cli.status import Status
@@ -46,13 +47,24 @@ def command(
     A file stands for its directory, and no PATH for the current one. The exit status is 0 if all is fine, 1 if there
     are findings, and 2 if the check could not run.
     """
-    directories = batch.configurations(paths or [Path()], recursive)
+    directories = batch.configurations_to_check(paths or [Path()], recursive)
     with worker_pool(run.pool_size(directories, jobs), options) as pool:
         reports = run.check(pool, directories)
-        lines = run.source_lines(pool, reports, unchecked) if form == "text" else {}
+        lines = _source_lines(pool, reports, unchecked) if form == "text" else {}
     report = sharding.merge(reports)
     _print(report, lines, form, unchecked)
     return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
+
+
+def _source_lines(pool: WorkerPool, reports: list[Report], unchecked: bool) -> dict[Place, SourceLine]:
+    """The lines to quote. If a bug of ours keeps us from telling which text is secret, none is quoted."""
+    try:
+        return run.source_lines(pool, reports, unchecked)
+    except CannotRun:
+        raise
+    except Exception as error:
+        click.echo(f"carina-ls: no source lines are shown, because of a bug of ours ({type(error).__name__})", err=True)
+        return {}
 
 
 def _fails(diagnostic: Diagnostic, strict: bool) -> bool:

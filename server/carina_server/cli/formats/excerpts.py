@@ -20,13 +20,15 @@ Place: TypeAlias = tuple[Path, int]
 
 
 class SourceLine(NamedTuple):
+    """A line of source, with the parts that must not be shown."""
+
     text: str
     hidden: Sequence[range]
     """The columns that spell out a secret."""
 
 
 class Excerpt(NamedTuple):
-    """`indent` and `width` place the carets, in terminal cells."""
+    """A line as it is printed. `indent` and `width` place the carets under it, in terminal cells."""
 
     text: str
     indent: int

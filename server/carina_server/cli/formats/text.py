@@ -21,8 +21,9 @@ def print_text(report: Report, lines: Mapping[Place, SourceLine], unchecked: boo
     colour = wants_colour()
     for diagnostic in report.diagnostics:
         click.echo("\n".join([*writer.diagnostic(diagnostic), ""]), color=colour)
-    for point in report.unchecked if unchecked else []:
-        click.echo("\n".join([*writer.unchecked(point), ""]), color=colour)
+    if unchecked:
+        for point in report.unchecked:
+            click.echo("\n".join([*writer.unchecked(point), ""]), color=colour)
     hint = " (--unchecked lists them)" if report.unchecked and not unchecked else ""
     click.echo(click.style(summary(report), bold=True) + hint, color=colour)
 
@@ -50,7 +51,7 @@ class _Writer:
     def _excerpt(self, location: Location, colour: str) -> Iterator[str]:
         path, start, end = location
         yield f"{_margin(location)}{_frame('-->')} {self._shown(_place(location))}"
-        if (line := self._lines[path, start.line]).text:
+        if (line := self._lines.get((path, start.line))) and line.text:
             columns = range(start.column, end.column if end.line == start.line else len(line.text))
             shown = excerpt(line, columns, self._encoding)
             carets = click.style("^" * shown.width, fg=colour, bold=True)

@@ -33,7 +33,7 @@ _CLEAN = _Result("clean", [])
 
 def register(session: Session) -> None:
     delivery = _Delivery(session)
-    session.scheduler.on_file_checked.append(delivery.review)
+    session.scheduler.on_file_checked.append(delivery.file_checked)
     if not session.client.pulls_diagnostics:
         return
     session.on_buffer.append(delivery.expect_pull)
@@ -67,7 +67,7 @@ class _Delivery:
         self._pulls_all = False
         self._about_to_pull: set[Path] = set()
 
-    def review(self, path: Path) -> None:
+    def file_checked(self, path: Path) -> None:
         before = self._results.get(path, _CLEAN)
         try:
             self._update(path)

@@ -25,10 +25,11 @@ def register(session: Session) -> None:
     @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def on_highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
         cursor = session.cursor(params.text_document, params.position)
+        marks = highlights(workspace, cursor.path, cursor.offset) if cursor else []
         kinds = types.DocumentHighlightKind
         return [
             types.DocumentHighlight(session.range(mark.location), kinds.Write if mark.declares else kinds.Read)
-            for mark in (highlights(workspace, cursor.path, cursor.offset) if cursor else [])
+            for mark in marks
         ]
 
     @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())

@@ -21,9 +21,11 @@ def register(session: Session) -> None:
     @session.server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def on_folding(params: types.FoldingRangeParams) -> list[types.FoldingRange]:
         document, comment = document_of(params.text_document), types.FoldingRangeKind.Comment
+        if document is None:
+            return []
         return [
             types.FoldingRange(fold.first_line, fold.last_line, kind=comment if fold.is_comment else None)
-            for fold in (folds(document) if document else [])
+            for fold in folds(document)
         ]
 
     @session.server.feature(types.TEXT_DOCUMENT_SELECTION_RANGE)
