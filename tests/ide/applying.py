@@ -28,21 +28,24 @@ def outcome(made, directory="."):
     return sorted(f"{e['from_name']} → {e['name']}" if e["kind"] == "move" else e["kind"] for e in found["effects"])
 
 
-def store(made, rows, directory="."):
+def store(made, rows, directory=".", version=10):
+    if version > 10:
+        rows = [_later(row) for row in rows]
     path = made.root / directory / "carina.state.json"
-    path.write_text(json.dumps({**json.loads(acme.state()), "resources": rows}), encoding="utf-8")
+    path.write_text(json.dumps({**json.loads(acme.state(version=version)), "resources": rows}), encoding="utf-8")
     made.workspace.inputs.disk_changed(path)
 
 
-def apply(made, directory="."):
+def apply(made, directory=".", version=10):
     """Each round creates what waits for nothing. In the end there is nothing to do."""
     rows = []
+    store(made, rows, directory, version)
     while effects := plan(made, directory)["effects"]:
         ready = [each for each in effects if each["kind"] == "create" and "$unknown" not in str(each["attributes"])]
         assert ready, effects
         for effect in ready:
             rows.append(_row(effect, len(rows)))
-        store(made, rows, directory)
+        store(made, rows, directory, version)
     assert rows
     return rows
 
@@ -59,3 +62,10 @@ def _row(effect, number):
         "attributes": {**effect["attributes"], "id": cloud_id, "members": ["a", "b"]},
         "directives": {"provider_instance": effect.get("provider_instance")},
     }
+
+
+def _later(row):
+    """The row as the releases after August 2026 write it."""
+    current = {key: row[key] for key in ("identifier", "attributes")}
+    rest = {key: value for key, value in row.items() if key not in current}
+    return {**rest, "current": {"kind": "applied", **current}}

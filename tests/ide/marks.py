@@ -10,9 +10,11 @@ from tests.projects import project
 SETTINGS = "extensions = true"
 
 
-def opened(directory, text, types=acme.TYPES):
+def opened(directory, text, types=acme.TYPES, settings=""):
     """A project in the `acme` provider, all of whose directories are in the workspace."""
-    made = project(directory, dedent(text).replace("«", "").replace("»", "") + acme.files(types, SETTINGS))
+    made = project(
+        directory, dedent(text).replace("«", "").replace("»", "") + acme.files(types, f"{SETTINGS}\n{settings}")
+    )
     made.workspace.inputs.add_folder(made.root)
     if made.cursor:
         made.workspace.inputs.open(made.cursor[0], made.texts[made.cursor[0]])

@@ -116,6 +116,13 @@ def test_the_block_is_formatted_and_renaming_back_removes_it(tmp_path):
     assert renamed(made, "lan")["main.crn"] == text.replace("$0", "") + "\n"
 
 
+def test_renaming_back_inside_a_module_removes_the_blocks_of_its_callers(tmp_path):
+    made = opened(tmp_path, USE + "let a = net { range = '10.0.0.0/16' }" + INSIDE, TYPES)
+    apply(made)
+    renamed(made, "core")
+    assert renamed(made, "lan")["main.crn"] == made.texts[made.root / "main.crn"]
+
+
 @pytest.mark.parametrize("new", ["old", "fresh"])
 def test_a_move_that_was_applied_is_not_in_the_way(tmp_path, new):
     made = opened(tmp_path, LAN + "moved { from = acme.net.Lan 'old'  to = acme.net.Lan 'lan' }")
@@ -143,9 +150,67 @@ def test_a_remote_state_may_hold_anything_that_is_declared(tmp_path, case):
     assert without_hashes(sorted(f"{effect['from_name']} → {effect['name']}" for effect in effects)) == moves
 
 
-def test_a_remote_state_may_name_the_instances_of_a_loop_either_way(tmp_path):
-    made = opened(tmp_path, "let h$0s = for x in ['a'] { acme.net.Host { note = x } }\n" + REMOTE)
-    assert re.findall("to = acme.net.Host '(.*)'", renamed(made, "fresh")["main.crn"]) == ["fresh[0]", "fresh.a"]
+LOOP = "let h$0s = for x in ['a', 'b'] { acme.net.Host { note = x } }\n"
+BARE_LOOP = "let n$0otes = ['10.0.0.0/16', '10.1.0.0/16']\nfor x in notes { acme.net.Lan { cidr = x } }\n"
+BARE_CALLS = USE + "for x in ['10.0.0.0/16', '10.1.0.0/16'] { net { range = x } }" + INSIDE
+
+
+def with_dialect(tmp_path, text, dialect):
+    return opened(tmp_path, text, TYPES, f'dialect = "{dialect}"')
+
+
+def targets(text):
+    return re.findall("to = [a-zA-Z.]+ '(.*)'", text)
+
+
+@pytest.mark.parametrize("text", [LOOP, BARE_LOOP, BARE_CALLS])
+def test_names_that_depend_on_an_unknown_release_are_not_guessed(tmp_path, text):
+    with pytest.raises(RefusedError, match="set `dialect`"):
+        renamed(opened(tmp_path, text + REMOTE, TYPES), "fresh")
+
+
+@pytest.mark.parametrize(
+    ("text", "dialect", "wanted"),
+    [
+        (LOOP, "0.15", ["fresh[0]", "fresh[1]"]),
+        (LOOP, "latest", ["fresh.a", "fresh.b"]),
+        (LOOP + "let first = hs[0].id\n", "auto", ["fresh[0]", "fresh[1]"]),
+        (BARE_LOOP, "2026-08", ["_fresh[0]", "_fresh[1]"]),
+        (BARE_LOOP, "0.15", []),
+    ],
+)
+def test_a_remote_state_is_named_as_the_release_or_the_sources_say(tmp_path, text, dialect, wanted):
+    assert targets(renamed(with_dialect(tmp_path, text + REMOTE, dialect), "fresh")["main.crn"]) == wanted
+
+
+@pytest.mark.parametrize(("dialect", "steps"), [("0.15", ["[0]", "[1]"]), ("latest", [".a", ".b"])])
+@pytest.mark.parametrize("in_module", [False, True])
+def test_a_loop_keeps_the_naming_that_only_its_rows_show(tmp_path, dialect, steps, in_module):
+    text, prefix = LOOP, ""
+    if in_module:
+        text, prefix = USE + "let m = net {}\n#- /net/main.crn\nattributes { a = 1 }\n" + LOOP, "m."
+    rows = apply(with_dialect(tmp_path / "applied", text, dialect), version=21)
+    made = opened(tmp_path / "auto", text, TYPES)
+    store(made, rows, version=21)
+    renamed(made, "fresh")
+    assert outcome(made) == [f"{prefix}hs{step} → {prefix}fresh{step}" for step in steps]
+
+
+@pytest.mark.parametrize("text", [BARE_LOOP, BARE_CALLS])
+def test_rows_with_positional_names_never_move_to_positional_names(tmp_path, text):
+    made = opened(tmp_path, text, TYPES)
+    rows = apply(made)
+    store(made, rows, version=21)
+    written = renamed(made, "fresh")
+    assert [name for text in written.values() for name in targets(text) if name.startswith("_")] == []
+    assert all("→" in line for line in outcome(made))
+
+
+def test_positional_rows_of_a_release_that_may_hash_are_left_alone(tmp_path):
+    made = opened(tmp_path, BARE_LOOP, TYPES)
+    store(made, apply(made), version=15)
+    with pytest.raises(RefusedError, match="set `dialect`"):
+        renamed(made, "fresh")
 
 
 def test_a_consumer_keeps_the_loop_that_is_named_after_an_export(tmp_path):

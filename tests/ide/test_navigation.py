@@ -82,7 +82,7 @@ REFERENCES = {
         let mod = use { source = './mod' }
         let port = 1
         mod { «po$0rt» = port }
-        mod { «port» = 1  '«port»' = 2 }
+        mod { «port» = 1  «port» = 2 }
         #- /other/main.crn
         let again = use { source = '../mod' }
         if false { again { «port» = 2 } }

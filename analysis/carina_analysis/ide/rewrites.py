@@ -1,20 +1,24 @@
-"""Changes to several files, and a workspace in which to try them out."""
+"""Rewrites: replacements of text that an editor feature asks for, in any number of files."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.semantics.api import Site
+from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.workspace.diagnostics import locate
+from carina_analysis.workspace.files import real
 from carina_analysis.workspace.workspace import Workspace
 
 
 class RefusedError(Exception):
-    """The message gives the user the reason."""
+    """The refusal of an edit that could do harm. Its message gives the user the reason."""
 
 
 class Rewrite(NamedTuple):
+    """New text for a span of a file."""
+
     path: Path
     start: int
     end: int
@@ -22,6 +26,7 @@ class Rewrite(NamedTuple):
 
 
 def rewrite(workspace: Workspace, site: Site, text: str) -> Rewrite:
+    """The rewrite that puts a text in the place of a site."""
     document = workspace.document(site.unit.path)
     assert document is not None
     base = document.start_of(site.unit.chunk)
@@ -29,6 +34,7 @@ def rewrite(workspace: Workspace, site: Site, text: str) -> Rewrite:
 
 
 def by_file(rewrites: Iterable[Rewrite]) -> dict[Path, list[Rewrite]]:
+    """The distinct rewrites of each file, in order."""
     found: dict[Path, list[Rewrite]] = {}
     for each in sorted(set(rewrites)):
         found.setdefault(each.path, []).append(each)
@@ -36,7 +42,7 @@ def by_file(rewrites: Iterable[Rewrite]) -> dict[Path, list[Rewrite]]:
 
 
 def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
-    """They must be in order."""
+    """The text with these rewrites made. They must be in order."""
     pieces, position = [], 0
     for each in rewrites:
         pieces += [text[position : each.start], each.text]
@@ -44,29 +50,58 @@ def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
     return "".join(pieces) + text[position:]
 
 
-@contextmanager
-def trial(workspace: Workspace, rewrites: Iterable[Rewrite]) -> Iterator[Workspace]:
-    """The workspace as it would be. It shares the schemas and states, and checks only what it is asked about."""
-    copy, files = Workspace(workspace.options, lender=workspace), by_file(rewrites)
-    # Rewritten files come last, since opening a file sets the text of its aliases too.
-    for path in [*(workspace.sources.open_files - files.keys()), *files]:
-        if document := workspace.document(path):
-            copy.sources.open(path, rewritten(document.text, files.get(path, ())))
-    try:
-        yield copy
-    finally:
-        copy.discard()
+def once_per_file(workspace: Workspace, rewrites: Iterable[Rewrite]) -> list[Rewrite]:
+    """The distinct rewrites in order, with each linked file under one name: an open one, or else the real one."""
 
+    def chosen(path: Path) -> Path:
+        open_files = workspace.sources.open_files
+        return min(workspace.aliases(path), key=lambda alias: (alias not in open_files, real(alias) != alias))
 
-def try_out(workspace: Workspace, copy: Workspace, rewrites: Iterable[Rewrite], directory: Path) -> None:
-    """Makes one directory of a trial what these rewrites make of it, in place of those tried before."""
     files = by_file(rewrites)
-    for path, document in workspace.sources.folder(directory).documents.items():
-        if path in files or path in copy.sources.open_files:
-            copy.sources.open(path, rewritten(document.text, files.get(path, ())))
+    names = {path: chosen(path) for path in files}
+    found = sorted({each._replace(path=names[path]) for path in files for each in files[path]})
+    for first, second in pairwise(found):
+        if first.path == second.path and second.start < first.end:
+            raise RefusedError(f"The directories that share {short_name(first.path)} need different changes to it.")
+    return found
+
+
+def composed(middle: str, first: Sequence[Rewrite], second: Sequence[Rewrite]) -> list[Rewrite]:
+    """Rewrites of one file that do what `first` and then `second` do. `middle` is the text between the two."""
+    # Each step is a span of the middle text, by how much `first` has grown it, and what `second` does to it.
+    steps: list[tuple[int, int, int, list[Rewrite]]] = [(each.start, each.end, 0, [each]) for each in second]
+    shift = 0
+    for each in first:
+        growth = len(each.text) - (each.end - each.start)
+        steps.append((each.start + shift, each.end + shift + growth, growth, []))
+        shift += growth
+    merged: list[tuple[int, int, int, list[Rewrite]]] = []
+    for start, end, growth, inside in sorted(steps):
+        if merged and start <= merged[-1][1]:
+            last_start, last_end, last_growth, last_inside = merged.pop()
+            merged.append((last_start, max(end, last_end), last_growth + growth, last_inside + inside))
+        else:
+            merged.append((start, end, growth, inside))
+    found, shift = [], 0
+    for start, end, growth, inside in merged:
+        local = [each._replace(start=each.start - start, end=each.end - start) for each in inside]
+        found.append(Rewrite(first[0].path, start - shift, end - shift - growth, rewritten(middle[start:end], local)))
+        shift += growth
+    return found
+
+
+def line_end(text: str) -> str:
+    """The line end that a text uses."""
+    found = LINE_BREAK.search(text)
+    return found[0] if found else "\n"
+
+
+def short_name(path: Path) -> str:
+    """A file as a message names it."""
+    return f"{path.parent.name}/{path.name}"
 
 
 def place(workspace: Workspace, site: Site) -> str:
-    """For a message."""
+    """The file and line of a site, as a message names them."""
     location = locate(workspace.sources, site)
-    return f"{location.path.parent.name}/{location.path.name}:{location.start.line + 1}"
+    return f"{short_name(location.path)}:{location.start.line + 1}"

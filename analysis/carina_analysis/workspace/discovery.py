@@ -69,6 +69,10 @@ class Discovery:
         self._searches = deque(search for search in self._searches if search[0] != folder)
         self._lose(self._folders.pop(folder, set()).difference(*self._folders.values()))
 
+    def covers(self, directory: Path) -> bool:
+        """Whether a directory is below one of the folders, or was reached from one by a link."""
+        return any(directory in seen or directory.is_relative_to(folder) for folder, seen in self._folders.items())
+
     def disk_changed(self, path: Path) -> None:
         for folder, seen in self._folders.items():
             near = next((place for place in (path, *path.parents) if place in seen), None)

@@ -107,6 +107,14 @@ class WorkQueue:
     def is_root(self, directory: Path) -> bool:
         return directory in self._roots
 
+    def covers(self, directory: Path) -> bool:
+        """Whether the users of a directory can be taken to be among the roots.
+
+        They can if the roots were named, or if it is inside a searched folder or inside another root.
+        """
+        is_inside_root = any(parent in self._roots for parent in directory.parents)
+        return bool(self._named) or is_inside_root or self.discovery.covers(directory)
+
     def update_graph(self) -> None:
         """Make the module graph anew, and enqueue each analysis whose role in it has changed."""
         self._is_graph_outdated = False

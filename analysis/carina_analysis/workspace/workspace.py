@@ -24,11 +24,11 @@ class Workspace:
     All paths are canonical (see `files.canonical`).
     """
 
-    def __init__(self, options: Options, lender: "Workspace | None" = None) -> None:
-        """A short-lived workspace that is never polled may share the schemas and states of a `lender`."""
+    def __init__(self, options: Options, lender: "Workspace | None" = None, states: States | None = None) -> None:
+        """A short-lived workspace that is never polled may share the schemas of a `lender`, and be given `states`."""
         self.sources = Sources()
         self.plugin_files = PluginFiles()
-        self.states: States = lender.states if lender else States()
+        self.states: States = states or States()
         profiles = lender.profiles if lender else Profiles(options, self.sources, self.plugin_files)
         self._store: AnalysisStore = AnalysisStore(self.sources, self.states, profiles)
         self.queue = WorkQueue(self._store)

@@ -1,4 +1,4 @@
-"""From a name to its declaration and its uses, and from a `source` to its directory."""
+"""Navigation from a name to its declaration and its uses, and from a `source` to its directory."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,37 +9,42 @@ from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKin
 from carina_analysis.semantics.api import (
     Definition,
     DirectoryAnalysis,
+    Link,
     NameKey,
     Namespace,
     Site,
     Target,
     Unit,
-    entry_value,
 )
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
-from carina_analysis.typesystem import values as v
 from carina_analysis.workspace.diagnostics import locate, site_of
 from carina_analysis.workspace.reports import Location, Position
+from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 
 class Reference(NamedTuple):
+    """A place that spells a name."""
+
     location: Location
     declares: bool
 
 
 class DocumentLink(NamedTuple):
+    """A `source`, with the file that a click on it opens."""
+
     location: Location
     file: Path
 
 
 def definitions(workspace: Workspace, path: Path, offset: int) -> list[Location]:
-    """The name of a `use` or an `upstream_state`, and its `source`, lead on into that directory."""
+    """Where the name at an offset is declared. A link's own name, and its `source`, lead into its directory."""
     if (cursor := cursor_at(workspace, path, offset)) is None:
         return []
     found = occurrence_at(cursor)
-    source, file = _source(cursor.analysis, cursor.unit) or (None, None)
+    link = next((link for link in cursor.analysis.links() if link.unit is cursor.unit), None)
+    source, file = (link and _source(cursor.analysis, link)) or (None, None)
     if file and (found.kind is OccurrenceKind.DECLARATION if found else source in cursor.nodes):
         return [Location(file, Position(0, 0), Position(0, 0))]
     sites = [site_of(cursor.analysis, target) for target in (found.targets if found else ())]
@@ -47,6 +52,7 @@ def definitions(workspace: Workspace, path: Path, offset: int) -> list[Location]
 
 
 def references(workspace: Workspace, path: Path, offset: int) -> list[Reference]:
+    """The declaration and all uses of the name at an offset."""
     cursor = cursor_at(workspace, path, offset)
     if cursor is None or (found := occurrence_at(cursor)) is None:
         return []
@@ -71,50 +77,29 @@ def highlights(workspace: Workspace, path: Path, offset: int) -> list[Reference]
 
 
 def links(workspace: Workspace, path: Path) -> list[DocumentLink]:
+    """The links of a file that lead somewhere."""
     if workspace.document(path) is None:
         return []
     analysis = analysis_of(workspace, path.parent)
-    found = [(link.unit, _source(analysis, link.unit)) for link in analysis.links() if link.unit.path == path]
+    found = [(link.unit, _source(analysis, link)) for link in analysis.links() if link.unit.path == path]
     return sorted(DocumentLink(locate(workspace.sources, Site(unit, span(to[0]))), to[1]) for unit, to in found if to)
 
 
 def occurrence_at(cursor: Cursor) -> Occurrence | None:
+    """The name that the cursor touches."""
     found = occurrences(cursor.analysis, cursor.unit)
     return next((each for each in reversed(found) if each.site.span[0] <= cursor.offset <= each.site.span[1]), None)
-
-
-def directories_that_see(workspace: Workspace, origin: DirectoryAnalysis, target: Target) -> list[DirectoryAnalysis]:
-    """The directories that can refer to a declaration, starting with its own."""
-    if isinstance(target, Site):
-        return [origin]
-    home = analysis_of(workspace, target.directory)
-    if not _is_public(home, target):
-        return [home]
-    return dependents(workspace, [target.directory, origin.directory], with_upstreams=True)
-
-
-def dependents(workspace: Workspace, directories: Iterable[Path], with_upstreams: bool) -> list[DirectoryAnalysis]:
-    """These directories, and then all whose sources lead to one of them, however indirectly."""
-    workspace.queue.finish()  # They are known only once the folders have been searched.
-    users: dict[Path, list[Path]] = {}
-    for analysis in workspace.module_graph.reported:
-        for linked in analysis.neighbours() if with_upstreams else analysis.modules():
-            users.setdefault(linked.directory, []).append(analysis.directory)
-    found = list(directories)
-    for directory in found:
-        found += users.pop(directory, [])
-    return [analysis_of(workspace, directory) for directory in dict.fromkeys(found)]
 
 
 def units_mentioning(
     workspace: Workspace, origin: DirectoryAnalysis, target: Target, name: str
 ) -> list[tuple[DirectoryAnalysis, Unit]]:
-    """All that can hold an occurrence, found without checking any."""
+    """The units that can hold an occurrence of a declaration, found by their text."""
     if isinstance(target, Site):
         return [(origin, target.unit)]
     return [
         (analysis, unit)
-        for analysis in directories_that_see(workspace, origin, target)
+        for analysis in _directories_that_see(workspace, origin, target)
         for document in analysis.index.documents.values()
         if name in document.text
         for chunk in document.chunks
@@ -123,10 +108,23 @@ def units_mentioning(
     ]
 
 
-def _is_public(home: DirectoryAnalysis, target: Definition) -> bool:
+def is_public(home: DirectoryAnalysis, target: Definition) -> bool:
+    """Whether other directories can refer to a declaration."""
     if target.key.namespace is Namespace.BINDING:
         return home.index.declares(NameKey(Namespace.ARGUMENT, target.key.name))
     return target.key.namespace in (Namespace.ATTRIBUTE, Namespace.EXPORT)
+
+
+def _directories_that_see(
+    workspace: Workspace, origin: DirectoryAnalysis, target: Definition
+) -> list[DirectoryAnalysis]:
+    """The directories that can refer to a declaration, starting with its own."""
+    home = analysis_of(workspace, target.directory)
+    if not is_public(home, target):
+        return [home]
+    workspace.queue.finish()
+    users = Users(workspace).of([target.directory, origin.directory], with_upstreams=True)
+    return [analysis_of(workspace, directory) for directory in users]
 
 
 def _spells(text: str, name: str) -> bool:
@@ -147,18 +145,11 @@ def _references_in(
             yield Reference(locate(workspace.sources, found.site), found.kind is OccurrenceKind.DECLARATION)
 
 
-def _source(analysis: DirectoryAnalysis, unit: Unit) -> tuple[tree.Node, Path] | None:
-    """The value of a unit's `source`, and the file of that directory which says most about its interface."""
-    node = unit.node.value if isinstance(unit.node, tree.Let) else None
-    if not isinstance(node, tree.Use | tree.Upstream) or (source := entry_value(node.body, "source")) is None:
+def _source(analysis: DirectoryAnalysis, link: Link) -> tuple[tree.Node, Path] | None:
+    """The value of a link's `source`, and the file of that directory which says most about its interface."""
+    if link.expression is None or (target := analysis.target(link)) is None:
         return None
-    value = analysis.facts(unit).values.get(span(source))
-    if value is None or value.secret or not isinstance(value.data, v.Text):
-        return None
-    is_module = isinstance(node, tree.Use)
-    index = analysis.host.linked(analysis, value.data.text, is_module).index
-    spaces = (Namespace.ARGUMENT, Namespace.ATTRIBUTE) if is_module else (Namespace.EXPORT,)
-    files = [entry.path for namespace in spaces for entry in index.firsts(namespace).values()] or sorted(
-        index.documents
-    )
-    return (source, files[0]) if files else None
+    namespaces = (Namespace.ARGUMENT, Namespace.ATTRIBUTE) if link.is_module else (Namespace.EXPORT,)
+    files = [entry.path for namespace in namespaces for entry in target.index.firsts(namespace).values()]
+    files += sorted(target.index.documents)
+    return (link.expression, files[0]) if files else None

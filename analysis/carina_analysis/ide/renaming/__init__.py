@@ -1,1 +1,1 @@
-"""Rename, from the check of the new name to the `moved` blocks."""
+"""Renaming a declaration with all its uses. The `proof` package checks the result and adds the `moved` blocks."""

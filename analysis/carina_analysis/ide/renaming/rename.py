@@ -1,17 +1,19 @@
-"""Rename: every occurrence of a name, tried out first, with the state blocks that keep its resources."""
+"""Rename: the checks of the new name, and the edit that goes to the proof."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
-from carina_analysis.ide.navigation.references import directories_that_see, occurrence_at, units_mentioning
-from carina_analysis.ide.renaming.captures import Renaming, check_meanings
-from carina_analysis.ide.renaming.state_blocks import state_rewrites
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, trial
-from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Site, Target, Unit
+from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
+from carina_analysis.ide.navigation.occurrences import Occurrence
+from carina_analysis.ide.navigation.references import is_public, occurrence_at
+from carina_analysis.ide.proof.edit import Edit, Reach
+from carina_analysis.ide.proof.proof import prove
+from carina_analysis.ide.proof.trial import Trial
+from carina_analysis.ide.renaming.captures import check_meanings
+from carina_analysis.ide.renaming.mentions import Mentions, check_single, find_mentions
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, short_name
+from carina_analysis.plan.inputs import Steps
+from carina_analysis.semantics.api import Definition, NameKey, Site
 from carina_analysis.syntax import tree
-from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.diagnostics import locate, site_of
 from carina_analysis.workspace.reports import Location
 from carina_analysis.workspace.workspace import Workspace
@@ -20,90 +22,85 @@ _LITERALS = ("true", "false", "null")
 
 
 def prepare(workspace: Workspace, path: Path, offset: int) -> Location:
-    """The name that would be renamed."""
-    return locate(workspace.sources, _subject(workspace, path, offset)[1].site)
+    """The place of the name that would be renamed."""
+    return locate(workspace.sources, _subject(workspace, path, offset)[1].site)._replace(path=path)
 
 
 def rename(workspace: Workspace, path: Path, offset: int, new: str) -> dict[Path, list[Rewrite]]:
+    """The rewrites that give the name at an offset a new one. Raises `RefusedError` if they could do harm."""
+    workspace.queue.finish()
+    steps = rename_steps(workspace, path, offset, new)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return by_file(end.value)
+
+
+def rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> Steps[list[Rewrite]]:
+    """Like `rename`, but in steps. Once the workspace has changed they must be abandoned."""
+    while workspace.queue.step():  # Users and linked files are known only once the folders have been searched.
+        yield
     cursor, subject = _subject(workspace, path, offset)
     old, (target,) = subject.name, subject.targets
     if new == old:
-        return {}
-    directories = directories_that_see(workspace, cursor.analysis, target)
-    _check_name(workspace, directories[0], target, new)
-    sites = _sites(workspace, units_mentioning(workspace, cursor.analysis, target, old), target, old)
-    rewrites = [rewrite(workspace, site, new) for site in sites]
-    with trial(workspace, rewrites) as after:
-        check_meanings(workspace, after, directories, Renaming(target, old, new, sites))
-        if isinstance(target, Definition) and any(map(_may_name_resources, sites)):
-            rewrites += state_rewrites(workspace, after, rewrites, target, new)
-    return by_file(rewrites)
-
-
-def _may_name_resources(site: Site) -> bool:
-    """Carina builds identities from the names of declarations, of an interface, and of what a bare loop runs over."""
-    node = site.unit.node
-    if isinstance(node, tree.For):
-        return site.span[1] == node.iterable.end
-    if site.span != site.unit.name_span:
-        return False
-    if isinstance(node, tree.Let):
-        return isinstance(node.value, tree.Declaration | tree.If)
-    return isinstance(node, tree.Parameter | tree.Output)
+        return []
+    _check_spelling(new)
+    mentions = find_mentions(workspace, cursor.analysis, target, old)
+    renamed = {each: new for each in mentions.targets if isinstance(each, Definition)}
+    for definition in renamed:
+        _check_declaration(workspace, definition, new)
+    edit = Edit([rewrite(workspace, site, new) for site in mentions.sites], renamed, _reach(workspace, mentions))
+    with Trial(workspace, edit) as trial:
+        yield from check_meanings(trial, mentions, old, new)
+        return (yield from prove(trial))
 
 
 def _subject(workspace: Workspace, path: Path, offset: int) -> tuple[Cursor, Occurrence]:
-    cursor = cursor_at(workspace, path, offset)
-    if cursor is None or (found := occurrence_at(cursor)) is None:
-        raise RefusedError("Only a name that the configuration declares can be renamed.")
-    if not any(site_of(cursor.analysis, target) for target in found.targets):
-        raise RefusedError(f"`{found.name}` is not declared in the configuration, so it cannot be renamed.")
-    _check_single(workspace, found)
-    return cursor, found
+    """The name at an offset. In a linked file it may be declared in any directory that has the file."""
+    refusal = "Only a name that the configuration declares can be renamed."
+    for alias in dict.fromkeys([path, *workspace.aliases(path)]):
+        cursor = cursor_at(workspace, alias, offset)
+        if cursor is None or (found := occurrence_at(cursor)) is None:
+            continue
+        if any(site_of(cursor.analysis, target) for target in found.targets):
+            check_single(workspace, found)
+            return cursor, found
+        refusal = f"`{found.name}` is not declared in the configuration, so it cannot be renamed."
+    raise RefusedError(refusal)
 
 
-def _check_single(workspace: Workspace, found: Occurrence) -> None:
-    if len(found.targets) > 1:
-        raise RefusedError(f"`{found.name}` at {place(workspace, found.site)} belongs to more than one module.")
-
-
-def _check_name(workspace: Workspace, home: DirectoryAnalysis, target: Target, new: str) -> None:
+def _check_spelling(new: str) -> None:
     if not (new.isascii() and new.isidentifier() and new[0].isalpha()):
         raise RefusedError(f"`{new}` is not a name: write an ASCII letter and then letters, digits or `_`.")
     if new in _LITERALS:
         raise RefusedError(f"`{new}` is a value, so it cannot be a name.")
-    if not isinstance(target, Definition):
-        return
-    if taken := home.index.first(NameKey(target.key.namespace, new)):
+
+
+def _check_declaration(workspace: Workspace, definition: Definition, new: str) -> None:
+    home, key = analysis_of(workspace, definition.directory), definition.key
+    if taken := home.index.first(NameKey(key.namespace, new)):
         where = place(workspace, Site(taken, taken.name_span))
-        raise RefusedError(f"The {target.key.namespace} `{new}` is already declared at {where}.")
-    if home.index.first_duplicate(target.key):
-        raise RefusedError(f"`{target.key.name}` is declared more than once, so its uses cannot be told apart.")
+        raise RefusedError(f"The {key.namespace} `{new}` is already declared at {where}.")
+    if home.index.first_duplicate(key):
+        raise RefusedError(f"`{key.name}` is declared more than once, so its uses cannot be told apart.")
     if home.unreadable:
-        raise RefusedError(f"{min(home.unreadable).name} cannot be read, and it may use `{target.key.name}`.")
+        raise RefusedError(f"{short_name(min(home.unreadable))} cannot be read, and it may use `{key.name}`.")
 
 
-def _sites(
-    workspace: Workspace, units: Iterable[tuple[DirectoryAnalysis, Unit]], target: Target, name: str
-) -> list[Site]:
-    """An address is left to the state blocks' own rewriting."""
-    sites = []
-    for analysis, unit in units:
-        if unit.chunk.damaged and (lost := _lost(unit, name)):
-            raise RefusedError(f"A syntax error hides what `{name}` means at {place(workspace, lost)}; mend it first.")
-        for found in occurrences(analysis, unit):
-            if target in found.targets and found.kind is not OccurrenceKind.ADDRESS:
-                _check_single(workspace, found)
-                sites.append(found.site)
-    return sites
+def _reach(workspace: Workspace, mentions: Mentions) -> Reach:
+    definitions = [target for target in mentions.targets if isinstance(target, Definition)]
+    if not definitions:
+        return Reach.STATEMENTS
+    is_shared = any(len(workspace.aliases(site.unit.path)) > 1 for site in mentions.sites)
+    is_interface = any(is_public(analysis_of(workspace, each.directory), each) for each in definitions)
+    return Reach.PLANS if is_shared or is_interface or any(map(_may_name_resources, mentions.sites)) else Reach.SOURCES
 
 
-def _lost(unit: Unit, name: str) -> Site | None:
-    """Where recovery has left the name out of the tree."""
-    chunk = unit.chunk
-    nodes = tree.walk(chunk.statement) if chunk.statement else ()
-    kept = {node.start for node in nodes if isinstance(node, tree.Name | tree.Key)}
-    for token in chunk.tokens():
-        if token.kind is TokenKind.NAME and token.start not in kept and chunk.text[token.start : token.end] == name:
-            return Site(unit, (token.start, token.end))
-    return None
+def _may_name_resources(site: Site) -> bool:
+    """Whether Carina may build names from this one: that of a declaration, or of what a bare loop runs over."""
+    node = site.unit.node
+    if isinstance(node, tree.For):
+        return node.iterable.start <= site.span[0] < node.iterable.end
+    is_declared = isinstance(node, tree.Let) and site.span == site.unit.name_span
+    return is_declared and isinstance(site.unit.subject, tree.Declaration | tree.If)

@@ -1,4 +1,4 @@
-"""Rename, with the `moved` blocks that it needs."""
+"""The requests that rename a name. A refusal is an error response that gives the reason."""
 
 import logging
 from collections.abc import Iterator
@@ -34,7 +34,7 @@ def register(session: Session) -> None:
 
 
 def _is_failure(record: logging.LogRecord) -> bool:
-    """pygls would log a refusal with a traceback."""
+    """Whether a log record is about anything but a refusal, which pygls would log with a traceback."""
     return not (record.exc_info and record.exc_info[1] and isinstance(record.exc_info[1].__cause__, RefusedError))
 
 

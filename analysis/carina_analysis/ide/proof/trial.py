@@ -1,0 +1,98 @@
+"""A second workspace, in which an edit is made while the user's own stays as it is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from carina_analysis.ide.proof.edit import Edit
+from carina_analysis.ide.rewrites import Rewrite, by_file, once_per_file, rewritten
+from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Namespace, Unit, reachable
+from carina_analysis.state.backend import Local
+from carina_analysis.state.backend_lock import BackendLock
+from carina_analysis.state.model import State, Unreadable
+from carina_analysis.state.reader import Part
+from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.workspace.states import States
+from carina_analysis.workspace.workspace import Workspace
+
+
+class Trial:
+    """The workspace before and after an edit. Use it in a `with` statement, which frees the second one.
+
+    `after` shares the schemas and states of `before`, and checks only what it is asked about.
+    """
+
+    def __init__(self, before: Workspace, edit: Edit) -> None:
+        self.edit = edit
+        self.before = before
+        self.after = Workspace(before.options, lender=before, states=_AppliedStates(before.states, edit.renamed))
+        self.rewrites: list[Rewrite] = []
+        """All that `after` has been given: the edit's own, and those added to it."""
+        self._edited_chunks: set[tuple[Path, Chunk | None]] = set()
+        for each in edit.rewrites:
+            for path in before.aliases(each.path):
+                if document := before.document(path):
+                    self._edited_chunks |= {(path, document.chunk_at(offset)) for offset in (each.start, each.end)}
+        self.directories = sorted({path.parent for path, _ in self._edited_chunks})
+        """Those that hold an edited file."""
+        for path in before.sources.open_files:
+            if (text := before.sources.text(path)) is not None:
+                self.after.sources.open(path, text)
+        self.try_with(())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.after.discard()
+
+    def try_with(self, added: Iterable[Rewrite]) -> None:
+        """Make `after` what the edit and these further rewrites make of `before`, in place of those tried last."""
+        former, self.rewrites = by_file(self.rewrites), once_per_file(self.before, [*self.edit.rewrites, *added])
+        files = by_file(self.rewrites)
+        for path in former.keys() | files.keys():
+            if former.get(path) != files.get(path):
+                self.after.sources.open(path, rewritten(self.text(path), files.get(path, ())))
+
+    def text(self, path: Path) -> str:
+        """The text of a file before the edit."""
+        return self.before.sources.folder(path.parent).documents[path].text
+
+    def twin(self, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
+        """The analysis of the same directory after the edit."""
+        return self.after.analysis(analysis.directory, analysis.profile)
+
+    def affects(self, analysis: DirectoryAnalysis, unit: Unit) -> bool:
+        """Whether a statement is edited, or depends on one that is or on an edited module, however indirectly."""
+        needed = reachable([unit], lambda each: filter(None, map(analysis.index.first, each.dependencies)))
+        if any((each.path, each.chunk) in self._edited_chunks for each in needed):
+            return True
+        imported = (analysis.target(link) for link in analysis.links() if link.is_module and link.unit in needed)
+        modules = reachable(filter(None, imported), DirectoryAnalysis.modules)
+        return any(module.directory in self.directories for module in modules)
+
+
+class _AppliedStates(States):
+    """The states as they will be once each root has stored its renamed exports."""
+
+    def __init__(self, actual: States, renamed: Mapping[Definition, str]) -> None:
+        super().__init__()
+        self._actual = actual
+        self._renamed = renamed
+        self._applied: dict[tuple[Path, Part], State] = {}
+
+    def lock(self, directory: Path) -> BackendLock | None:
+        return self._actual.lock(directory)
+
+    def local(self, directory: Path, backend: Local, part: Part = Part.WHOLE) -> State | Unreadable:
+        state = self._actual.local(directory, backend, part)
+        if isinstance(state, Unreadable) or not state.exports:
+            return state
+        if (directory, part) not in self._applied:
+            exports = {
+                self._renamed.get(Definition(directory, NameKey(Namespace.EXPORT, name)), name): value
+                for name, value in state.exports.items()
+            }
+            self._applied[directory, part] = replace(state, exports=exports)
+        return self._applied[directory, part]
