@@ -48,3 +48,11 @@ def test_the_lock_says_where_a_plugin_is(tmp_path, source, revision, entry, file
 def test_a_lock_that_leads_nowhere_says_why(tmp_path, revision, entry, kind, cause):
     outcome = located(tmp_path, HUB, revision, entry)
     assert isinstance(outcome, kind) and cause in outcome.cause
+
+
+@pytest.mark.parametrize("version", [4, 5])
+def test_a_later_lock_with_keys_that_do_not_place_the_plugin(tmp_path, version):
+    entry = f"source = '{HUB}'\nmode = 'release'\nversion = '1.0.0'\ntag = 'stable'\nasset_id = 7\nconstraint = '~1'\n"
+    egress = "[provider.egress]\nhosts = ['api.example.com']\n"
+    (tmp_path / LOCK_NAME).write_text(f"version = {version}\n[[provider]]\n{entry}{egress}")
+    assert locate(tmp_path, Block("demo", HUB, None)) == tmp_path / ".carina/providers" / HUB / "1.0.0/demo.wasm"
