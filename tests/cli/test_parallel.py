@@ -129,10 +129,10 @@ exports {{
 
 
 def test_a_secret_stays_hidden_when_another_process_knows_of_it(project, run):
-    write(project, "#- a/main.crn\nlet m = use { source = '../m' }\nm { range = 'hunter2', other = 1 }\n")
-    write(project, "#- b/main.crn\narguments { range: String }\nlet hidden = secret(range)\n")
-    write(project, "#- m/main.crn\narguments { range: String }\n")
-    assert "m { range = ***, other = 1 }" in run("check", "a", "b", "-j", "2").out
+    write(project, "#- a/main.crn\nlet m = use { source = '../m' }\nlet one = m {}\nlet hidden = secret(one.key)\n")
+    write(project, "#- b/main.crn\nlet m = use { source = '../m' }\nm {}\n")
+    write(project, "#- m/main.crn\nattributes { key: Strin = 'hunter2' }\n")
+    assert "attributes { key: Strin = *** }" in run("check", "a", "b", "-j", "2").out
 
 
 def test_plugins_are_read_in_workers(project, run, monkeypatch, tmp_path_factory):

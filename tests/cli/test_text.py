@@ -104,6 +104,12 @@ def test_control_characters_and_markup_stay_text(check):
         "let a = secret(hunter2",
         "let a = 'hunter2' |> secret(",
         "let aB = secret(hunter2)",
+        "fn key(aB) { let cD = 'hunter2'  [cD, nobody.knows] }\nlet a = secret(key(1))",
+        "let aB = awscc.ec2.Vpc { tags = { a = 'hunter2' } }\nlet c = secret(aB.tags)",
+        "for aB in ['hunter2', nobody.knows] {\n  awscc.ec2.Vpc { cidr_block = secret(aB) }\n}",
+        "let aB: Secret(String) = 'hunter2'",
+        "let aB = secret({ hunter2 = 1 })",
+        "let v = awscc.ec2.Vpc {}\nlet aB = wait v { until = v.vpc_id == secret('hunter2') }",
     ],
 )
 def test_a_secret_is_never_printed(check, text, form):

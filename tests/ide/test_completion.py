@@ -3,6 +3,7 @@ import pytest
 from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.completion.items import MOST_ITEMS
 from carina_analysis.ide.suggestions.literals import members
+from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.providers.catalog import Catalog
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
@@ -82,7 +83,7 @@ CASES = {
     "inner type": ("fn f(a: list(aws.ec2.Vpc.I$0", "aws.ec2.Vpc.Id", "", "String"),
     "cast": ("let a = stage as $0", "", "aws.ec2.Vpc.Id", "String awscc.ec2.Vpc"),
     "long form": ("#- /lib/main.crn\narguments {\n  a: Int {\n    $0\n  }\n}\n", "", "default validation", ""),
-    "require": ("require port > $0\n", "", "port length", "awscc.ec2.Vpc"),
+    "require": ("arguments { low: Int }\nrequire low > $0\n", "", "low len length", "port awscc.ec2.Vpc"),
     "provider kinds": ("provider $0", "", "acme awscc", "vpc"),
     "provider body": ("provider awscc {\n  $0\n}\n", "", "region source version revision assume_role", ""),
     "provider value": ("provider awscc {\n  version = $0\n}\n", "", "", "aws.Region.eu_west_1"),
@@ -188,3 +189,47 @@ def test_listing_resource_types_decodes_none_of_them(tmp_path, monkeypatch):
     assert "function" in accepted(tmp_path, "awscc.lambda.Alias$0", "awscc.lambda.Alias")
     assert len(labels(tmp_path / "all", "$0")) > MOST_ITEMS
     assert set(decoded) <= {"lambda.Alias"}
+
+
+@pytest.mark.parametrize("damage", ["let a = {\n", "let a = 'open\n", "let a = vpc.\n", 'let a = "${}"\n'])
+def test_damage_nearby_does_not_stop_completion(tmp_path, damage):
+    text = f"{damage}\nawscc.ec2.Subnet {{\n  vpc_id = $0\n}}\n#- /broken.crn\n{damage}{NETWORK}"
+    assert labels(tmp_path, text)[0] == "vpc.vpc_id"
+
+
+@pytest.mark.parametrize("key", ["lan", "lans", "name", "port", "tags", "note"])
+def test_completion_and_the_checker_agree(tmp_path, key):
+    values = {"none": "[]", "slug": "'abc'", "shout": "'ABC'", "zero": "0", "one": "1", "ids": "['lan-1']"}
+    names = "".join(f"let {name} = {value}\n" for name, value in values.items())
+    names += "let net = acme.net.Lan { note = 'NO SLUG' }\n"
+    loop = f"for each in ['lan-2'] {{\n  acme.net.Host {{ {key} = $0 }}\n}}\n"
+    made, found = offered(tmp_path, names + loop + acme.files())
+    fitting = {item.label for item, _ in found.items if item.rank is not Rank.LEAD}
+    path, offset = made.cursor
+    for value in [*values, "each", "net.id", "net.note", "net.label", "net.mtu"]:
+        made.workspace.inputs.open(path, made.texts[path][:offset] + value + made.texts[path][offset:])
+        errors = [each.code for each in made.report().diagnostics if each.severity.value == "error"]
+        assert (value in fitting) == (not errors), (value, errors)
+
+
+def test_completion_yields_valid_text(tmp_path):
+    region = "provider awscc { region = aws.Region.us_east_1 }"
+    assert accepted(tmp_path, "provider awscc { region = aws.Region.us_$0 }", "aws.Region.us_east_1") == region
+    assert accepted(tmp_path, "provider awscc { region = aws.Reg$0ion.x }", "aws.Region.us_east_1") == region
+    found = labels(tmp_path, "awscc.ec2.Subnet { vpc_id = $0 }" + NETWORK)
+    assert "web.subnet_id" not in found and found.index("env") > found.index("vpc.vpc_id")
+    assert labels(tmp_path, "let a = nothing.$0") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["# vpc.$0", "let a = 1 // $0\n", "/* /* */ awscc.$0 */", "let a = 'vpc.$0'", 'let a = "{ $0"', "let a = '${$0}'",
+     "let a = <<END\nvpc.$0\nEND\n", "let a = {\n  '$0' = 1\n}", "awscc.ec2.Vpc {\n  # $0\n}", "let a = 'open $0"],
+)  # fmt: skip
+def test_nothing_is_offered_in_strings_and_comments(tmp_path, text):
+    assert labels(tmp_path, text + NETWORK) == []
+
+
+def test_what_strings_and_comments_hold_opens_nothing(tmp_path):
+    text = "awscc.ec2.Subnet {\n  tags = { a = '/* } #' } # awscc.s3.Bucket {\n  $0\n}\n"
+    assert labels(tmp_path, text)[0] == "vpc_id"

@@ -4,6 +4,7 @@ import pytest
 
 from carina_analysis.ide.hover.hover import hover
 from tests import acme
+from tests.ide.marks import opened
 from tests.projects import project
 
 OTHERS = f"""
@@ -53,7 +54,7 @@ def ask(tmp_path):
         ),
         (
             "acme.net.Host { lan = unch$0ecked(m.id) }",
-            ["unchecked(m.id): ?", "? acme.net.Lan.Id: unchecked (explicit)"],
+            ["fn unchecked(value: A) -> ?"],
         ),
         ("let a = lan.m$0tu", ["lan.mtu: Int (default)", "default: 1500"]),
         ("let a = lan.no$0te", ["lan.note: String (server)"]),
@@ -131,3 +132,67 @@ def test_text_stays_text_in_markdown(ask):
 
 def test_comments_have_no_hover(ask):
     assert ask("let a = [1, # la$0n\n 2]") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "unsaid"),
+    [
+        ("acme.net.Host { tags = { po$0rt = 'a' } }", "String", "65535"),
+        ("let port = 'a'\nacme.net.Host { note = po$0rt }", "String", "65535"),
+        ("let join = 1\nlet a = jo$0in", "Int", "separator"),
+        ("exports { a: ma$0p(String) = {} }", "map(String)", "collection"),
+        ("acme.net.Host { tags = { prov$0ider = 'a' } }", "String", "Configures"),
+        ("let n = 'a'\nacme.net.Host { let n = 1  port = $0n }", "Int", "'a'"),
+        ("acme.net.Host { note = 'us-e$0ast-1' }", "String", "Virginia"),
+    ],
+)
+def test_hover_resolves_the_name(tmp_path, text, said, unsaid):
+    made = opened(tmp_path, text)
+    found = hover(made.workspace, *made.cursor).plain
+    assert said in found
+    assert unsaid not in found
+
+
+CALLED = "let m = use { source = './m' }\nm { text = 'abc' }\n#- /m/main.crn\narguments { text: String }\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "last", "is_hinted"),
+    [
+        ("fn sub(net: String) { cidr_subnet($0net, 8, 1) }\nlet a = sub(env('X'))", "(left to each call)", False),
+        ("fn sub(net: String) { cidr_subnet($0net, 8, 1) }", "(parameter)", True),
+        ("let a = if false { acme.net.Lan { cidr = $0env('X') } }", "(dead code)", False),
+        ("acme.net.Lan {\n  cidr = $0env('X')\n  note =\n}", "(syntax error)", False),
+        (CALLED + "acme.net.Host { name = $0text }", "(left to each call)", False),
+        (CALLED + "acme.net.Host { name = $0env('X') }", "(external-input)", True),
+        (CALLED.replace("m { text = 'abc' }", "") + "acme.net.Host { name = $0text }", "(parameter)", True),
+    ],
+)
+def test_hover_and_the_unchecked_points_agree(tmp_path, text, last, is_hinted):
+    made = opened(tmp_path, text)
+    made.report()
+    shown = hover(made.workspace, *made.cursor).plain
+    assert f": unchecked {last}" in shown and "✓" not in shown
+    position = made.workspace.document(made.cursor[0]).position(made.cursor[1])
+    assert (
+        position in [point.location.start for point in made.workspace.reporter.unchecked(made.cursor[0])]
+    ) == is_hinted
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("backend s3 { buc$0ket = 'b'  key = 'k' }", "The bucket that holds the state."),
+        ("let u = use { sou$0rce = './mod' }", "A directory, relative to this file."),
+        ("let w = wait lan { unt$0il = lan.label == 'a' }", "An attribute of the target"),
+        ("acme.net.Host { directives { force_$0delete = true } }", "even if it is not empty"),
+        ("moved { fr$0om = acme.net.Lan 'a'  to = acme.net.Lan 'lan' }", "name in the state"),
+        ("provider acme { sou$0rce = 'x' }", "plugin comes from"),
+        ("arguments { a: Int { defa$0ult = 1 } }", "if a call gives none"),
+        ("arguments { a: String { validation { condi$0tion = len(a) > 1 } } }", "must be true"),
+        ("arguments { a: String }\nrequire l$0en(a) > 1, 'short'", "fn len(value:"),
+        ("let a = unch$0ecked(1)", "fn unchecked(value: A) -> ?"),
+    ],
+)
+def test_the_keys_and_functions_of_carina_itself_are_described(ask, text, said):
+    assert said in ask(text).plain

@@ -1,6 +1,11 @@
 import pytest
 
+from carina_analysis.ide.hover.hover import hover
+from carina_analysis.ide.inlay_hints import inlay_hints
+from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, highlights, links, references
+from carina_analysis.ide.navigation.symbols import document_symbols
+from carina_analysis.ide.semantic_tokens import semantic_tokens
 from tests.ide.marks import marked, marks, opened, renamed
 
 REFERENCES = {
@@ -206,3 +211,29 @@ def test_references_check_only_the_statements_that_spell_the_name(tmp_path):
     before = analysis.checks
     assert len(references(made.workspace, *made.cursor)) == 2
     assert analysis.checks == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "type Tree = struct { children: list(Tr$0ee) }\nexports { t: Tree = { children = [] } }",
+        "arguments { n: Int }\nlet b = use { source = './b' }\n$0b { n = n }\n"
+        "#- /b/main.crn\narguments { n: Int }\nlet a = use { source = '..' }\na { n = n }",
+        "let a = b\nlet b = $0a",
+        "fn f(n) { $0f(n) }",
+        "let a = 1\nlet deep = " + "[" * 190 + "$0a" + "]" * 190,
+        "let $0a = 1\nlet deeper = " + "[" * 5000 + "1" + "]" * 5000,
+    ],
+    ids=["recursive type", "cyclic modules", "cyclic bindings", "recursive function", "deep", "too deep"],
+)
+def test_cycles_and_deep_nesting_get_answers(tmp_path, text):
+    made = opened(tmp_path, text)
+    workspace, (path, offset) = made.workspace, made.cursor
+    document = workspace.document(path)
+    assert len(definitions(workspace, path, offset)) == 1
+    assert references(workspace, path, offset)
+    assert document_symbols(workspace, path)
+    assert selections(document, offset)
+    assert folds(document) == []
+    assert semantic_tokens(workspace.analysis(path.parent), document.chunk_at(offset))
+    hover(workspace, path, offset), inlay_hints(workspace, path, 0, len(document.text))

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from carina_analysis.ide.completion.complete import complete
 from carina_analysis.ide.cursor import analysis_of
+from carina_analysis.ide.fixes.actions import actions
 from carina_analysis.ide.hover.hover import hover
 from carina_analysis.ide.inlay_hints import inlay_hints
 from carina_analysis.ide.navigation.ranges import folds, selections
@@ -74,7 +76,7 @@ def workspace():
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.relative_to(EXAMPLES).as_posix())
-def test_sweep(workspace, path):
+def test_navigation_and_hints_stay_inside_the_text(workspace, path):
     text = path.read_text(encoding="utf-8")
     starts = token_starts(text)
     for number, cut in enumerate(starts):
@@ -87,4 +89,22 @@ def test_sweep(workspace, path):
     ask_of_file(workspace, path)
     for offset in starts:
         ask_at(workspace, path, offset)
+    workspace.inputs.close(path)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_completions_and_fixes_stay_inside_the_text(workspace, path):
+    text = path.read_text(encoding="utf-8")
+    workspace.inputs.open(path, text)
+    document = workspace.document(path)
+    ends = [document.start_of(chunk) + token.end for chunk in document.chunks for token in chunk.tokens()]
+    # The others repeat the same constructs, so a sample of their tokens keeps this quick.
+    ends = ends if "faulty" in path.parts[-3:] else ends[::-13]
+    for cut, offset in [(len(text), end) for end in [0, *ends]] + [(end, end) for end in ends]:
+        workspace.inputs.open(path, text[:cut])
+        for _, (start, end) in complete(workspace, path, offset).items:
+            assert 0 <= start <= offset <= end <= cut and "\n" not in text[start:end]
+        for action in actions(workspace, path, offset, offset):
+            for edit in action.fix.rewrites:
+                assert 0 <= edit.start <= edit.end <= len(workspace.document(edit.path).text)
     workspace.inputs.close(path)

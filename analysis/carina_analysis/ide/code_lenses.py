@@ -34,19 +34,24 @@ _TOTALS = {
 
 
 class Lens(NamedTuple):
+    """A line of text above a statement."""
+
     offset: int
     title: str
 
 
 class Captions(NamedTuple):
-    """Tied to statements and not to offsets, so that they outlast edits until the next plan is made."""
+    """What a plan says of each statement of a file.
+
+    They are tied to statements and not to offsets, so that they outlast edits until the next plan is made.
+    """
 
     totals: str
     statements: dict[Chunk, str]
 
     def place(self, document: Document, stale: bool) -> list[Lens]:
-        """An edited statement is a new chunk. It inherits the caption of a lost one with the same first line."""
-        present, mark = set(document.chunks), " (stale)" * stale
+        """The lenses of a document. An edited statement inherits the caption of a lost one with its first line."""
+        present, mark = set(document.chunks), " (stale)" if stale else ""
         lost = {_first_line(chunk): title for chunk, title in self.statements.items() if chunk not in present}
         lenses = [Lens(0, self.totals + mark)]
         for chunk in document.chunks:
@@ -56,7 +61,7 @@ class Captions(NamedTuple):
 
 
 def planned_directory(workspace: Workspace, directory: Path) -> Path:
-    """A module has no plan of its own, so it stands for the first configuration that uses it."""
+    """The directory whose plan is shown: this one, or for a module the first configuration that uses it."""
     module_graph = workspace.module_graph
     if any(view in module_graph.imported for view in workspace.views(directory)):
         for root in module_graph.reported:
@@ -70,7 +75,7 @@ def is_invalid(plan: m.Plan) -> bool:
 
 
 def captions(workspace: Workspace, path: Path, directory: Path, plan: m.Plan) -> Captions:
-    """`plan` is that of `directory`, made from the present text."""
+    """The captions of a file. `plan` is that of `directory`, made from the present text."""
     label = "Plan" if directory == path.parent else f"Plan of {directory.name}"
     document, file = workspace.document(path), relative_to(path, directory)
     if plan.errors and not plan.effects:
@@ -180,7 +185,7 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _clipped(text: str) -> str:

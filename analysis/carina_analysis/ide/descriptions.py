@@ -1,9 +1,14 @@
 """Declarations in words: what hover and completion say of fields, resource types, modules and functions."""
 
+from msgspec.structs import replace
+
+from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.markup import Link, Markup
+from carina_analysis.ide.secrets import SecretText
 from carina_analysis.providers.catalog import reference_page
-from carina_analysis.semantics.api import Builtin, DirectoryAnalysis, Parameter, UserFunction, default_of
+from carina_analysis.semantics.api import Builtin, Parameter, UserFunction, default_of
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import noun, quote, show_bounds, show_type
@@ -56,22 +61,33 @@ def schema_source(resource: t.ResourceType) -> str | Link:
     return Link(source, "AWS's reference", page) if page else source
 
 
-def parameter_line(parameter: Parameter) -> str:
-    """A default is shown only if it is a plain literal, which cannot be a secret."""
-    node, mark = parameter.site.unit.node, "required" if parameter.required else "optional"
-    default = default_of(node) if isinstance(node, tree.Parameter) else None
-    if isinstance(default, tree.String | tree.Int | tree.Float | tree.Bool | tree.Duration | tree.Name | tree.Dotted):
-        text = parameter.site.unit.chunk.text[default.start : default.end]
-        mark = mark if t.mentions(parameter.type, t.Secret) or "${" in text or "\n" in text else f"default {text}"
+def parameter_line(parameter: Parameter, secrets: SecretText) -> str:
+    """A module's argument in one line. A default is shown if it is short, plain and no secret."""
+    unit, mark = parameter.site.unit, "required" if parameter.required else "optional"
+    default = default_of(unit.node) if isinstance(unit.node, tree.Parameter) else None
+    if (
+        default
+        and _is_plain(default)
+        and not unit.chunk.is_multiline(default)
+        and not secrets.covers(unit, span(default))
+    ):
+        mark = f"default {unit.chunk.text[default.start : default.end]}"
     return f"{parameter.name}: {show_type(parameter.type)} ({mark})"
 
 
-def module(analysis: DirectoryAnalysis, imported: v.ModuleImport) -> Markup:
-    markup, interface = Markup().text(f"Module at {quote(imported.source)}."), analysis.imported_module(imported)
+def _is_plain(node: tree.Node) -> bool:
+    if isinstance(node, tree.String):
+        return node.constant is not None
+    return isinstance(node, tree.Int | tree.Float | tree.Bool | tree.Duration | tree.Name | tree.Dotted)
+
+
+def module(cursor: Cursor, imported: v.ModuleImport) -> Markup:
+    """A module's source, arguments and outputs."""
+    markup, interface = Markup().text(f"Module at {quote(imported.source)}."), cursor.analysis.imported_module(imported)
     if interface is None:
         return markup
     lines = [
-        parameter_line(each) + (f"  # {' '.join(each.description.split())}" if each.description else "")
+        parameter_line(each, cursor.secrets) + (f"  # {' '.join(each.description.split())}" if each.description else "")
         for each in interface.parameters.values()
     ]
     if lines:
@@ -85,16 +101,42 @@ def members(title: str, table: v.Entries | None) -> Markup:
     return Markup().text(title).code(*(f"{name}: {type_text(value)}" for name, value in table.pairs()))
 
 
-def type_text(value: v.Value) -> str:
-    """The first fact, or for a literal its base type."""
+def type_text(value: v.Value, is_secret_text: bool = False) -> str:
+    """The type of a value as users see it. A secret's keys are as hidden as its values, unless a type declares them."""
     data, type_ = value.data, v.type_of(value)
     if isinstance(data, v.Entity) and not isinstance(type_, t.Handle):
         return data.type_name if isinstance(data, v.ResourceHandle) else noun(data)
     if isinstance(data, v.Word) and not value.evidence:
         return "?"
-    if value.secret and not value.evidence and isinstance(data, v.Entries):
-        type_ = t.Map(t.STRING, t.union_of(map(v.type_of, data.parts)))  # Its keys are secret too.
+    is_declared = bool(value.evidence) and value.evidence[0].source is not v.Source.COMPUTED
+    if not is_declared and (is_secret_text or has_secret_keys(value)):
+        type_ = _without_keys(type_)
     return show_type(t.Secret(type_) if value.secret and not isinstance(type_, t.Secret) else type_)
+
+
+def has_secret_keys(value: v.Value) -> bool:
+    """Whether a value is, or holds, a secret that has keys."""
+    if value.secret:
+        return any(t.mentions(type_, t.Struct) for type_ in (v.type_of(value), *(e.type for e in value.evidence)))
+    if isinstance(value.data, v.Items | v.Entries):
+        return any(map(has_secret_keys, v.distinct(value.data.parts)))
+    return v.holds_secret(value)
+
+
+def _without_keys(type_: t.Type) -> t.Type:
+    match type_:
+        case t.Struct(name=""):
+            return t.Map(t.STRING, t.union_of(_without_keys(field.type) for field in type_.fields))
+        case t.List():
+            return replace(type_, element=_without_keys(type_.element))
+        case t.Map():
+            return replace(type_, value=_without_keys(type_.value))
+        case t.Secret():
+            return t.Secret(_without_keys(type_.inner))
+        case t.Union():
+            return t.union_of(map(_without_keys, type_.members))
+        case _:
+            return type_
 
 
 def builtin(function: Builtin) -> Markup:

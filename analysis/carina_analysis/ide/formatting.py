@@ -15,9 +15,7 @@ def block_names(schemas: Schemas) -> BlockNames:
     """The block names that these schemas give. A resource that has no schema has none."""
 
     def block_name(resource: tree.Resource, keys: tuple[str, ...]) -> str | None:
-        kind, _, name = resource.type.text.partition(".")
-        provider = schemas.provider(kind)
-        schema = provider.resource(name, resource.read) if provider else None
+        schema = schemas.resource(resource.type.text, resource.read)
         return block_name_at(schema.body, keys) if schema else None
 
     return block_name

@@ -1,4 +1,4 @@
-"""What the text leaves unsaid: the types that were inferred, and the values that expressions fold to."""
+"""Inlay hints: the types that were inferred, and the values that expressions fold to."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.descriptions import type_text
+from carina_analysis.ide.secrets import SecretText
 from carina_analysis.semantics.api import Facts
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
-from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_value
 from carina_analysis.typesystem.values import Value
@@ -20,51 +20,53 @@ _COMPUTED = (tree.Name, tree.Dotted, tree.Field, tree.Index, tree.Call, tree.Pip
 
 
 class InlayHint(NamedTuple):
+    """A label that the editor shows inside a line."""
+
     offset: int
     kind: Literal["type", "value"]
     label: str
 
 
 def inlay_hints(workspace: Workspace, path: Path, start: int, end: int) -> list[InlayHint]:
-    """Those from `start` to `end`. Only the statements there are checked."""
+    """The hints from `start` to `end`. Only the statements there are checked."""
     if (document := workspace.document(path)) is None:
         return []
     analysis, found, position = analysis_of(workspace, path.parent), [], start
+    secrets = SecretText(workspace, analysis)
     while position <= end and position < len(document.text) and (chunk := document.chunk_at(position)):
         base = document.start_of(chunk)
         position = base + len(chunk.text)
-        for unit in () if chunk.damaged else analysis.index.units_in(chunk):
+        if chunk.damaged:
+            continue
+        for unit in analysis.index.units_in(chunk):
             if not isinstance(unit.node, tree.Arguments | tree.Outputs):
-                found += [each._replace(offset=base + each.offset) for each in _of(analysis.facts(unit))]
+                found += [each._replace(offset=base + each.offset) for each in _hints(analysis.facts(unit), secrets)]
     return sorted(each for each in found if start <= each.offset <= end)
 
 
-def _of(facts: Facts) -> Iterator[InlayHint]:
+def _hints(facts: Facts, secrets: SecretText) -> Iterator[InlayHint]:
     pending: list[tree.Node] = [facts.unit.node]
     while pending:
         node = pending.pop()
         if isinstance(node, tree.Let | tree.Output) and node.annotation is None and _is_computed(node.value):
-            yield from _type(facts, node.name)
-        for variable in node.variables if isinstance(node, tree.For) else ():
-            yield from _type(facts, variable)
-        if not _is_secret(facts, node):
-            if isinstance(node, tree.Let | tree.Output | tree.Attribute) and _is_computed(node.value):
-                yield from _value(facts, node.value)
-            pending += tree.children(node)
+            yield from _type(facts, node.name, secrets)
+        elif isinstance(node, tree.For):
+            yield from (hint for variable in node.variables for hint in _type(facts, variable, secrets))
+        if _is_write_only(facts, node):
+            continue
+        if isinstance(node, tree.Let | tree.Output | tree.Attribute) and _is_computed(node.value):
+            yield from _value(facts, node.value, secrets)
+        pending += tree.children(node)
 
 
 def _is_computed(node: tree.Node) -> bool:
     return node.constant is None if isinstance(node, tree.String) else isinstance(node, _COMPUTED)
 
 
-def _is_secret(facts: Facts, node: tree.Node) -> bool:
-    """Whether what is written inside it becomes a secret, or is something that the provider never shows again."""
-    if isinstance(node, tree.Attribute | tree.Block) and (field := facts.fields.get(span(node.key))):
-        return field.write_only or t.mentions(field.type, t.Secret)
-    if isinstance(node, tree.Let | tree.Output | tree.Attribute):
-        flow_record = facts.flows.get(span(node.value))
-        return flow_record is not None and t.mentions(flow_record.sink, t.Secret)
-    return (value := facts.values.get(span(node))) is not None and value.secret
+def _is_write_only(facts: Facts, node: tree.Node) -> bool:
+    """Whether it sets something that the provider never shows again, which a hint should not volunteer either."""
+    field = facts.fields.get(span(node.key)) if isinstance(node, tree.Attribute | tree.Block) else None
+    return field is not None and field.write_only
 
 
 def _data(facts: Facts, node: tree.Node) -> Value | None:
@@ -72,18 +74,20 @@ def _data(facts: Facts, node: tree.Node) -> Value | None:
     return None if value is None or v.failed(value) or isinstance(value.data, v.Entity | v.Word) else value
 
 
-def _type(facts: Facts, name: tree.Name) -> Iterator[InlayHint]:
-    if name.text != "_" and (value := _data(facts, name)) and (shown := type_text(value)) not in ("?", "Any"):
-        yield InlayHint(name.end, "type", f": {_short(shown)}")
+def _type(facts: Facts, name: tree.Name, secrets: SecretText) -> Iterator[InlayHint]:
+    if name.text != "_" and (value := _data(facts, name)):
+        shown = type_text(value, secrets.covers(facts.unit, span(name)))
+        if shown not in ("?", "Any"):
+            yield InlayHint(name.end, "type", f": {_short(shown)}")
 
 
-def _value(facts: Facts, node: tree.Node) -> Iterator[InlayHint]:
+def _value(facts: Facts, node: tree.Node, secrets: SecretText) -> Iterator[InlayHint]:
     value = _data(facts, node)
-    if value and not (v.holds_secret(value) or v.first_unknown(value) or isinstance(value.data, v.Closure)):
-        shown = show_value(value)
-        is_word = isinstance(node, tree.Name | tree.Dotted) and not any(used[0] == node.start for used in facts.uses)
-        if not is_word:
-            yield InlayHint(node.end, "value", f"= {_short(shown)}")
+    if value is None or v.holds_secret(value) or v.first_unknown(value) or isinstance(value.data, v.Closure):
+        return
+    is_word = isinstance(node, tree.Name | tree.Dotted) and not any(used[0] == node.start for used in facts.uses)
+    if not is_word and not secrets.covers(facts.unit, span(node)):
+        yield InlayHint(node.end, "value", f"= {_short(show_value(value))}")
 
 
 def _short(text: str) -> str:

@@ -19,6 +19,8 @@ class Link(NamedTuple):
 
 @dataclass
 class Markup:
+    """The paragraphs and code blocks of a tooltip, which can be printed as Markdown or as plain text."""
+
     _blocks: list[tuple[bool, str | Link]] = field(default_factory=list)
 
     def code(self, *lines: str) -> "Markup":

@@ -1,11 +1,11 @@
 """Semantic tokens: each token's class, by what its name stands for. Keywords are left to the editor's grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from carina_analysis.ide.navigation.occurrences import Occurrence, OccurrenceKind, occurrences
-from carina_analysis.semantics.api import BUILTINS, DirectoryAnalysis, Facts, NameKey, Namespace, Site, Unit
+from carina_analysis.semantics.api import DirectoryAnalysis, Facts, NameKey, Namespace, Site, Unit, builtins_in
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.source import LINE_BREAK
@@ -15,7 +15,7 @@ from carina_analysis.typesystem import values as v
 
 
 class TokenType(StrEnum):
-    """The values are the protocol's names."""
+    """The class of a token. The values are the protocol's names."""
 
     TYPE = "type"
     TYPE_PARAMETER = "typeParameter"
@@ -33,11 +33,15 @@ class TokenType(StrEnum):
 
 
 class Modifier(StrEnum):
+    """What more is said of a token than its class."""
+
     DECLARATION = "declaration"
     BUILT_IN = "defaultLibrary"
 
 
 class SemanticToken(NamedTuple):
+    """A stretch of one line, with its class."""
+
     start: int
     end: int
     token_type: TokenType
@@ -51,11 +55,37 @@ _LEXICAL = {
     TokenKind.OPERATOR: TokenType.OPERATOR,
     TokenKind.COMMENT: TokenType.COMMENT,
 }
-_BY_SPACE = {Namespace.FUNCTION: TokenType.FUNCTION, Namespace.ALIAS: TokenType.TYPE}
+_BY_NAMESPACE = {Namespace.FUNCTION: TokenType.FUNCTION, Namespace.ALIAS: TokenType.TYPE}
+
+
+_Encoded = TypeVar("_Encoded")
+
+
+class TokenCache(Generic[_Encoded]):
+    """The encoded tokens of one file's chunks. A chunk is classified again only if it was checked again."""
+
+    def __init__(self) -> None:
+        self._known: dict[Chunk, tuple[list[Facts], _Encoded]] = {}
+
+    def encoded(
+        self,
+        analysis: DirectoryAnalysis,
+        chunks: Iterable[Chunk],
+        encode: Callable[[Chunk, list[SemanticToken]], _Encoded],
+    ) -> dict[Chunk, _Encoded]:
+        """What `encode` makes of each chunk's tokens. All other chunks are forgotten."""
+        earlier, self._known = self._known, {}
+        for chunk in chunks:
+            facts = [analysis.facts(unit) for unit in analysis.index.units_in(chunk)]
+            if chunk in earlier and earlier[chunk][0] == facts:
+                self._known[chunk] = earlier[chunk]
+            else:
+                self._known[chunk] = facts, encode(chunk, semantic_tokens(analysis, chunk))
+        return {chunk: encoded for chunk, (_, encoded) in self._known.items()}
 
 
 def semantic_tokens(analysis: DirectoryAnalysis, chunk: Chunk) -> list[SemanticToken]:
-    """In order, apart from each other, and each on one line. Offsets count from the start of the chunk."""
+    """The tokens of a chunk, in order and without overlap. Offsets count from the start of the chunk."""
     names: dict[int, SemanticToken] = {}
     for unit in analysis.index.units_in(chunk):
         if not isinstance(unit.node, tree.Arguments | tree.Outputs):
@@ -102,9 +132,8 @@ def _by_position(unit: Unit, facts: Facts) -> Iterator[SemanticToken]:
             case tree.Field(name=field) | tree.FieldType(name=field) | tree.Limit(name=field):
                 yield SemanticToken(*span(field), TokenType.PROPERTY)
             case tree.Call(callee=callee):
-                yield SemanticToken(
-                    *span(callee), TokenType.FUNCTION, Modifier.BUILT_IN if callee.text in BUILTINS else None
-                )
+                is_built_in = callee.text in builtins_in(unit.scopes.at(callee.start))
+                yield SemanticToken(*span(callee), TokenType.FUNCTION, Modifier.BUILT_IN if is_built_in else None)
             case tree.Name() if _is_word(facts, node):
                 yield SemanticToken(*span(node), TokenType.ENUM_MEMBER)
             case tree.Dotted(segments=segments) if node not in types and _is_word(facts, node, segments[0]):
@@ -133,7 +162,7 @@ def _token_type(analysis: DirectoryAnalysis, found: Occurrence) -> TokenType:
             return TokenType.PARAMETER
         return TokenType.TYPE_PARAMETER if isinstance(node, tree.Alias) else TokenType.VARIABLE
     if target.key.namespace is not Namespace.BINDING or target.directory != analysis.directory:
-        return _BY_SPACE.get(target.key.namespace, TokenType.PROPERTY)
+        return _BY_NAMESPACE.get(target.key.namespace, TokenType.PROPERTY)
     if analysis.index.declares(NameKey(Namespace.ARGUMENT, found.name)):
         return TokenType.PARAMETER
     return TokenType.NAMESPACE if analysis.index.declares(NameKey(Namespace.IMPORT, found.name)) else TokenType.VARIABLE

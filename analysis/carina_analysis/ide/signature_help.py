@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
-from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, NameKey, Namespace, UserFunction
+from carina_analysis.semantics.api import Definition, MeaningOf, NameKey, Namespace, UserFunction, builtins_in
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import Token, TokenKind
 from carina_analysis.typesystem import types as t
@@ -18,6 +18,8 @@ _OPENERS, _CLOSERS = ("(", "[", "{", "${"), (")", "]", "}")
 
 
 class Signature(NamedTuple):
+    """The signature of a call, with the parameter that the cursor is at."""
+
     label: str
     parameters: list[Span]
     """Where each parameter that goes between the parentheses stands in the label."""
@@ -91,10 +93,10 @@ def _callable(cursor: Cursor, callee: Span) -> _Callable | None:
         if not isinstance(type_, t.Function):
             return None
         return _Callable([*map(show_type, type_.parameters)], len(type_.parameters), show_type(type_.result))
-    if builtin := BUILTINS.get(name):
-        parameters, _, result = builtin.signature.removeprefix("(").partition(") -> ")
-        return _Callable(parameters.split(", "), builtin.required, result, builtin.summary)
-    function = cursor.analysis.answer(MeaningOf(NameKey(Namespace.FUNCTION, name)))
+    scope = cursor.unit.scopes.at(callee[0])
+    function = None if scope.is_condition else cursor.analysis.answer(MeaningOf(NameKey(Namespace.FUNCTION, name)))
+    if (builtin := builtins_in(scope).get(name)) and not (builtin.is_extension and function):
+        return _Callable(builtin.parameter_labels, builtin.required, builtin.gives.text, builtin.summary)
     if not isinstance(function, UserFunction):
         return None
     required = sum(parameter.required for parameter in function.parameters)

@@ -34,7 +34,7 @@ from carina_analysis.semantics.model.releases import Decision, Dialect, Feature,
 from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS, NameUse, Role, Scope, ScopeKind, Scopes
 from carina_analysis.semantics.model.units import Unit, constant_setting, default_of, entry_value
 from carina_analysis.semantics.names.units import units_of
-from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP, Builtin
+from carina_analysis.semantics.operations.builtins import BUILTINS, LIST, MAP, Builtin, builtins_in
 from carina_analysis.semantics.operations.call_boundary import readdress
 from carina_analysis.semantics.operations.compute import recompute
 from carina_analysis.semantics.operations.results import mentioned
@@ -99,6 +99,7 @@ __all__ = [
     "UserFunction",
     "Versions",
     "blocks",
+    "builtins_in",
     "check",
     "components",
     "constant_setting",

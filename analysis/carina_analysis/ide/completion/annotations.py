@@ -1,4 +1,4 @@
-"""Type names."""
+"""Completion of type names."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -10,8 +10,7 @@ from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.providers.schemas import Schemas
-from carina_analysis.semantics.api import EXTENSIONS, LATER_FORMATS, PRIMITIVES, Namespace
-from carina_analysis.syntax import tree
+from carina_analysis.semantics.api import EXTENSIONS, LATER_FORMATS, PRIMITIVES, Namespace, ScopeKind
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 
@@ -40,9 +39,10 @@ def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
 
 
 def _built_in(draft: Draft) -> Iterator[Item]:
-    extended, statement = draft.analysis.profile.extensions, draft.nodes[0]
+    extended, scope = draft.analysis.profile.extensions, draft.cursor.scope
     names = [*PRIMITIVES, *(EXTENSIONS if extended else ()), *draft.analysis.index.names(Namespace.ALIAS)]
-    names += [name.text for name in statement.parameters] if isinstance(statement, tree.Alias) else []
+    if scope.kind is ScopeKind.ALIAS:
+        names += scope.locals_at(draft.cursor.offset)
     yield from (Item(name, Kind.TYPE, Rank.CHOICE, qualified=True) for name in names)
     for name, text in (_CONSTRUCTORS | ({"Secret": "Secret(«»)"} if extended else {})).items():
         snippet = None if draft.is_followed_by("(") else template(text)

@@ -1,4 +1,4 @@
-"""Places that take the bare name of a binding, or one of the enclosing resource's attributes."""
+"""Completion in places that take the bare name of a binding, or one of the enclosing resource's attributes."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

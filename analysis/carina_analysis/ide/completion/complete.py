@@ -1,4 +1,4 @@
-"""The way in: the nodes around the cursor decide what is offered."""
+"""The entry to completion, where the nodes around the cursor decide what is offered."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -9,10 +9,10 @@ from carina_analysis.ide.completion.annotations import annotations
 from carina_analysis.ide.completion.draft import Draft, draft_at
 from carina_analysis.ide.completion.items import Completions, Item, Kind
 from carina_analysis.ide.completion.keys import keys
-from carina_analysis.ide.completion.sinks import BACKENDS, is_directives, sink_of
+from carina_analysis.ide.completion.sinks import is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
-from carina_analysis.semantics.api import select
+from carina_analysis.semantics.api import Place, blocks, select
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -21,6 +21,7 @@ from carina_analysis.workspace.workspace import Workspace
 
 
 def complete(workspace: Workspace, path: Path, offset: int) -> Completions:
+    """What can be written at an offset, the best first."""
     if (draft := draft_at(workspace, path, offset)) is None:
         return Completions([])
     match draft.nodes[-4:]:
@@ -56,7 +57,7 @@ def _items(draft: Draft) -> Iterable[Item]:
         case tree.NamedType():
             return annotations(draft, identities_only=isinstance(draft.nodes[depth - 2], tree.Cast))
         case tree.Provider() | tree.Backend():
-            kinds = draft.analysis.profile.schemas.providers if isinstance(parent, tree.Provider) else BACKENDS
+            kinds = draft.analysis.profile.schemas.providers if isinstance(parent, tree.Provider) else blocks.BACKENDS
             return (Item(kind, Kind.MODULE, Rank.CHOICE) for kind in kinds)
         case tree.Wait():
             return bindings.wait_targets(draft)
@@ -81,7 +82,7 @@ def _is_being_named(parent: tree.Node, node: tree.Node) -> bool:
 
 
 def _fixed_form(draft: Draft, depth: int) -> Iterable[Item] | None:
-    """Where the grammar takes any expression, but Carina only one kind."""
+    """The items for a place where the grammar takes any expression but Carina only one kind; elsewhere None."""
     above, is_bare = draft.nodes[:depth], depth == len(draft.nodes) - 1
     match above:
         case [tree.StateBlock(), _, tree.Attribute(key=key)]:
@@ -110,7 +111,7 @@ def _fixed_form(draft: Draft, depth: int) -> Iterable[Item] | None:
 
 
 def _holds_directives(nodes: list[tree.Node]) -> bool:
-    """Whether they end at the body of a `directives` block or a `wait`."""
+    """Whether the nodes end at the body of a `directives` block or a `wait`."""
     return len(nodes) > 1 and (isinstance(nodes[-2], tree.Wait) or is_directives(nodes[:-1]))
 
 
@@ -120,13 +121,15 @@ def _expression(draft: Draft, depth: int) -> Iterator[Item]:
         yield from _dotted(draft, depth, whole)
     elif isinstance(whole, tree.Dotted) or isinstance(parent, tree.Field):
         yield from values.references(draft, t.ANY, deep=False)
+    elif draft.cursor.scope.is_condition:
+        yield from values.operands(draft, sink_of(draft, depth))
     elif isinstance(parent, tree.Hole):
         yield from values.references(draft, t.SCALAR, deep=False)
         yield from values.functions(draft, t.SCALAR)
     else:
         declares = _may_declare(draft.nodes[: depth + 1])
         if declares:
-            yield from declarations.keywords(declarations.AFTER_LET if depth == 1 else declarations.IN_BRANCH)
+            yield from declarations.keywords(draft, Place.AFTER_LET if depth == 1 else Place.IN_BRANCH)
             yield from declarations.modules(draft)
             yield from declarations.resource_types(draft)
         if not declares or isinstance(draft.nodes[0], tree.Let):
@@ -145,6 +148,8 @@ def _dotted(draft: Draft, depth: int, node: tree.Dotted) -> Iterator[Item]:
             owner = part
         yield from values.after_dot(owner, sink if node.segments[-1] is draft.nodes[-1] else t.ANY)
         return
+    if draft.cursor.scope.is_condition:
+        return  # A condition has no enum words.
     if _may_declare(draft.nodes[: depth + 1]):
         yield from declarations.resource_types(draft)
     named = draft.analysis.profile.schemas.identity(".".join([head, *steps]))
@@ -154,7 +159,7 @@ def _dotted(draft: Draft, depth: int, node: tree.Dotted) -> Iterator[Item]:
 
 
 def _may_declare(nodes: list[tree.Node]) -> bool:
-    """Whether a resource can stand where they end: at a top-level `let`, or in the branches of what stands there."""
+    """Whether a resource can stand where the nodes end: at a top-level `let` or statement, or in its branches."""
     below = nodes[1:] if isinstance(nodes[0], tree.Let) else nodes
     return all(
         isinstance(child, tree.Branch) if isinstance(parent, tree.For | tree.If) else isinstance(parent, tree.Branch)

@@ -1,4 +1,4 @@
-"""Statements, and what a `let`, a `for` or an `if` can declare."""
+"""Completion of statements, and of what a `let`, a `for` or an `if` can declare."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,48 +9,32 @@ from carina_analysis.ide.completion.items import Item, Kind, template
 from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.suggestions.ranking import Rank
-from carina_analysis.providers.schemas import ProviderSchemas
-from carina_analysis.semantics.api import NameKey, Namespace
+from carina_analysis.providers.schemas import ProviderSchemas, Schemas
+from carina_analysis.semantics.api import KEYWORDS, Keyword, NameKey, Namespace, Place
 from carina_analysis.typesystem import values as v
-
-_KEYWORDS = {
-    "provider": ("configures a provider", "provider «awscc» {\n  region = «»\n}"),
-    "backend": ("says where the state is kept", "backend s3 {\n  bucket = '«»'\n  key    = '«carina.state.json»'\n}"),
-    "let": ("names a value or a resource", "let «name» = «»"),
-    "read": ("reads a data source", "read «»"),
-    "use": ("imports a module", "use {\n  source = '«»'\n}"),
-    "upstream_state": ("reads another configuration's exports", "upstream_state {\n  source = '«»'\n}"),
-    "wait": ("waits for an attribute of a resource", "wait «target» {\n  until = «»\n}"),
-    "for": ("repeats a declaration", "for «item» in «items» {\n  «»\n}"),
-    "if": ("declares on a condition", "if «condition» {\n  «»\n}"),
-    "fn": ("defines a function", "fn «name»(«») {\n  «»\n}"),
-    "arguments": ("declares a module's inputs", "arguments {\n  «name»: «String»\n}"),
-    "attributes": ("declares a module's outputs", "attributes {\n  «name» = «»\n}"),
-    "exports": ("publishes values to other configurations", "exports {\n  «name»: «String» = «»\n}"),
-    "import": ("adopts an existing resource", "import {\n  to = «»\n  id = '«»'\n}"),
-    "moved": ("renames a resource in the state", "moved {\n  from = «»\n  to = «»\n}"),
-    "removed": ("forgets a resource without deleting it", "removed {\n  from = «»\n}"),
-    "require": ("constrains a module's arguments", "require «condition», '«message»'"),
-    "type": ("names a type", "type «Name» = «»"),
-}
-_NEED_A_NAME = ("read", "use", "upstream_state", "wait")
-AFTER_LET = (*_NEED_A_NAME, "provider", "for", "if")
-IN_BRANCH = ("let", "read", "if")
 
 
 def statements(draft: Draft) -> Iterator[Item]:
-    words = [word for word in _KEYWORDS if word != "type" or draft.analysis.profile.extensions]
-    for word in words:
-        detail, text = _KEYWORDS[word]
-        yield Item(word, Kind.KEYWORD, Rank.CHOICE, detail, template("let «name» = " * (word in _NEED_A_NAME) + text))
+    """What can begin a top-level statement. A keyword that needs a name comes with its `let`."""
+    for keyword in _allowed_keywords(draft, Place.TOP_LEVEL | Place.AFTER_LET):
+        text = keyword.template if Place.TOP_LEVEL in keyword.places else f"let «name» = {keyword.template}"
+        yield Item(keyword.word, Kind.KEYWORD, Rank.CHOICE, keyword.summary, template(text))
     yield from modules(draft)
     yield from resource_types(draft)
 
 
-def keywords(words: tuple[str, ...]) -> Iterator[Item]:
-    for word in words:
-        detail, text = _KEYWORDS[word]
-        yield Item(word, Kind.KEYWORD, Rank.FITS, detail, template(text), continues=word == "read")
+def keywords(draft: Draft, place: Place) -> Iterator[Item]:
+    """The keywords that can begin a declaration inside a statement."""
+    for keyword in _allowed_keywords(draft, place):
+        snippet = template(keyword.template)
+        yield Item(keyword.word, Kind.KEYWORD, Rank.FITS, keyword.summary, snippet, continues=keyword.word == "read")
+
+
+def _allowed_keywords(draft: Draft, places: Place) -> Iterator[Keyword]:
+    for keyword in KEYWORDS.values():
+        is_switched_off = keyword.is_extension and not draft.analysis.profile.extensions
+        if keyword.places & places and not is_switched_off and not (keyword.root_only and draft.is_in_module):
+            yield keyword
 
 
 def modules(draft: Draft) -> Iterator[Item]:
@@ -68,29 +52,29 @@ def modules(draft: Draft) -> Iterator[Item]:
                 Rank.FITS,
                 imported.source,
                 snippet,
-                partial(descriptions.module, draft.analysis, imported),
+                partial(descriptions.module, draft.cursor, imported),
             )
 
 
 def resource_types(draft: Draft, read: bool = False) -> Iterator[Item]:
-    """Each as a block, unless it has one already."""
+    """The resource types, each with braces unless it has them already."""
     alone = not draft.is_followed_by("{")
     detail = "data source" if read else "resource"
-    for name, provider, essentials in _listed_types(draft, read):
+    for name, essentials in _listed_types(draft, read):
         snippet = filled(name, essentials) if alone else None
-        documentation = partial(_documentation, name, provider, read)
+        documentation = partial(_documentation, draft.analysis.profile.schemas, name, read)
         yield Item(name, Kind.RESOURCE_TYPE, Rank.SAMPLE, detail, snippet, documentation, alone, qualified=True)
 
 
 def addresses(draft: Draft) -> Iterator[Item]:
-    """What `from` and `to` take."""
-    for name, _, _ in _listed_types(draft, read=False):
+    """The resource types that the `from` and `to` of a state block take."""
+    for name, _ in _listed_types(draft, read=False):
         snippet = None if draft.is_followed_by("'", '"') else (name, *template(" '«name»'"))
         yield Item(name, Kind.RESOURCE_TYPE, Rank.FITS, snippet=snippet, qualified=True)
 
 
 def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
-    """Those of the providers that the directory already speaks of come first."""
+    """Every resource type with its provider. Those of the providers that the directory uses come first."""
     schemas, index = draft.analysis.profile.schemas, draft.analysis.index
 
     def is_foreign(kind: str) -> tuple[bool, bool]:
@@ -100,8 +84,8 @@ def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
     return {f"{provider.name}.{name}": provider for provider in providers for name in provider.type_names}
 
 
-def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, ProviderSchemas, Sequence[str]]]:
-    """Each with the attributes that must be written."""
+def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, Sequence[str]]]:
+    """The types that match what is typed, each with the attributes that must be written."""
     providers = type_names(draft)
 
     def essentials(name: str) -> Sequence[str] | None:
@@ -111,9 +95,9 @@ def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, ProviderSchem
     names = [name for name in providers if essentials(name) is not None] if read else providers
     for name in draft.collector.nearest(names):
         if (needed := essentials(name)) is not None:
-            yield name, providers[name], needed
+            yield name, needed
 
 
-def _documentation(name: str, provider: ProviderSchemas, read: bool) -> Markup:
-    resource = provider.resource(name.partition(".")[2], read)
+def _documentation(schemas: Schemas, name: str, read: bool) -> Markup:
+    resource = schemas.resource(name, read)
     return descriptions.resource_type(resource) if resource else Markup()

@@ -28,6 +28,7 @@ from carina_analysis.semantics.api import (
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.workspace.workspace import Workspace
 
 _STAND_IN = "at_the_cursor"
@@ -36,6 +37,9 @@ _WORD = string.ascii_letters + string.digits + "_"
 
 @dataclass(frozen=True)
 class Draft:
+    """The statement at the cursor, parsed and checked with a stand-in for the word that is being typed."""
+
+    workspace: Workspace
     analysis: DirectoryAnalysis
     path: Path
     document: Document
@@ -51,7 +55,7 @@ class Draft:
     def cursor(self) -> Cursor:
         unit = next(unit for unit in reversed(units_of(self.path, self.chunk)) if unit.node in self.nodes)
         facts = check(unit, UnitRun(_DraftQueries(self.analysis, unit)))
-        return Cursor(self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
+        return Cursor(self.workspace, self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
 
     @cached_property
     def visible(self) -> VisibleNames:
@@ -62,36 +66,44 @@ class Draft:
         return self.analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX)
 
     @property
-    def line_before(self) -> str:
-        """The text of the line up to the word."""
-        line, column = self.document.position(self.word.span[0])
-        return self.document.line_text(line)[:column]
+    def is_in_module(self) -> bool:
+        return self.analysis in self.workspace.module_graph.imported
+
+    @property
+    def token_before(self) -> str:
+        """The text of the token before the word on its line, or "" if there is none."""
+        return _token_before(self.document, self.word.span[0])
 
     def is_followed_by(self, *texts: str) -> bool:
-        line, column = self.document.position(self.collector.path.span[1])
-        return self.document.line_text(line)[column:].lstrip().startswith(texts)
+        """Whether the next token on the line, after the dotted name at the cursor, begins with one of these texts."""
+        return self._token_after.startswith(texts)
+
+    def end_of(self, node: tree.Node) -> int:
+        """The offset in the real text at which a node that holds the stand-in ends."""
+        start, end = self.word.span
+        return self.base + node.end - len(self.stand_in) + end - start
+
+    @cached_property
+    def _token_after(self) -> str:
+        return _token_after(self.document, self.collector.path.span[1])
 
     @cached_property
     def collector(self) -> ItemCollector:
         dotted = self.nodes[-2] if len(self.nodes) > 1 else None
         if not isinstance(dotted, tree.Dotted):
             return ItemCollector(self.word, self.word)
-        start, end = self.word.span
-        first, last = self.base + dotted.start, self.base + dotted.end - len(self.stand_in) + end - start
+        first, last = self.base + dotted.start, self.end_of(dotted)
         return ItemCollector(self.word, TypedText((first, last), self.document.text[first : self.offset]))
 
 
 def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
-    """None in a comment or a number, and where no word can stand."""
+    """The draft at an offset. There is none in a comment or a number, and where no word can stand."""
     document = workspace.document(path)
     if document is None or not 0 <= offset <= len(document.text):
         return None
-    line, column = document.position(offset)
-    before, after = document.line_text(line)[:column], document.line_text(line)[column:]
-    lead = before.rstrip(_WORD)
-    start, end = offset - len(before) + len(lead), offset + len(after) - len(after.lstrip(_WORD))
+    start, end = _word_at(document, offset)
     # After `read`, only a dotted name is taken for a type.
-    reads = lead[-1:].isspace() and lead.split()[-1:] == ["read"] and not after.lstrip(_WORD).startswith(".")
+    reads = _token_before(document, start) == "read" and _token_after(document, end) != "."
     stand_in = f"{_STAND_IN}.{_STAND_IN}" if reads else _STAND_IN
     first, last = _surroundings(document, start, end)
     drafted = Document(document.text[first:start] + stand_in + document.text[end:last])
@@ -103,12 +115,41 @@ def draft_at(workspace: Workspace, path: Path, offset: int) -> Draft | None:
     nodes = [node for node in tree.nodes_at(chunk.statement, inside) if not _is_made_up_call(node, chunk)]
     if not nodes or any(comment.start < inside < comment.end for comment in chunk.comments):
         return None
-    is_number = document.text[start : start + 1].isdigit() and not lead.endswith(".")
+    is_number = document.text[start : start + 1].isdigit() and not document.text.endswith(".", 0, start)
     if is_number and start < offset and not isinstance(nodes[-1], tree.String):
         return None
     analysis = analysis_of(workspace, path.parent)
     word = TypedText((start, end), document.text[start:offset])
-    return Draft(analysis, path, document, offset, word, chunk, base, nodes, stand_in)
+    return Draft(workspace, analysis, path, document, offset, word, chunk, base, nodes, stand_in)
+
+
+def _word_at(document: Document, offset: int) -> tuple[int, int]:
+    """The word that an accepted item replaces. It need not be a token, since it may be inside a string."""
+    line, column = document.position(offset)
+    before, after = document.line_text(line)[:column], document.line_text(line)[column:]
+    return offset - len(before) + len(before.rstrip(_WORD)), offset + len(after) - len(after.lstrip(_WORD))
+
+
+def _token_before(document: Document, offset: int) -> str:
+    texts = [document.text[start:end] for start, end in _tokens_of_line(document, offset) if end <= offset]
+    return texts[-1] if texts else ""
+
+
+def _token_after(document: Document, offset: int) -> str:
+    return next((document.text[start:end] for start, end in _tokens_of_line(document, offset) if start >= offset), "")
+
+
+def _tokens_of_line(document: Document, offset: int) -> list[tuple[int, int]]:
+    """The spans of the code tokens that touch the line of an offset, in the chunk there."""
+    if (chunk := document.chunk_at(offset)) is None:
+        return []
+    line, column = document.position(offset)
+    base, first = document.start_of(chunk), offset - column
+    last = first + len(document.line_text(line))
+    code = (token for token in chunk.tokens() if token.kind not in (TokenKind.WHITESPACE, TokenKind.COMMENT))
+    return [
+        (base + each.start, base + each.end) for each in code if first < base + each.end and base + each.start < last
+    ]
 
 
 def _is_made_up_call(node: tree.Node, chunk: Chunk) -> bool:
@@ -128,7 +169,7 @@ def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
 
 
 class _DraftQueries:
-    """The scope of a unit that the directory does not hold, and that so has no place in its order."""
+    """Answers the queries of a unit that the directory does not hold, and that so has no place in its order."""
 
     def __init__(self, analysis: DirectoryAnalysis, unit: Unit) -> None:
         self.directory = analysis.directory

@@ -15,6 +15,8 @@ MOST_ITEMS = 200
 
 
 class Kind(Enum):
+    """What an item stands for, which picks its icon."""
+
     KEYWORD = auto()
     RESOURCE_TYPE = auto()
     MODULE = auto()
@@ -39,13 +41,15 @@ Snippet: TypeAlias = tuple[str | Stop, ...]
 
 
 def template(text: str) -> Snippet:
-    """`«default»` marks a stop."""
+    """The snippet of a text in which `«default»` marks a stop."""
     pieces = text.replace("»", "«").split("«")
     return tuple(Stop(piece) if index % 2 else piece for index, piece in enumerate(pieces))
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One entry of a completion list."""
+
     label: str
     kind: Kind
     rank: Rank
@@ -65,7 +69,7 @@ class Item:
         return any(isinstance(part, Stop) for part in self.snippet or ())
 
     def plain(self, indentation: str = "") -> str:
-        """For an editor without snippets."""
+        """The text to insert, for an editor without snippets."""
         parts = (part.default if isinstance(part, Stop) else part for part in self.snippet or (self.label,))
         return "".join(parts).replace("\n", "\n" + indentation)
 
@@ -91,6 +95,8 @@ class TypedText(NamedTuple):
 
 
 class Completions(NamedTuple):
+    """The answer to a completion request."""
+
     items: list[tuple[Item, Span]]
     """The best first, each with the range that it replaces."""
     incomplete: bool = False
@@ -98,6 +104,8 @@ class Completions(NamedTuple):
 
 
 class ItemCollector:
+    """Keeps the items that match what has been typed, and puts them in order."""
+
     def __init__(self, word: TypedText, path: TypedText) -> None:
         self.word = word
         self.path = path

@@ -1,4 +1,4 @@
-"""Attributes, fields, arguments and nested blocks."""
+"""Completion of keys: attributes, fields, arguments and nested blocks."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -11,6 +11,7 @@ from carina_analysis.ide.markup import Markup
 from carina_analysis.ide.suggestions import literals
 from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import element_type, options, structs, takes_blocks
+from carina_analysis.semantics.api import KEYWORDS, blocks
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import show_type
@@ -20,7 +21,7 @@ def keys(draft: Draft) -> Iterator[Item]:
     owner, body, entry = draft.nodes[-4:-1]
     assert isinstance(body, tree.Body)
     # After a value on the same line, a space is no request for another key.
-    if draft.line_before.strip()[-1:] not in ("", "{", ",") and not draft.word.text:
+    if draft.token_before not in ("", "{", ",") and not draft.word.text:
         return
     others = [each for each in body.entries if each is not entry and not isinstance(each, tree.Let)]
     assigned = {each.key.text for each in others if isinstance(each, tree.Attribute)}
@@ -31,11 +32,13 @@ def keys(draft: Draft) -> Iterator[Item]:
     for option in options(sink):
         names = literals.keys(option.key) if isinstance(option, t.Map) else ()
         yield from (_attribute(draft, name, Rank.CHOICE) for name in names if name not in written)
-    if isinstance(owner, tree.Resource) and "directives" not in written and not draft.is_followed_by("="):
-        snippet = None if draft.is_followed_by("{") else template("directives {\n  «»\n}")
-        yield Item("directives", Kind.BLOCK, Rank.KEYWORD, "how Carina treats the resource", snippet, continues=True)
+    if isinstance(owner, tree.Resource) and blocks.DIRECTIVES_KEY not in written and not draft.is_followed_by("="):
+        snippet = None if draft.is_followed_by("{") else filled(blocks.DIRECTIVES_KEY, ())
+        yield Item(
+            blocks.DIRECTIVES_KEY, Kind.BLOCK, Rank.KEYWORD, "how Carina treats the resource", snippet, continues=True
+        )
     if isinstance(owner, tree.Resource | tree.ModuleCall) and not draft.is_followed_by("=", "{"):
-        yield Item("let", Kind.KEYWORD, Rank.KEYWORD, "a name for this block", template("let «name» = «»"))
+        yield Item("let", Kind.KEYWORD, Rank.KEYWORD, "a name for this block", template(KEYWORDS["let"].template))
 
 
 def filled(head: str, essentials: Iterable[str]) -> Snippet:
@@ -73,7 +76,9 @@ def _fields(draft: Draft, struct: t.Struct, written: set[str], assigned: set[str
 
 def _attribute(draft: Draft, key: str, rank: Rank, field: t.Field | None = None) -> Item:
     alone = not draft.is_followed_by("=")
-    detail = show_type(field.type) + (" (required)" if rank is Rank.CHOICE else "") if field else ""
+    detail = show_type(field.type) if field else ""
+    if field and rank is Rank.CHOICE:
+        detail += " (required)"
     documentation = partial(field_documentation, field) if field else None
     return Item(key, Kind.ATTRIBUTE, rank, detail, (f"{key} = ",) if alone else None, documentation, continues=alone)
 

@@ -4,19 +4,21 @@ A value that is not yet written, or stands in a call that lacks arguments, arriv
 down from the declaration that states it, and the recorded arrival answers for all other places.
 """
 
+from typing import TypeAlias, assert_never
+
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.suggestions.shapes import block_type, element_type, entry_type
-from carina_analysis.semantics.api import BUILTINS, LIST, MAP, blocks
+from carina_analysis.semantics.api import LIST, MAP, blocks, builtins_in
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 
-BACKENDS = tuple(blocks.BACKENDS)
+_Owner: TypeAlias = tree.Statement | tree.Declaration
 
 
 def sink_of(draft: Draft, depth: int) -> t.Type:
-    """Of the node at this depth in the draft."""
+    """The type that is wanted of the node at this depth in the draft."""
     parent, node = draft.nodes[depth - 1 : depth + 1]
     facts = draft.cursor.facts
     match parent:
@@ -33,8 +35,10 @@ def sink_of(draft: Draft, depth: int) -> t.Type:
             return element_type(sink_of(draft, depth - 1))
         case tree.Hole():
             return t.SCALAR
+        case tree.For() if node is parent.body:
+            return t.ANY
         case tree.For():
-            return t.ANY if node is parent.body else MAP if parent.header == "entries" else LIST
+            return MAP if parent.header == "entries" else LIST
         case tree.If() if node is parent.condition:
             return t.BOOL
         case tree.Group() | tree.Branch() | tree.If() | tree.Binary(operator="??") if depth > 1:
@@ -49,17 +53,17 @@ def sink_of(draft: Draft, depth: int) -> t.Type:
             return _annotated(draft, parent.annotation)
         case tree.Function():
             return _annotated(draft, parent.result)
-    if isinstance(node, tree.Body) and (struct := _declared_keys(draft, parent)):
+    if isinstance(node, tree.Body) and isinstance(parent, _Owner) and (struct := _declared_keys(draft, parent)):
         return struct
     flow_record = facts.flows.get(span(node))
     return flow_record.sink if flow_record else t.ANY
 
 
 def is_directives(nodes: list[tree.Node]) -> bool:
-    """Whether they end at a resource's `directives` block."""
+    """Whether the nodes end at a resource's `directives` block."""
     match nodes[-3:]:
         case [tree.Resource(), _, tree.Block(key=key)]:
-            return key.text == "directives"
+            return key.text == blocks.DIRECTIVES_KEY
     return False
 
 
@@ -68,16 +72,18 @@ def _annotated(draft: Draft, annotation: tree.Node | None) -> t.Type:
 
 
 def _argument(draft: Draft, depth: int, call: tree.Call) -> t.Type:
-    if call.callee.text == "secret" and depth > 1:
+    builtin = builtins_in(draft.cursor.scope).get(call.callee.text)
+    if builtin and builtin.conceals and depth > 1:
         return sink_of(draft, depth - 1)
-    signature, builtin = draft.cursor.facts.types.get(span(call.callee)), BUILTINS.get(call.callee.text)
+    signature = draft.cursor.facts.types.get(span(call.callee))
     wanted = list(builtin.parameters.values()) if builtin else []
     wanted = list(signature.parameters) if isinstance(signature, t.Function) else wanted
     position = sum(argument.start < draft.nodes[depth].start for argument in call.arguments)
     return wanted[position] if position < len(wanted) else t.ANY
 
 
-def _declared_keys(draft: Draft, owner: tree.Node) -> t.Struct | None:
+def _declared_keys(draft: Draft, owner: _Owner) -> t.Struct | None:
+    """The keys that the body of a statement or a declaration takes."""
     match owner:
         case tree.Resource():
             handle = draft.cursor.facts.types.get(span(owner.type))
@@ -100,4 +106,9 @@ def _declared_keys(draft: Draft, owner: tree.Node) -> t.Struct | None:
             return blocks.WAIT
         case tree.StateBlock():
             return blocks.STATE_BLOCKS[owner.keyword]
-    return None
+        case tree.Let() | tree.For() | tree.If() | tree.Function() | tree.Require() | tree.Alias():
+            return None
+        case tree.Arguments() | tree.Outputs() | tree.Junk():
+            return None
+        case _:
+            assert_never(owner)

@@ -1,4 +1,4 @@
-"""The directory that a `source` string names."""
+"""Completion of the directory that a `source` string names."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -19,9 +19,8 @@ _NEEDS_ESCAPE = frozenset("'\"\\$")
 def sources(draft: Draft, node: tree.String, of_upstream: bool) -> Completions:
     text, start, offset = draft.document.text, draft.base + node.start + 1, draft.offset
     written, here = text[start:offset], draft.path.parent
-    line, column = draft.document.position(offset)
-    rest, closer, _ = draft.document.line_text(line)[column:].partition(text[start - 1])
-    rest = rest if closer else ""
+    is_closed = draft.chunk.text[node.end - 1] == draft.chunk.text[node.start]
+    rest = text[offset : draft.end_of(node) - 1] if is_closed else ""
     parent, slash, segment = written.rpartition("/")
     word = TypedText((offset - len(segment), offset + len(rest.partition("/")[0])), segment)
     collector = ItemCollector(word, TypedText((start, offset + len(rest)), written))
@@ -42,7 +41,7 @@ def _is_plain(name: str) -> bool:
 
 
 def _configurations(here: Path) -> Iterator[Path]:
-    """The nearest first, from a bounded number of directories."""
+    """The directories with sources around `here`, the nearest first, from a bounded number of directories."""
     seen, found = {here}, 0
     for top in here.parents[:_LEVELS_UP]:
         pending = deque([(top, 0)])

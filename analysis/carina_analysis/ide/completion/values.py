@@ -1,4 +1,4 @@
-"""Literals, references and calls that a sink would take."""
+"""Completion of the literals, references and calls that a sink would take."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,16 +12,18 @@ from carina_analysis.ide.suggestions.candidates import Candidate, Search, member
 from carina_analysis.ide.suggestions.literals import literals
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
 from carina_analysis.ide.suggestions.shapes import element_type, options
-from carina_analysis.semantics.api import BUILTINS, DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction
+from carina_analysis.semantics.api import DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction, builtins_in
+from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
 
 _MOST_FUNCTIONS = 50
+_MAY_BE_FUNCTION = (tree.Parameter, tree.Call, tree.Pipe, tree.Binary, tree.If, tree.Group, tree.Name)
 
 
 def values(draft: Draft, sink: t.Type) -> Iterator[Item]:
-    """Where the sink tells them apart, the attributes and outputs that fit are listed beside the plain names."""
+    """All that fits a sink. Unless it takes anything, attributes and outputs are listed beside the plain names."""
     deep = not _takes_anything(sink)
     yield from constants(draft, sink)
     yield from brackets(sink)
@@ -39,22 +41,26 @@ def references(draft: Draft, sink: t.Type, deep: bool) -> Iterator[Item]:
 
 
 def after_dot(owner: v.Value, sink: t.Type) -> Iterator[Item]:
-    """One that does not fit comes last: it may be on its way into a longer path or a pipe."""
+    """The members of a value. One that does not fit comes last, since a longer path or a pipe may follow."""
     return (replace(reference(found), kind=Kind.ATTRIBUTE) for found in members(owner, sink))
 
 
 def reference(found: Candidate) -> Item:
-    """It shows a type and never a value, which some other statement may make a secret."""
-    value = found.value
-    is_declared = bool(value.evidence) and value.evidence[0].source is not v.Source.COMPUTED
-    hides_keys = v.holds_secret(value) and not is_declared and t.mentions(v.type_of(value), t.Struct)
+    """The item for a reference. It shows a type and never a value, which some other statement may make a secret."""
     return Item(
         found.text,
         Kind.REFERENCE if "." in found.text else Kind.VARIABLE,
         found.rank,
-        "" if hides_keys else descriptions.type_text(value),
+        descriptions.type_text(found.value),
         documentation=partial(field_documentation, found.field) if found.field else None,
     )
+
+
+def operands(draft: Draft, sink: t.Type) -> Iterator[Item]:
+    """What can stand in a condition, which has no enum words, brackets or `if`."""
+    yield from (item for item in constants(draft, sink) if item.kind is not Kind.MEMBER)
+    yield from references(draft, t.ANY, deep=False)
+    yield from functions(draft, t.ANY)
 
 
 def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
@@ -72,25 +78,53 @@ def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
 
 
 def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]:
+    """The functions whose result may fit, each as a call."""
+
     def call(name: str, parameters: list[str]) -> Snippet | None:
         stops = ", ".join(f"«{each}»" for each in (parameters[:-1] if piped else parameters))
         return None if draft.is_followed_by("(") else template(f"{name}({stops})")
 
-    own = draft.cursor.unit.defines
+    for name, function in _user_functions(draft):
+        if may_fit(function.type.result, sink):
+            snippet = call(name, [each.name for each in function.parameters if each.required])
+            yield Item(name, Kind.FUNCTION, Rank.FUNCTION, descriptions.signature(name, function), snippet)
+    for name, signature in _function_values(draft):
+        if may_fit(signature.result, sink):
+            snippet = call(name, [""] * len(signature.parameters))
+            yield Item(name, Kind.FUNCTION, Rank.FUNCTION, show_type(signature), snippet)
+    for name, builtin in builtins_in(draft.cursor.scope).items():
+        is_switched_off = builtin.is_extension and not draft.analysis.profile.extensions
+        if not is_switched_off and (draft.cursor.scope.is_condition or may_fit(builtin.result, sink)):
+            snippet = call(name, list(builtin.parameters)[: builtin.required])
+            documentation = partial(descriptions.builtin, builtin)
+            yield Item(name, Kind.FUNCTION, Rank.FUNCTION, builtin.signature, snippet, documentation)
+
+
+def _function_values(draft: Draft) -> Iterator[tuple[str, t.Function]]:
+    """The locals and bindings that match what is typed and hold a function, each with its signature."""
+    if draft.cursor.scope.is_condition:
+        return
+    visible = draft.visible
+    found: dict[str, v.Value | None] = dict(visible.locals)
+    for name, unit in visible.bindings():
+        if isinstance(unit.subject, _MAY_BE_FUNCTION) and draft.word.distance(name) is not None:
+            found[name] = visible.quick_value(name, unit)
+    draft.collector.incomplete |= visible.incomplete
+    yield from ((name, v.signatures(value)[0]) for name, value in found.items() if value and v.is_function(value))
+
+
+def _user_functions(draft: Draft) -> Iterator[tuple[str, UserFunction]]:
+    """The functions that match what is typed and can be called here. The enclosing one would call itself."""
+    if draft.cursor.scope.is_condition:
+        return
     names = [name for name in draft.analysis.index.names(Namespace.FUNCTION) if draft.word.distance(name) is not None]
     draft.collector.incomplete |= len(names) > _MOST_FUNCTIONS
     for name in names[:_MOST_FUNCTIONS]:
         key = NameKey(Namespace.FUNCTION, name)
-        function = draft.analysis.answer(MeaningOf(key)) if key != own else None
-        if isinstance(function, UserFunction) and may_fit(function.type.result, sink):
-            snippet = call(name, [each.name for each in function.parameters if each.required])
-            signature = descriptions.signature(name, function)
-            yield Item(name, Kind.FUNCTION, Rank.FUNCTION, signature, snippet)
-    for name, builtin in BUILTINS.items():
-        if may_fit(builtin.result, sink):
-            snippet = call(name, list(builtin.parameters)[: builtin.required])
-            documentation = partial(descriptions.builtin, builtin)
-            yield Item(name, Kind.FUNCTION, Rank.FUNCTION, builtin.signature, snippet, documentation)
+        if key != draft.cursor.unit.defines and isinstance(
+            found := draft.analysis.answer(MeaningOf(key)), UserFunction
+        ):
+            yield name, found
 
 
 def conditional() -> Item:
@@ -112,7 +146,7 @@ def brackets(sink: t.Type) -> Iterator[Item]:
 
 
 def _regions(draft: Draft) -> list[str]:
-    """Those that the directory's providers are set to."""
+    """The regions that the directory's providers are set to."""
     analysis, index = draft.analysis, draft.analysis.index
     keys = [
         NameKey(namespace, name)

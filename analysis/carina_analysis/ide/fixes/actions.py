@@ -1,4 +1,4 @@
-"""The way in: which fixes are tried for which finding."""
+"""The entry to quick fixes, which says which fixes are tried for which finding."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -16,13 +16,13 @@ from carina_analysis.workspace.workspace import Workspace
 FixProvider: TypeAlias = Callable[[FixContext], Iterator[Fix]]
 
 _MOST_FINDINGS = 20
-_BY_CODE: dict[str, tuple[FixProvider, ...]] = {
+_BY_CODE: dict[Code, tuple[FixProvider, ...]] = {
     Code.INVALID_ENUM_VALUE: (replacements.enum_members,),
     Code.QUOTED_ENUM: (replacements.enum_members,),
     Code.WRONG_RESOURCE_KIND: (replacements.resource_kind,),
-    Code.MISSING_ATTRIBUTE: (missing.attributes,),
-    Code.EXCLUSIVE_ATTRIBUTES: (missing.attributes,),
-    Code.MISSING_ARGUMENT: (missing.arguments,),
+    Code.MISSING_ATTRIBUTE: (missing.add_keys,),
+    Code.EXCLUSIVE_ATTRIBUTES: (missing.add_keys,),
+    Code.MISSING_ARGUMENT: (missing.add_keys,),
     Code.IDENTITY_MISMATCH: (identities.other_attribute,),
     Code.HANDLE_AS_VALUE: (identities.other_attribute,),
     Code.MISSING_IDENTITY: (identities.other_attribute, identities.cast),
@@ -39,12 +39,14 @@ _BY_CODE: dict[str, tuple[FixProvider, ...]] = {
 
 
 class Action(NamedTuple):
+    """A fix, with the diagnostic that it mends."""
+
     diagnostic: Diagnostic
     fix: Fix
 
 
 def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Action]:
-    """For the diagnostics that touch `start:end`. The best of each come first."""
+    """The fixes for the diagnostics that touch `start:end`. The best of each come first."""
     if (document := workspace.document(path)) is None:
         return []
     first, last = document.position(start), document.position(end)

@@ -14,6 +14,8 @@ from carina_analysis.workspace.workspace import Workspace
 
 
 class Fix(NamedTuple):
+    """The edits that mend a finding, under a title."""
+
     title: str
     rewrites: tuple[Rewrite, ...]
     preferred: bool = False
@@ -22,6 +24,8 @@ class Fix(NamedTuple):
 
 @dataclass(frozen=True)
 class FixContext:
+    """A finding, with a cursor at its start."""
+
     workspace: Workspace
     finding: Finding
     cursor: Cursor
@@ -32,7 +36,7 @@ class FixContext:
 
     @property
     def nodes(self) -> list[tree.Node]:
-        """Those that hold all of the finding, from the statement inward."""
+        """The nodes that hold all of the finding, from the statement inward."""
         return [node for node in self.cursor.nodes if node.end >= self.where[1]]
 
     @property
@@ -52,7 +56,7 @@ class FixContext:
         return self.edit_at(Site(self.cursor.unit, where), text)
 
     def edit_at(self, site: Site, text: str) -> Rewrite:
-        """New lines end as the file's do."""
+        """An edit whose new lines end as the file's do."""
         document = self.workspace.document(site.unit.path)
         ending = LINE_BREAK.search(document.text) if document else None
         return rewrite(self.workspace, site, (ending[0] if ending else "\n").join(LINE_BREAK.split(text)))

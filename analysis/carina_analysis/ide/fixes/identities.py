@@ -22,7 +22,7 @@ _PATHS = (tree.Name, tree.Dotted, tree.Field, tree.Index)
 
 
 def other_attribute(context: FixContext) -> Iterator[Fix]:
-    """Of the same resource, module call or upstream."""
+    """Use another attribute of the same resource, module call or upstream."""
     if not (expression := context.expression) or (sink := context.finding.expected) is None:
         return
     node, value = expression
@@ -67,7 +67,7 @@ def annotate(context: FixContext) -> Iterator[Fix]:
 
 
 def id_type(context: FixContext) -> Iterator[Fix]:
-    """A resource type that was written for its id."""
+    """Replace a resource type that was written where the type of its id was meant."""
     if not (expression := context.expression) or (sink := context.finding.expected) is None:
         return
     found: tuple[Cursor, tree.Node] | None
@@ -110,7 +110,7 @@ def _own_ids(resource: t.ResourceType) -> list[t.Type]:
 
 
 def _identity_name(context: FixContext, type_: t.Type) -> str | None:
-    """If an annotation can name it here."""
+    """The name of a type with an identity, if an annotation can name it here."""
     name = show_type(type_) if t.identity_of(type_) else ""
     if name in FORMAT_TYPES:
         return name if context.allows_later_syntax or name not in LATER_FORMATS else None
@@ -124,7 +124,7 @@ def _last_name(node: tree.Node) -> tree.Name | None:
 
 
 def _annotation_behind(context: FixContext, node: tree.Node) -> tuple[Cursor, tree.Node] | None:
-    """Followed through plain `let`s, outputs, subscripts and loop variables."""
+    """The annotation that types an expression, found through `let`s, outputs, subscripts and loop variables."""
     cursor = context.cursor
     for _ in range(_LONGEST_CHAIN):
         while isinstance(node, tree.Index):
@@ -146,9 +146,10 @@ def _annotation_behind(context: FixContext, node: tree.Node) -> tuple[Cursor, tr
 def _declaration(
     context: FixContext, origin: Cursor, target: Target
 ) -> tuple[Cursor, tree.Let | tree.Output | tree.Parameter] | None:
-    cursor = _cursor_on(context, origin, target)
-    for node in reversed(cursor.nodes) if cursor else ():
-        if cursor and isinstance(node, tree.Let | tree.Output | tree.Parameter):
+    if (cursor := _cursor_on(context, origin, target)) is None:
+        return None
+    for node in reversed(cursor.nodes):
+        if isinstance(node, tree.Let | tree.Output | tree.Parameter):
             return cursor, node
     return None
 

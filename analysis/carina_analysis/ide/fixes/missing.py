@@ -1,4 +1,4 @@
-"""Adding the attributes and arguments that must be given."""
+"""Fixes that add the attributes and arguments that must be given."""
 
 import math
 from collections.abc import Iterator
@@ -13,45 +13,26 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.payloads import MissingKeys
 
 _DEEPEST, _LONGEST = 12, 10
 _STAND_INS = ("TODO", "todo")
 
 
-def attributes(context: FixContext) -> Iterator[Fix]:
-    body, struct = _body(context), context.finding.expected
-    if body is None or not isinstance(struct, t.Struct):
-        return
-    given = {struct.by_key[key].name if key in struct.by_key else key.removesuffix("_prefix") for key in _keys(body)}
-    if context.finding.code == Code.MISSING_ATTRIBUTE:
-        choices = [[name for name in struct.required if name not in given]]
-    else:
-        unmet = [group for group in struct.groups if group.count.low == 1 and given.isdisjoint(group.fields)]
-        choices = [[name] for group in unmet for name in group.fields]
-    for names in choices:
-        yield from _add(context, body, {name: struct.by_name[name].type for name in names})
-
-
-def arguments(context: FixContext) -> Iterator[Fix]:
-    body, imported = _body(context), context.cursor.facts.values.get(context.where)
-    if body and imported and (module := context.cursor.analysis.imported_module(imported.data)):
-        parameters = module.parameters.values()
-        lacking = {each.name: each.type for each in parameters if each.required and each.name not in _keys(body)}
-        yield from _add(context, body, lacking)
+def add_keys(context: FixContext) -> Iterator[Fix]:
+    """Add the attributes or arguments that a body lacks, with one fix for each way to do so."""
+    if isinstance(missing := context.finding.payload, MissingKeys) and (body := _body(context)):
+        for fields in missing.choices:
+            yield from _add(context, body, {field.name: field.type for field in fields})
 
 
 def _body(context: FixContext) -> tree.Body | None:
-    """The finding is on its opening brace, or on the name before that."""
+    """The body that lacks keys. The finding is on its opening brace, or on the name before that."""
     nodes = context.nodes
     if nodes and isinstance(nodes[-1], tree.Body):
         return nodes[-1]
     owner = nodes[-2] if len(nodes) > 1 else None
     return owner.body if isinstance(owner, tree.Resource | tree.ModuleCall | tree.Block) else None
-
-
-def _keys(body: tree.Body) -> set[str]:
-    return {entry.key.text for entry in body.entries if not isinstance(entry, tree.Let)}
 
 
 def _add(context: FixContext, body: tree.Body, fields: dict[str, t.Type]) -> Iterator[Fix]:
@@ -97,7 +78,9 @@ def _stand_in(context: FixContext, name: str, type_: t.Type, depth: int) -> str 
     if isinstance(type_, t.Struct) and depth:
         parts = {key: _value(context, key, type_.by_name[key].type, depth - 1) for key in type_.essentials}
         entries = ", ".join(f"{key_text(key)} = {part}" for key, part in parts.items())
-        return None if None in parts.values() else f"{{ {entries} }}" if parts else "{}"
+        if None in parts.values():
+            return None
+        return f"{{ {entries} }}" if parts else "{}"
     if isinstance(type_, t.Str | t.Enum | t.Top | t.Dynamic):
         # No text can be made up for a pattern, but an environment variable is not checked against it.
         text = next((text for text in _STAND_INS if takes(type_, v.Text(text))), None)

@@ -15,18 +15,19 @@ from carina_analysis.workspace.policy import NOT_CHECKED
 
 
 def remove_let(context: FixContext) -> Iterator[Fix]:
-    """The resource stays, but its name is its address, so the title warns wherever there may be a state."""
+    """Make a resource anonymous. Its name is its address, so the title warns wherever there may be a state."""
     node, analysis = context.cursor.unit.node, context.cursor.analysis
     assert isinstance(node, tree.Let)
     if not _has_comment(context, (node.start, node.value.start)):
         state = analysis.answer(StateOf(analysis.directory))
-        has_state = state is None or bool(state.rows)
-        title = f"Remove `let {node.name.text} =`" + (" (changes the resource's address in the state)" * has_state)
+        title = f"Remove `let {node.name.text} =`"
+        if state is None or state.rows:
+            title += " (changes the resource's address in the state)"
         yield Fix(title, (context.edit((node.start, node.value.start), ""),))
 
 
 def remove_entry(context: FixContext) -> Iterator[Fix]:
-    """An attribute or a list's item, with its comma and, if it has one to itself, its line."""
+    """Remove an attribute or a list's item, with its comma and, if it has one to itself, its line."""
     nodes = context.nodes
     node = nodes[-2] if len(nodes) > 1 and isinstance(nodes[-1], tree.Key) else nodes[-1]
     parent = nodes[nodes.index(node) - 1]
@@ -50,7 +51,7 @@ def remove_entry(context: FixContext) -> Iterator[Fix]:
 
 
 def to_blocks(context: FixContext) -> Iterator[Fix]:
-    """The formatter knows when that is safe, and where the comments go."""
+    """Write a list as blocks. The formatter knows when that is safe, and where the comments go."""
     cursor = context.cursor
     document, field = context.workspace.document(cursor.unit.path), cursor.facts.fields.get(context.where)
     if document is None or field is None:
@@ -68,7 +69,7 @@ def to_blocks(context: FixContext) -> Iterator[Fix]:
 
 
 def ignore(context: FixContext) -> Iterator[Fix]:
-    """A comment above the finding's line, unless that line begins inside a string or a comment."""
+    """Put an ignore comment above the finding's line, unless that line begins inside a string or a comment."""
     chunk, code, start = context.cursor.unit.chunk, context.finding.code, context.line_start(context.where[0])
     document = context.workspace.document(context.cursor.unit.path)
     if (

@@ -6,7 +6,7 @@ from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions import literals
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import VisibleNames
-from carina_analysis.semantics.api import LATER_FORMATS, NameKey, Namespace
+from carina_analysis.semantics.api import LATER_FORMATS
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
@@ -42,9 +42,7 @@ def resource_kind(context: FixContext) -> Iterator[Fix]:
 
 
 def _may_be_bound(context: FixContext, word: str) -> bool:
-    """A binding of its name would hide a bare enum value."""
+    """Whether a binding of this name would hide the bare enum value."""
     if context.finding.code not in (Code.QUOTED_ENUM, Code.INVALID_ENUM_VALUE):
         return False
-    return word in VisibleNames(context.cursor).locals or context.cursor.analysis.index.declares(
-        NameKey(Namespace.BINDING, word)
-    )
+    return VisibleNames(context.cursor).sees(word)

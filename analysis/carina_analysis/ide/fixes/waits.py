@@ -1,4 +1,4 @@
-"""Reading a late attribute through a `wait`."""
+"""Fixes that read a late attribute through a `wait`."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -7,40 +7,38 @@ from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions.literals import literals, takes
 from carina_analysis.ide.suggestions.visible import VisibleNames, resource_of
 from carina_analysis.semantics.api import NameKey, Namespace, Site
-from carina_analysis.syntax import tree
-from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.payloads import LateRead
 
 _SOUNDS_READY = ("true", "issued", "available", "active", "ready", "deployed", "running", "complete", "up")
 _MOST_CONDITIONS = 4
 
 
 def add_wait(context: FixContext) -> Iterator[Fix]:
-    path = next((node for node in reversed(context.cursor.nodes) if isinstance(node, tree.Dotted)), None)
-    if path is None:
+    """Read the attribute through a wait that covers it, or else through a new one."""
+    if not isinstance(read := context.finding.payload, LateRead):
         return
-    head, attribute = path.segments[:2]
     analysis, visible = context.cursor.analysis, VisibleNames(context.cursor)
-    unit, value = analysis.index.first(NameKey(Namespace.BINDING, head.text)), visible.value(head.text)
-    if head.text in visible.locals or not (unit and resource_of(unit) and value):
+    unit, value = analysis.index.first(NameKey(Namespace.BINDING, read.resource)), visible.value(read.resource)
+    if not (unit and resource_of(unit) and value):
         return
     if not isinstance(value.data, v.ResourceHandle) or value.data.schema is None:
         return
-    covering = list(_waits_on(context, head.text, attribute.text))
+    covering = list(_waits_on(context, read.resource, read.attribute))
     for name in covering:
-        yield Fix(f"Read it through `{name}`", (context.edit(span(head), name),), preferred=True)
+        yield Fix(f"Read it through `{name}`", (context.edit(read.resource_span, name),), preferred=True)
     if covering:
         return
-    names = (f"{head.text}_ready{number if number > 1 else ''}" for number in count(1))
-    name = next(name for name in names if visible.value(name) is None)
+    names = (f"{read.resource}_ready{number if number > 1 else ''}" for number in count(1))
+    name = next(name for name in names if not visible.sees(name))
     text, body = unit.chunk.text, value.data.schema.body
-    for condition in _conditions(body, attribute.text, exactly=context.finding.code == Code.UNCOVERED_WAIT):
-        until = f"{head.text}.{condition}"
+    for condition in _conditions(body, read.attribute, exactly=context.finding.code == Code.UNCOVERED_WAIT):
+        until = f"{read.resource}.{condition}"
         gap = "\n" if text.endswith(("\n", "\r")) else "\n\n"
-        block = f"{gap}let {name} = wait {head.text} {{\n  until = {until}\n}}\n"
-        edits = context.edit_at(Site(unit, (len(text), len(text))), block), context.edit(span(head), name)
+        block = f"{gap}let {name} = wait {read.resource} {{\n  until = {until}\n}}\n"
+        edits = context.edit_at(Site(unit, (len(text), len(text))), block), context.edit(read.resource_span, name)
         yield Fix(f"Wait until `{until}`", edits)
 
 
@@ -58,7 +56,7 @@ def _waits_on(context: FixContext, target: str, attribute: str) -> Iterator[str]
 
 
 def _conditions(body: t.Struct, attribute: str, exactly: bool) -> list[str]:
-    """On the attribute itself if its values are few. Otherwise a status is what users wait for."""
+    """The conditions to offer: on the attribute itself if its values are few, and otherwise on a status."""
     own = body.by_name.get(attribute)
     if own and (found := _comparisons([own])):
         return found

@@ -1,4 +1,4 @@
-"""Hover prints what the pass recorded. It judges nothing."""
+"""The entry to hover, which prints what the checker recorded and judges nothing itself."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +8,16 @@ from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.hover import regions
 from carina_analysis.ide.hover.values import describe_value, outcome_line
 from carina_analysis.ide.markup import Markup
-from carina_analysis.semantics.api import BUILTINS, Definition, MeaningOf, Namespace, UserFunction
+from carina_analysis.semantics.api import (
+    KEYWORDS,
+    PART_OF,
+    Definition,
+    MeaningOf,
+    Namespace,
+    UserFunction,
+    blocks,
+    builtins_in,
+)
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.syntax.tree import span
@@ -20,6 +29,8 @@ from carina_analysis.workspace.workspace import Workspace
 
 
 class Hover(NamedTuple):
+    """A tooltip, with the stretch of text that it is about."""
+
     start: int
     end: int
     markdown: str
@@ -41,9 +52,10 @@ def _keyword(cursor: Cursor) -> _Found | None:
     if isinstance(node := cursor.nodes[-1], tree.Name | tree.Key | tree.String):
         return None
     token = next((token for token in cursor.unit.chunk.tokens() if token.start <= cursor.offset < token.end), None)
-    about = token and token.kind is TokenKind.KEYWORD and regions.keyword(cursor.text(token.start, token.end))
-    if not (token and about):
+    word = cursor.text(token.start, token.end) if token and token.kind is TokenKind.KEYWORD else ""
+    if token is None or (keyword := KEYWORDS.get(PART_OF.get(word, word))) is None:
         return None
+    about = Markup().text(keyword.description).code(keyword.example)
     result = describe_value(cursor, span(node)) if isinstance(node, tree.If | tree.Cast) else None
     return (token.start, token.end), result.extend(about) if result else about
 
@@ -52,6 +64,8 @@ def _region(cursor: Cursor) -> _Found | None:
     node = next((node for node in cursor.nodes[-2:] if isinstance(node, tree.Dotted | tree.Name | tree.String)), None)
     value = node and cursor.facts.values.get(span(node))
     if not (node and value and isinstance(value.data, v.Word | v.Text)) or value.secret:
+        return None
+    if cursor.secrets.covers(cursor.unit, span(node)):
         return None
     flow_record = cursor.facts.flows.get(span(node))
     enums = [each for each in (t.members(flow_record.sink) if flow_record else ()) if isinstance(each, t.Enum)]
@@ -106,7 +120,7 @@ def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
     value = facts.values.get(span(entry.value)) if isinstance(entry, tree.Attribute) else None
     last, remedy = outcome_line(cursor, value.written.span if value and value.written else key)
     owner = next((n for n in reversed(cursor.nodes) if isinstance(n, tree.Resource | tree.ModuleCall)), None)
-    if field := facts.fields.get(key):
+    if field := facts.fields.get(key) or _backend_field(cursor, entry):
         markup = Markup().code(descriptions.field_line(field), *last).text(remedy).text(field.description)
         handle = facts.types.get(span(owner.type)) if isinstance(owner, tree.Resource) else None
         markup.extend(descriptions.type_details(field.type))
@@ -114,21 +128,38 @@ def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
     imported = facts.values.get(span(owner.module)) if isinstance(owner, tree.ModuleCall) else None
     if key in facts.uses and imported and (module := cursor.analysis.imported_module(imported.data)):
         parameter = module.parameters[entry.key.text]
-        return Markup().code(descriptions.parameter_line(parameter), *last).text(remedy).text(parameter.description)
-    return (
-        describe_value(cursor, span(entry.value), "…" if value.secret else cursor.text(*key))
-        if value and isinstance(entry, tree.Attribute)
-        else None
-    )
+        return (
+            Markup()
+            .code(descriptions.parameter_line(parameter, cursor.secrets), *last)
+            .text(remedy)
+            .text(parameter.description)
+        )
+    if value is None or not isinstance(entry, tree.Attribute):
+        return None
+    is_secret = cursor.secrets.covers(cursor.unit, key)
+    return describe_value(cursor, span(entry.value), "…" if is_secret else cursor.text(*key))
+
+
+def _backend_field(cursor: Cursor, entry: tree.Attribute | tree.Block) -> t.Field | None:
+    """A setting of a backend, whose body meets no sink."""
+    node = cursor.unit.node
+    if isinstance(node, tree.Backend) and entry in node.body.entries and node.kind.text in blocks.BACKENDS:
+        return blocks.BACKENDS[node.kind.text].by_name.get(entry.key.text)
+    return None
+
+
+def _resource_type(cursor: Cursor, name: tree.Dotted) -> t.Type:
+    """The type of a resource that the checker has not looked at."""
+    schemas = cursor.analysis.profile.schemas
+    if resource := schemas.resource(name.text, data_source=False):
+        return t.Handle(resource)
+    return t.ERROR if schemas.provider(name.segments[0].text) else t.Dynamic(t.Reason.NO_SCHEMA)
 
 
 def _type(cursor: Cursor, node: tree.Node, name: tree.Node) -> _Found:
     type_ = cursor.facts.types.get(span(name if isinstance(node, tree.Resource) else node))
     if isinstance(name, tree.Dotted) and isinstance(node, tree.Resource | tree.Address) and type_ is None:
-        kind, _, rest = name.text.partition(".")
-        provider = cursor.analysis.profile.schemas.provider(kind)
-        resource = provider.resource(rest, data_source=False) if provider else None
-        type_ = t.Handle(resource) if resource else t.ERROR if provider else t.Dynamic(t.Reason.NO_SCHEMA)
+        type_ = _resource_type(cursor, name)
     if type_ is None:
         return span(name), None
     written, shown = cursor.text(*span(name)), show_type(t.unfold(type_))
@@ -149,10 +180,11 @@ def _call(cursor: Cursor, callee: tree.Name, call: tree.Node) -> Markup | None:
         markup.code(descriptions.signature(callee.text, meaning))
     elif type_ := cursor.facts.types.get(span(callee)):
         markup.code(f"{callee.text}: {show_type(type_)}")
-    elif callee.text in BUILTINS:
-        markup = descriptions.builtin(BUILTINS[callee.text])
-    result = describe_value(cursor, span(call))
-    return markup.extend(result) if result else markup if markup.plain else None
+    elif builtin := builtins_in(cursor.scope).get(callee.text):
+        markup = descriptions.builtin(builtin)
+    if result := describe_value(cursor, span(call)):
+        markup.extend(result)
+    return markup if markup.plain else None
 
 
 def _definition(cursor: Cursor, node: tree.Function | tree.Alias) -> Markup:

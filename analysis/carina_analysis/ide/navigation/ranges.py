@@ -13,13 +13,15 @@ _BRACKETED = (tree.Body, tree.Branch, tree.List, tree.Call, tree.Group, tree.Str
 
 
 class Fold(NamedTuple):
+    """Lines that an editor can hide."""
+
     first_line: int
     last_line: int
     is_comment: bool
 
 
 def folds(document: Document) -> list[Fold]:
-    """One for each line that has any. The line of a closing bracket stays visible."""
+    """The longest fold of each line that has any. The line of a closing bracket stays visible."""
     longest: dict[int, Fold] = {}
     for fold in sorted([*_code_folds(document), *_comment_folds(document)]):
         if fold.last_line > fold.first_line:
@@ -28,7 +30,7 @@ def folds(document: Document) -> list[Fold]:
 
 
 def selections(document: Document, offset: int) -> list[Span]:
-    """From the innermost outward, each larger than the one before."""
+    """The spans around an offset, from the innermost outward, each larger than the one before."""
     found = [(0, len(document.text))]
     if chunk := document.chunk_at(offset):
         base = document.start_of(chunk)
@@ -40,7 +42,8 @@ def selections(document: Document, offset: int) -> list[Span]:
 
 
 def _around(chunk: Chunk, offset: int) -> Iterator[Span]:
-    for node in tree.nodes_at(chunk.statement, offset) if chunk.statement else ():
+    nodes = tree.nodes_at(chunk.statement, offset) if chunk.statement else []
+    for node in nodes:
         yield span(node)
         if isinstance(node, tree.String) and node.quoting is not tree.Quoting.HEREDOC:
             yield node.start + 1, node.end - 1
@@ -50,7 +53,9 @@ def _around(chunk: Chunk, offset: int) -> Iterator[Span]:
 def _code_folds(document: Document) -> Iterator[Fold]:
     for chunk in document.chunks:
         base = document.start_of(chunk)
-        for node in tree.walk(chunk.statement) if chunk.statement else ():
+        if chunk.statement is None:
+            continue
+        for node in tree.walk(chunk.statement):
             if isinstance(node, (*_BRACKETED, tree.String)):
                 text = chunk.text[node.start : node.end].rstrip()
                 first, last = (document.position(base + node.start + length)[0] for length in (0, len(text)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, assert_never
 
 from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.semantics.api import NameKey, Namespace, Site, Unit, constant_setting
@@ -18,8 +18,13 @@ _MOST_MATCHES = 256
 _LONGEST_LABEL = 60
 _SEARCHED = (Namespace.BINDING, Namespace.FUNCTION, Namespace.ALIAS, Namespace.ATTRIBUTE, Namespace.EXPORT)
 
+_Listed: TypeAlias = tree.Statement | tree.Parameter | tree.Output | tree.Block
+"""The nodes that can be symbols."""
+
 
 class Kind(Enum):
+    """What a symbol declares."""
+
     VALUE = auto()
     RESOURCE = auto()
     MODULE = auto()
@@ -31,6 +36,8 @@ class Kind(Enum):
 
 
 class Symbol(NamedTuple):
+    """An entry of an outline."""
+
     name: str
     kind: Kind
     detail: str
@@ -73,17 +80,17 @@ def _symbols(workspace: Workspace, unit: Unit, node: tree.Node) -> Iterator[Symb
     parts = [node.value] if isinstance(node, tree.Let) else [node]
     inner = [child for part in parts for child in tree.children(part)]
     children = [symbol for child in inner for symbol in _symbols(workspace, unit, child)]
-    label = _label(unit, node)
-    if label is None or not (name := _words(unit, label)):
+    if not isinstance(node, _Listed) or (label := _label(unit, node)) is None or not (name := _words(unit, label)):
         yield from children
         return
-    kind, detail = _nature(unit, node)
+    kind, detail = _kind_and_detail(unit, node)
     whole = (min(node.start, label[0]), max(node.end, label[1]))
     places = (locate(workspace.sources, Site(unit, where)) for where in (whole, label))
     yield Symbol(name, kind, detail, next(places), next(places), children)
 
 
-def _label(unit: Unit, node: tree.Node) -> Span | None:
+def _label(unit: Unit, node: _Listed) -> Span | None:
+    """The text that names a node in the outline; None if it is no symbol where it stands."""
     match node:
         case tree.Let() | tree.Function() | tree.Alias() | tree.Parameter() | tree.Output():
             return span(node.name)
@@ -95,11 +102,17 @@ def _label(unit: Unit, node: tree.Node) -> Span | None:
             return span(node.key)
         case tree.For() if node is unit.node and node.variables:
             return node.start, node.variables[-1].end + (node.header == "indexed")
+        case tree.For() | tree.If() | tree.Require() | tree.Provider() | tree.Backend() | tree.StateBlock():
+            return unit.name_span if node is unit.node else None
+        case tree.Arguments() | tree.Outputs():
+            return unit.name_span
+        case tree.Junk():
+            return None
         case _:
-            return unit.name_span if node is unit.node and not isinstance(node, tree.Junk) else None
+            assert_never(node)
 
 
-def _nature(unit: Unit, node: tree.Node) -> tuple[Kind, str]:
+def _kind_and_detail(unit: Unit, node: _Listed) -> tuple[Kind, str]:
     match node:
         case tree.Let():
             return _bound(node.value)
@@ -115,8 +128,12 @@ def _nature(unit: Unit, node: tree.Node) -> tuple[Kind, str]:
         case tree.StateBlock():
             addresses = [part for part in tree.walk(node) if isinstance(part, tree.Address)]
             return Kind.BLOCK, " → ".join(_words(unit, span(address.name)) for address in addresses)
-        case _:
+        case tree.For() | tree.If() | tree.Require() | tree.Provider() | tree.Backend():
             return Kind.BLOCK, ""
+        case tree.Arguments() | tree.Outputs() | tree.Block() | tree.Junk():
+            return Kind.BLOCK, ""
+        case _:
+            assert_never(node)
 
 
 def _bound(value: tree.Node) -> tuple[Kind, str]:
@@ -126,8 +143,7 @@ def _bound(value: tree.Node) -> tuple[Kind, str]:
         case tree.ModuleCall():
             return Kind.MODULE, value.module.text
         case tree.Use() | tree.Upstream():
-            keyword = "use" if isinstance(value, tree.Use) else "upstream_state"
-            return Kind.MODULE, " ".join([keyword, *(constant_setting(value.body, "source") or "").split()])
+            return Kind.MODULE, " ".join([tree.keyword(value), *(constant_setting(value.body, "source") or "").split()])
         case tree.Provider():
             return Kind.BLOCK, f"provider {value.kind.text}"
         case tree.Wait():

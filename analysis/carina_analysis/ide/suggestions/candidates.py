@@ -26,6 +26,8 @@ _FAR = 9
 
 
 class Candidate(NamedTuple):
+    """A reference that could be written, with how well it fits."""
+
     text: str
     value: Value
     rank: Rank
@@ -44,7 +46,10 @@ def members(owner: Value, sink: t.Type, prefix: str = "") -> Iterator[Candidate]
 
 
 class Search:
-    """With `deep`, a name's members are candidates; otherwise the name stands for them."""
+    """A search for the references that fit a sink.
+
+    With `deep`, a name's members are candidates; otherwise the name stands for them.
+    """
 
     def __init__(self, visible: VisibleNames, sink: t.Type, distance: Distance, deep: bool) -> None:
         self._visible = visible
@@ -138,7 +143,7 @@ class Search:
 
 
 def _names(value: Value) -> list[str]:
-    """The keys of a secret are secret too, unless a type declares them."""
+    """The names of a value's members. The keys of a secret are secret too, unless a type declares them."""
     declared = tuple(piece for piece in value.evidence if piece.source is not v.Source.COMPUTED)
     return member_names(replace(value, evidence=declared) if value.secret else value)
 

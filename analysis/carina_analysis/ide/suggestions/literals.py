@@ -21,6 +21,8 @@ _ZONE_NAME = "aws.AvailabilityZone.ZoneName"
 
 
 class Literal(NamedTuple):
+    """The text of a literal that a type takes."""
+
     text: str
     type: t.Type
     is_sample: bool = False
@@ -28,7 +30,7 @@ class Literal(NamedTuple):
 
 
 def literals(sink: t.Type, regions: Sequence[str] = ()) -> Iterator[Literal]:
-    """`regions` are those whose zones are wanted; none means all."""
+    """The literals that a sink takes. `regions` are those whose zones are wanted; none means all."""
     for option in options(sink):
         if isinstance(option, t.Bool):
             yield from (Literal(text, option) for text in ("true", "false"))
@@ -56,7 +58,7 @@ def members(enum: t.Enum, regions: Sequence[str] = ()) -> list[str]:
 
 
 def keys(sink: t.Type) -> list[str]:
-    """Those of a map whose keys are few."""
+    """The keys of a map whose keys are few."""
     texts = []
     for option in options(sink):
         if isinstance(option, t.Enum):

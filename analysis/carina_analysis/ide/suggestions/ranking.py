@@ -13,7 +13,7 @@ _PLAIN_SINKS = (t.ANY, t.SCALAR, t.STRING, t.INT, t.FLOAT, t.BOOL, t.DURATION, L
 
 
 class Rank(IntEnum):
-    """The best comes first."""
+    """How well a suggestion fits. The best comes first."""
 
     CHOICE = auto()
     """One of the few things that can stand there, or a required attribute."""

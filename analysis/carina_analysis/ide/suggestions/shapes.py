@@ -4,7 +4,7 @@ from carina_analysis.typesystem import types as t
 
 
 def options(sink: t.Type) -> list[t.Type]:
-    """A secret is written as its content is."""
+    """The members of a type, with each secret replaced by its content, which is how it is written."""
     return [
         leaf
         for member in t.members(sink)

@@ -1,16 +1,19 @@
 """The built-in functions. Each gets arguments that have flowed into its parameter types, known or not."""
 
-from collections.abc import Callable, Sequence
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS, Scope
 from carina_analysis.semantics.operations.results import TOO_LARGE, computed, derive, failure, pending
 from carina_analysis.semantics.operations.selection import select
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.display import as_text
+from carina_analysis.typesystem.display import as_text, show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.kinds import kind_of, ruling_out
 from carina_analysis.typesystem.operations import BuiltinCall
@@ -27,22 +30,58 @@ _NUMBER, _CIDR = t.Union((t.INT, t.FLOAT)), FORMAT_TYPES["Ipv4Cidr"]
 _WHITE_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 
 
-class Builtin(NamedTuple):
+class _Shown(NamedTuple):
+    """A type in a signature. Its text may have letters for types that go together, which `Type` cannot express."""
+
+    type: t.Type
+    text: str
+
+
+def _shown(type_: t.Type) -> _Shown:
+    return _Shown(type_, show_type(type_))
+
+
+@dataclasses.dataclass(frozen=True)
+class Builtin:
+    """A built-in function: its signature, what users are told of it, and how it is computed."""
+
     name: str
-    parameters: dict[str, t.Type]
-    result: t.Type
+    takes: Mapping[str, _Shown]
+    gives: _Shown
     run: Callable[..., Result]
-    signature: str
     summary: str
     opaque: bool = True
     optional: int = 0
     """How many of the last parameters may be left out."""
     conceals: bool = False
     """Whatever is written in its arguments is a secret."""
+    is_external: bool = False
+    """Its result comes from outside the sources, and its arguments only say from where."""
+    is_extension: bool = False
+
+    @cached_property
+    def parameters(self) -> dict[str, t.Type]:
+        return {name: shown.type for name, shown in self.takes.items()}
+
+    @property
+    def result(self) -> t.Type:
+        return self.gives.type
 
     @property
     def required(self) -> int:
-        return len(self.parameters) - self.optional
+        return len(self.takes) - self.optional
+
+    @property
+    def parameter_labels(self) -> list[str]:
+        """Each parameter as a signature shows it, like `key?: String`."""
+        return [
+            f"{name}{'' if position < self.required else '?'}: {shown.text}"
+            for position, (name, shown) in enumerate(self.takes.items())
+        ]
+
+    @property
+    def signature(self) -> str:
+        return f"({', '.join(self.parameter_labels)}) -> {self.gives.text}"
 
     def apply(self, arguments: Sequence[Value]) -> Result:
         result = self.run(*arguments)
@@ -112,7 +151,9 @@ def _extreme(pick: Callable[[float, float], float]) -> Callable[..., Result]:
                 return computed(v.Integer(int(number)), t.INT)
             return computed(v.Real(float(number)), t.FLOAT)
         fractional = any(isinstance(v.type_of(number), t.Float) for number in (first, second))
-        return pending(t.INT if whole else t.FLOAT if fractional else None, (first, second))
+        if whole:
+            return pending(t.INT, (first, second))
+        return pending(t.FLOAT if fractional else None, (first, second))
 
     return run
 
@@ -157,10 +198,11 @@ def _flatten(lists: Value) -> Result:
             sources.append(part)
             flat.append(replace(v.unknown(part.data.reason), written=part.written))
         else:
-            sources += [part] if "list" in kinds else []
-            flat += (_placed(part) if "list" in kinds else []) + (
-                [ruling_out("list", part)] if kinds != {"list"} else []
-            )
+            if "list" in kinds:
+                sources.append(part)
+                flat += _placed(part)
+            if kinds != {"list"}:
+                flat.append(ruling_out("list", part))
     return _list_of(flat, *sources)
 
 
@@ -215,14 +257,18 @@ def _external(*_: Value) -> Result:
     return computed(v.Unknown(t.Reason.EXTERNAL_INPUT), t.STRING)
 
 
+_STRING, _STRINGS, _INT, _NETWORK = _shown(t.STRING), _shown(t.List(t.STRING)), _shown(t.INT), _shown(_CIDR)
+_A, _LIST_OF_A, _MAP_OF_A = _Shown(t.ANY, "A"), _Shown(LIST, "list(A)"), _Shown(MAP, "map(A)")
+
+
 def _text(name: str, function: Callable[[str], str], summary: str) -> Builtin:
     run = _on_known(t.STRING, lambda text: v.Text(function(text)))
-    return Builtin(name, {"text": t.STRING}, t.STRING, run, "(text: String) -> String", summary)
+    return Builtin(name, {"text": _STRING}, _STRING, run, summary)
 
 
 def _number(name: str, pick: Callable[[float, float], float], summary: str) -> Builtin:
-    signature = "(x: Int | Float, y: Int | Float) -> Int | Float"
-    return Builtin(name, {"x": _NUMBER, "y": _NUMBER}, t.ANY, _extreme(pick), signature, summary)
+    number = _shown(_NUMBER)
+    return Builtin(name, {"x": number, "y": number}, _Shown(t.ANY, number.text), _extreme(pick), summary)
 
 
 _ALL = [
@@ -233,124 +279,125 @@ _ALL = [
     _number("max", max, "The larger number. It is an Int if both are."),
     Builtin(
         "replace",
-        {"old": t.STRING, "new": t.STRING, "text": t.STRING},
-        t.STRING,
+        {"old": _STRING, "new": _STRING, "text": _STRING},
+        _STRING,
         _on_known(t.STRING, _replace),
-        "(old: String, new: String, text: String) -> String",
         "The text with every `old` replaced by `new`.",
     ),
     Builtin(
         "split",
-        {"separator": t.STRING, "text": t.STRING},
-        t.List(t.STRING),
+        {"separator": _STRING, "text": _STRING},
+        _STRINGS,
         _on_known(t.List(t.STRING), _split),
-        "(separator: String, text: String) -> list(String)",
         "The pieces between the separators, empty ones included.",
     ),
     Builtin(
         "join",
-        {"separator": t.STRING, "items": t.List(t.SCALAR)},
-        t.STRING,
+        {"separator": _STRING, "items": _shown(t.List(t.SCALAR))},
+        _STRING,
         _on_known(t.STRING, _join),
-        "(separator: String, items: list(Scalar)) -> String",
         "The items as text, with the separator between them.",
     ),
     Builtin(
         "concat",
-        {"tail": LIST, "base": LIST},
-        LIST,
+        {"tail": _LIST_OF_A, "base": _LIST_OF_A},
+        _LIST_OF_A,
         _concat,
-        "(tail: list(A), base: list(A)) -> list(A)",
         "`base` and then `tail`: the second argument comes first.",
         opaque=False,
     ),
     Builtin(
         "flatten",
-        {"lists": LIST},
-        LIST,
+        {"lists": _Shown(LIST, "list(list(A) | A)")},
+        _LIST_OF_A,
         _flatten,
-        "(lists: list(list(A) | A)) -> list(A)",
         "The list with each inner list replaced by its elements, one level deep.",
         opaque=False,
     ),
     Builtin(
         "length",
-        {"value": t.Union((LIST, MAP, t.STRING))},
-        t.INT,
+        {"value": _Shown(t.Union((LIST, MAP, t.STRING)), "list(A) | map(A) | String")},
+        _INT,
         _length,
-        "(value: list(A) | map(A) | String) -> Int",
         "The number of entries, or of UTF-8 bytes in a string.",
         opaque=False,
     ),
-    Builtin(
-        "keys",
-        {"map": MAP},
-        t.List(t.STRING),
-        _keys,
-        "(map: map(A)) -> list(String)",
-        "The keys, sorted.",
-        opaque=False,
-    ),
+    Builtin("keys", {"map": _MAP_OF_A}, _STRINGS, _keys, "The keys, sorted.", opaque=False),
     Builtin(
         "values",
-        {"map": MAP},
-        LIST,
+        {"map": _MAP_OF_A},
+        _LIST_OF_A,
         _values,
-        "(map: map(A)) -> list(A)",
         "The values, in the order of their sorted keys.",
         opaque=False,
     ),
     Builtin(
         "lookup",
-        {"map": MAP, "key": t.STRING, "fallback": t.ANY},
-        t.ANY,
+        {"map": _MAP_OF_A, "key": _STRING, "fallback": _A},
+        _A,
         _lookup,
-        "(map: map(A), key: String, fallback: A) -> A",
         "The value under the key, or the fallback if there is none.",
         opaque=False,
     ),
     Builtin(
         "map",
-        {"field": t.STRING, "collection": t.Union((LIST, MAP))},
-        t.ANY,
+        {"field": _STRING, "collection": _Shown(t.Union((LIST, MAP)), "list(A) | map(A)")},
+        _Shown(t.ANY, "list(B) | map(B)"),
         _map,
-        "(field: String, collection: list(A) | map(A)) -> list(B) | map(B)",
         "One field of every element. It is named with a leading dot, like `'.id'`.",
         opaque=False,
     ),
     Builtin(
         "cidr_subnet",
-        {"network": _CIDR, "bits": t.INT, "number": t.INT},
-        _CIDR,
+        {"network": _NETWORK, "bits": _INT, "number": _INT},
+        _NETWORK,
         _on_known(_CIDR, _cidr_subnet),
-        "(network: Ipv4Cidr, bits: Int, number: Int) -> Ipv4Cidr",
         "The subnet with that number, among those whose prefix is `bits` longer.",
     ),
     Builtin(
         "env",
-        {"name": t.STRING},
-        t.STRING,
+        {"name": _STRING},
+        _STRING,
         _external,
-        "(name: String) -> String",
         "An environment variable, as it is when Carina runs.",
+        is_external=True,
     ),
     Builtin(
         "secret",
-        {"value": t.ANY},
-        t.Secret(t.ANY),
+        {"value": _A},
+        _Shown(t.Secret(t.ANY), "Secret(A)"),
         lambda value: replace(value, secret=True),
-        "(value: A) -> Secret(A)",
         "The value, masked in output and stored only as a hash.",
         conceals=True,
     ),
     Builtin(
         "decrypt",
-        {"ciphertext": t.STRING, "key": t.STRING},
-        t.Secret(t.STRING),
+        {"ciphertext": _STRING, "key": _STRING},
+        _shown(t.Secret(t.STRING)),
         lambda *_: replace(computed(v.Unknown(t.Reason.EXTERNAL_INPUT), t.STRING), secret=True),
-        "(ciphertext: String, key?: String) -> Secret(String)",
         "The text that AWS KMS decrypts when Carina runs.",
         optional=1,
+        is_external=True,
     ),
 ]
 BUILTINS = {builtin.name: builtin for builtin in _ALL}
+"""Carina's built-in functions, which no `fn` may redefine."""
+
+UNCHECKED = Builtin(
+    "unchecked",
+    {"value": _A},
+    _shown(t.Dynamic(t.Reason.EXPLICIT)),
+    lambda value: value,
+    "The value without its type, so that any sink takes it. This is an extension of carina-ls.",
+    is_extension=True,
+)
+"""A declaration of the same name hides it."""
+
+LENGTH = BUILTINS["length"]
+_IN_CONDITIONS = {name: dataclasses.replace(LENGTH, name=name) for name in CONDITION_FUNCTIONS}
+_ELSEWHERE = BUILTINS | {UNCHECKED.name: UNCHECKED}
+
+
+def builtins_in(scope: Scope) -> Mapping[str, Builtin]:
+    """The built-in functions that can be called in a scope, by name."""
+    return _IN_CONDITIONS if scope.is_condition else _ELSEWHERE

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from carina_analysis.ide.secrets import SecretText
 from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
 from carina_analysis.workspace.reports import Report
@@ -12,7 +13,6 @@ from carina_analysis.workspace.workspace import Workspace
 from carina_server.cli.checking.pool import WorkerPool
 from carina_server.cli.checking.progress import progress
 from carina_server.cli.formats.excerpts import Place, SourceLine
-from carina_server.cli.formats.secrets import find_secrets
 
 BYTES_PER_PROCESS = 100_000
 """Checking this much source takes about as long as starting a process."""
@@ -44,19 +44,20 @@ def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -
     """The lines on which findings start. Each is asked of a worker that reported it, and so has read it."""
     found = [[*report.diagnostics, *(report.unchecked if unchecked else ())] for report in reports]
     places = [{(each.location.path, each.location.start.line) for each in own} for own in found]
-    hidden = _secret_columns(pool) if any(places) else {}
+    hidden = _secret_columns(pool, set().union(*places))
     texts = {place: text for own in pool.run_on_each(_texts, places) for place, text in own.items()}
     return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
 
 
-def _secret_columns(pool: WorkerPool) -> dict[Place, list[range]]:
-    """One worker may learn that an argument is secret, and another have a call that passes it."""
-    known: frozenset[str] = frozenset()
-    while True:
-        found = pool.run_on_each(find_secrets, [known] * pool.size)
-        if all(secrets.arguments == found[0].arguments for secrets in found):
-            return {place: columns for secrets in found for place, columns in secrets.columns.items()}
-        known = known.union(*(secrets.arguments for secrets in found))
+def _secret_columns(pool: WorkerPool, places: set[Place]) -> dict[Place, list[range]]:
+    """The secret columns of each line. Every worker is asked, since any may hold the call that makes one secret."""
+    found = pool.run_on_each(_secret_columns_in, [places] * pool.size)
+    return {place: [columns for own in found for columns in own[place]] for place in places}
+
+
+def _secret_columns_in(workspace: Workspace, places: set[Place]) -> dict[Place, list[range]]:
+    secrets = SecretText(workspace)
+    return {place: secrets.columns(*place) for place in places}
 
 
 def _texts(workspace: Workspace, places: set[Place]) -> dict[Place, str]:

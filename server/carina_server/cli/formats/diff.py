@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
+from carina_analysis.ide.secrets import SecretText
 from carina_analysis.workspace.workspace import Workspace
-from carina_server.cli.formats.secrets import find_secrets
 from carina_server.cli.terminal import printable, relative
 
 _MASK = "***"
@@ -30,9 +30,9 @@ def _masked(workspace: Workspace, texts: dict[Path, str]) -> dict[Path, list[str
     for path, text in texts.items():
         workspace.inputs.open(path, text)
     workspace.queue.finish()
-    columns = find_secrets(workspace).columns
+    secrets = SecretText(workspace)
     return {
-        path: [_mask(line.decode(), columns.get((path, number), [])) for number, line in enumerate(_lines(text))]
+        path: [_mask(line.decode(), secrets.columns(path, number)) for number, line in enumerate(_lines(text))]
         for path, text in texts.items()
     }
 

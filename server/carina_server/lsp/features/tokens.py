@@ -1,6 +1,7 @@
 """Semantic tokens: whole, for a range, and as the difference from the last answer."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -8,8 +9,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from carina_analysis.ide.cursor import analysis_of
-from carina_analysis.ide.semantic_tokens import Modifier, TokenType, semantic_tokens
-from carina_analysis.semantics.api import DirectoryAnalysis, Facts
+from carina_analysis.ide.semantic_tokens import Modifier, SemanticToken, TokenCache, TokenType
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.session import Session
@@ -25,7 +25,6 @@ _FIELDS = 5
 class _Run(NamedTuple):
     """A chunk's tokens. Each is placed by the one before, so only the first depends on where the chunk is."""
 
-    facts: list[Facts]
     first: int
     last: int
     numbers: list[int]
@@ -34,7 +33,7 @@ class _Run(NamedTuple):
 
 @dataclass
 class _File:
-    runs: dict[Chunk, _Run] = field(default_factory=dict)
+    cache: TokenCache[_Run] = field(default_factory=TokenCache)
     sent: types.SemanticTokens | None = None
     is_current: bool = False
     """The client has not edited the file since, so it will not ask again unprompted."""
@@ -85,32 +84,27 @@ def register(session: Session) -> None:
 
 
 def _encode(session: Session, path: Path, file: _File, within: types.Range | None = None) -> list[int]:
-    """A range is widened to whole statements. A chunk is coloured again only if it was checked again."""
+    """The protocol's numbers for a file, or for the whole statements that a range touches."""
     if (document := session.workspace.document(path)) is None:
         return []
+    chunks = list(document.chunks)
+    if within:
+        start, end = session.offset(document, within.start), session.offset(document, within.end)
+        chunks = [chunk for chunk in chunks if start - len(chunk.text) < document.start_of(chunk) < end]
     analysis, encoding = analysis_of(session.workspace, path.parent), session.client.encoding
-    start, end = (
-        (session.offset(document, at) for at in (within.start, within.end)) if within else (0, len(document.text))
-    )
-    known, file.runs = file.runs, {}
     data: list[int] = []
     previous = (0, 0)
-    for chunk in document.chunks:
-        base = document.start_of(chunk)
-        if start < base + len(chunk.text) and base < end:
-            run = file.runs[chunk] = _run(session, analysis, document, chunk, known.get(chunk))
-            if run.numbers:
-                data += _step(previous, document.position(base + run.first, encoding))
-                data += run.numbers
-                previous = document.position(base + run.last, encoding)
+    for chunk, run in file.cache.encoded(analysis, chunks, partial(_run, session, document)).items():
+        if run.numbers:
+            base = document.start_of(chunk)
+            data += _step(previous, document.position(base + run.first, encoding))
+            data += run.numbers
+            previous = document.position(base + run.last, encoding)
     return data
 
 
-def _run(session: Session, analysis: DirectoryAnalysis, document: Document, chunk: Chunk, known: _Run | None) -> _Run:
-    facts = [analysis.facts(unit) for unit in analysis.index.units_in(chunk)]
-    if known and known.facts == facts:
-        return known
-    tokens, base = semantic_tokens(analysis, chunk), document.start_of(chunk)
+def _run(session: Session, document: Document, chunk: Chunk, tokens: list[SemanticToken]) -> _Run:
+    base = document.start_of(chunk)
     numbers: list[int] = []
     previous = None
     for token in tokens:
@@ -122,7 +116,7 @@ def _run(session: Session, analysis: DirectoryAnalysis, document: Document, chun
             _MODIFIERS[token.modifier],
         )
         previous = position
-    return _Run(facts, tokens[0].start, tokens[-1].start, numbers) if tokens else _Run(facts, 0, 0, [])
+    return _Run(tokens[0].start, tokens[-1].start, numbers) if tokens else _Run(0, 0, [])
 
 
 def _step(previous: tuple[int, int], position: tuple[int, int]) -> tuple[int, int]:

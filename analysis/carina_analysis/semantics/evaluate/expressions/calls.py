@@ -16,7 +16,7 @@ from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.meanings import UserFunction
 from carina_analysis.semantics.model.queries import MeaningOf, Names
 from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS
-from carina_analysis.semantics.operations.builtins import BUILTINS
+from carina_analysis.semantics.operations.builtins import BUILTINS, LENGTH, UNCHECKED
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import computed, derive, pending
@@ -72,7 +72,7 @@ def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: li
         return call_function(ctx, node, function, arguments) if isinstance(function, UserFunction) else v.FAILED
     if (value := binding(ctx, node.callee)) is not None:
         return _call_value(ctx, node, value, arguments)
-    if name == "unchecked":
+    if name == UNCHECKED.name:
         return _unchecked(ctx, node, whole, arguments)
     suggestion = nearest(name, [*BUILTINS, *ctx.ask(Names(Namespace.FUNCTION))])
     return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"there is no function `{name}`", suggestion=suggestion)
@@ -83,7 +83,7 @@ def _call_in_condition(ctx: EvalContext, node: tree.Call, arguments: list[Value]
     if node.callee.text not in CONDITION_FUNCTIONS:
         allowed = " and ".join(f"`{name}`" for name in CONDITION_FUNCTIONS)
         return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"a condition can call only {allowed}")
-    return _apply(ctx, node, (v.Partial("length", ()),), [ruling_out("null", value) for value in arguments])
+    return _apply(ctx, node, (v.Partial(LENGTH.name, ()),), [ruling_out("null", value) for value in arguments])
 
 
 def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: list[Value]) -> Value:
