@@ -158,11 +158,16 @@ def test_a_linked_file_belongs_to_the_directory_of_the_link(tmp_path):
     assert polled(made) == []
 
 
-@pytest.mark.parametrize(("encoding", "cause"), [("utf-16", "UTF-16"), ("shift_jis", "Shift_JIS")])
-def test_another_encoding_is_named_and_its_names_still_resolve(tmp_path, encoding, cause):
+@pytest.mark.parametrize("encoding", ["utf-16", "shift_jis"])
+def test_names_that_an_unreadable_file_may_declare_are_not_called_missing(tmp_path, encoding):
     (tmp_path / "a.crn").write_bytes("# 日本語\nlet range = '10.0.0.0/8'\n".encode(encoding))
-    (found,) = project(tmp_path, "awscc.ec2.Vpc { cidr_block = range }\n").report().diagnostics
-    assert found.code == "unreadable-file" and cause in found.message
+    made = project(tmp_path, "awscc.ec2.Vpc { cidr_block = range }\nexports {\n  a = net.id\n  b: Int = true\n}\n")
+    assert (made.codes("a.crn"), made.codes()) == (["unreadable-file"], ["type-mismatch"])
+    made.workspace.queue.take_stale()
+    (tmp_path / "a.crn").write_text("")
+    made.workspace.inputs.disk_changed(made.root / "a.crn")
+    assert made.codes() == ["type-mismatch", "undefined-name", "type-mismatch"]
+    assert made.root / "main.crn" in made.workspace.queue.take_stale()
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

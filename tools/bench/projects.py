@@ -44,7 +44,7 @@ CALL = "let module_{n} = use {{ source = '../../modules/{n}' }}\nmodule_{n} {{ t
 
 
 def write_project(root: Path, lines: int, file_lines: int) -> Path:
-    """Returns the file to edit."""
+    """Write one configuration. Returns the file to edit."""
     count, per_file = (number // SERVICE.count("\n") for number in (lines, file_lines))
     (root / "shared.crn").write_text(SHARED)
     for first in range(0, count, per_file):
@@ -53,7 +53,10 @@ def write_project(root: Path, lines: int, file_lines: int) -> Path:
 
 
 def write_repository(root: Path, configurations: int) -> Path:
-    """Each configuration has two services and calls two of ten modules. Returns the file to edit."""
+    """Write a repository.
+
+    Each configuration has two services and calls two of ten modules. Returns the file to edit.
+    """
     files = {f"modules/{number}/main.crn": MODULE + _services(range(number, number + 1)) for number in range(10)}
     for number in range(configurations):
         calls = "".join(CALL.format(n=(number + step) % 10) for step in (0, 1))

@@ -20,7 +20,10 @@ BROKEN_BODIES = [b"", b"{", b"\xff", b"[]", b"null", b'{"jsonrpc":"2.0"}', b'{"j
 
 
 def random_request(uri: str, text: str, chance: Random) -> tuple[str, object]:
-    """One set of parameters serves all methods, since a server ignores those that it does not expect."""
+    """A random method with its parameters.
+
+    One set of parameters serves all methods, since a server ignores those that it does not expect.
+    """
     start = chance.randint(0, len(text))
     within = span(text, start, chance.randint(start, len(text)))
     params: dict[str, Any] = {

@@ -34,11 +34,11 @@ class Checkpoint(NamedTuple):
     findings: int
     megabytes: float
     faults: list[str]
-    """Those that are new since the last checkpoint."""
+    """The faults that are new since the last checkpoint."""
 
 
 def endure(directory: Path, edits: int, checkpoints: int, seed: int) -> Iterator[Checkpoint]:
-    """The project has a module, and an upstream with a state."""
+    """Run a session, and yield each checkpoint. The project has a module, and an upstream with a state."""
     root = shutil.copytree(_EXAMPLES / "clean", directory.resolve() / "project")
     (root / "network/carina.state.json").write_text(json.dumps(_STATE))
     (root / "carina-ls.toml").write_text("extensions = true\n")

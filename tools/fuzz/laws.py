@@ -98,5 +98,5 @@ def _snapshot(document: Document) -> list[object]:
 
 
 def _comments(text: str) -> list[list[str]]:
-    """Their words, since line ends may change, and sorted, since `depends_on` is."""
+    """The words of each comment, since line ends may change. They are sorted, since `depends_on` is."""
     return sorted(chunk.text[c.start : c.end].split() for chunk in Document(text).chunks for c in chunk.comments)

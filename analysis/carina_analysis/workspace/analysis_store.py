@@ -182,4 +182,5 @@ class AnalysisStore:
         unreadable = set(folder.documents if analysis.directory in self.failures else folder.problems)
         if (analysis.problem, analysis.unreadable) != (folder.problem, unreadable):
             analysis.problem, analysis.unreadable = folder.problem, unreadable
+            self.on_invalidated(analysis, folder.documents)
             analysis.changed()

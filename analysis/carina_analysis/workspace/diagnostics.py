@@ -13,6 +13,18 @@ from carina_analysis.workspace.policy import NOT_CHECKED, cannot_be_silenced, ef
 from carina_analysis.workspace.reports import Diagnostic, Location, Note, Position, Unchecked
 from carina_analysis.workspace.sources import Sources
 
+_ABOUT_ABSENCE = frozenset(
+    {
+        Code.UNDEFINED_NAME,
+        Code.UNKNOWN_FUNCTION,
+        Code.UNKNOWN_MODULE,
+        Code.UNKNOWN_TYPE,
+        Code.UNKNOWN_PROVIDER_INSTANCE,
+        Code.UNUSED_BINDING,
+    }
+)
+"""The codes which say that no file of the directory declares, or uses, some name."""
+
 
 def between(path: Path, document: Document, start: int, end: int) -> Location:
     return Location(path, Position(*document.position(start)), Position(*document.position(end)))
@@ -36,6 +48,18 @@ def locate(sources: Sources, site: Site) -> Location:
 def _within(path: Path, document: Document, site: Site) -> Location:
     start = document.start_of(site.unit.chunk)
     return between(path, document, start + site.span[0], start + site.span[1])
+
+
+def _rests_on_absence(analysis: DirectoryAnalysis, finding: Finding) -> bool:
+    """Whether a finding holds only if a name is in no file. A bare word that nothing declares is taken as text."""
+    if finding.code in NOT_CHECKED:
+        return False
+    return finding.code in _ABOUT_ABSENCE or any(
+        (name.start, name.end) == finding.site.span
+        and not use.local
+        and not analysis.index.declares(NameKey(Namespace.BINDING, name.text))
+        for name, use in finding.site.unit.scopes.uses.items()
+    )
 
 
 class FileReport:
@@ -85,6 +109,8 @@ class FileReport:
             site, code = finding.site, finding.code
             if site.unit.path != self._path or finding.as_module not in (None, is_module):
                 continue
+            if self._folder.problems and _rests_on_absence(analysis, finding):
+                continue  # The file that cannot be read may well have the name.
             if severity := effective_severity(rules, code, finding.severity, site):
                 notes = self._notes(analysis, finding) if finding.related else ()
                 yield finding, Diagnostic(self._locate(site), severity, code, finding.message, notes)

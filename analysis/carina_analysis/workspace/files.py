@@ -20,7 +20,7 @@ Identity: TypeAlias = Path | tuple[int, int]
 
 
 class CannotRun(Exception):
-    """The message is for the user."""
+    """A reason why a command cannot run, in words for the user."""
 
 
 class FileProblem(NamedTuple):
@@ -122,7 +122,7 @@ def is_litter(path: Path) -> bool:
 
 
 def is_directory(path: Path) -> bool:
-    """`Path.is_dir` raises for a name that is too long, or below a directory that may not be read."""
+    """Whether a path is a directory. Unlike `Path.is_dir`, it never raises, even for a name that is too long."""
     return os.path.isdir(path)  # noqa: PTH112
 
 

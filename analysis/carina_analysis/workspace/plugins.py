@@ -93,7 +93,7 @@ def blocks_in(folder: Folder) -> tuple[Block, ...]:
 def survey(
     directory: Path, blocks: Iterable[Block], from_files: Container[str], files: PluginFiles, watch: Watch
 ) -> Installed:
-    """For a directory that has a lock. A provider that a schema file speaks for is not run."""
+    """Find the plugins of a directory that has a lock. That of a provider which has a schema file is not run."""
     wanted = [block for block in blocks if block.provider not in from_files]
     outcomes = dict(_outcomes(directory, wanted, files, watch))
     return Installed(

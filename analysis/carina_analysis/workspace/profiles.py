@@ -29,7 +29,7 @@ class Options:
 
 
 class Profiles:
-    """All directories that have the same settings file and the same plugins share one context."""
+    """The profile of each directory. Directories with the same settings file and plugins share one."""
 
     def __init__(self, options: Options, sources: Sources, plugin_files: PluginFiles) -> None:
         self.watch = Watch()
@@ -37,7 +37,7 @@ class Profiles:
         self._sources = sources
         self._plugin_files = plugin_files
         self._blocks: dict[Path, tuple[Block, ...]] = {}
-        """Of each directory that has a lock."""
+        """The provider blocks of each directory that has a lock."""
         self._installed: dict[Path, Installed] = {}
         self._by_directory: dict[Path, Profile] = {}
         self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Profile] = {}
@@ -84,7 +84,7 @@ class Profiles:
         return self._settings[profile]
 
     def problems(self, profile: Profile) -> list[Diagnostic]:
-        """In the settings file and the schema files."""
+        """What is wrong in a profile's settings file and schema files, before rules are applied."""
         found = list(self._settings[profile].problems)
         for problem in profile.schemas.problems:
             start = Position(problem.line - 1, problem.column - 1)

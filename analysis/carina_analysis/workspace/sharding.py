@@ -24,7 +24,7 @@ class Survey:
     called: set[Path] = field(default_factory=set)
     """The modules that are called, however indirectly."""
     uncalled: set[Path] = field(default_factory=set)
-    """Those that someone imports without calling them."""
+    """The modules that some directory imports without calling them."""
 
 
 def survey(workspace: Workspace, directory: Path) -> Survey:

@@ -8,7 +8,7 @@ from carina_analysis.workspace.files import Signature, signature
 
 
 def at_or_below(top: Path, paths: Iterable[Path]) -> list[Path]:
-    """By their text, since `is_relative_to` is too slow to ask of every known path at each change on disk."""
+    """The paths that are `top` or lie below it. They are compared as text, since `is_relative_to` is too slow."""
     name = str(top)
     prefix = name.rstrip(os.sep) + os.sep
     return [path for path in paths if (text := str(path)) == name or text.startswith(prefix)]

@@ -23,7 +23,10 @@ def pages() -> dict[str, Page]:
 
 
 def reference() -> str:
-    """A wheel has the file beside this module, and an editable install finds it in the checkout."""
+    """The text of the diagnostics reference.
+
+    A wheel has the file beside this module, and an editable install finds it in the checkout.
+    """
     here = Path(__file__).resolve()
     packaged = here.with_name("diagnostics.md")
     return (packaged if packaged.is_file() else here.parents[3] / "docs" / packaged.name).read_text(encoding="utf-8")

@@ -25,7 +25,7 @@ def printable(text: str, encoding: str = "utf-8") -> str:
 
 
 def relative(path: Path) -> str:
-    """From the current directory, with `/`."""
+    """A path as seen from the current directory, with `/` between its names."""
     try:
         return Path(os.path.relpath(path, Path.cwd().resolve())).as_posix()
     except ValueError:  # Windows has no relative path to another drive.

@@ -9,7 +9,7 @@ from carina_server.lsp.session import Session
 
 
 def workspace_edit(session: Session, rewrites: Iterable[Rewrite]) -> types.WorkspaceEdit:
-    """With versions where the client checks them, so that it refuses an edit to text that has changed since."""
+    """Rewrites as the protocol's edit. It has versions if the client checks them, so that a late edit is refused."""
     buffers = session.buffers
     once_each = [rewrite._replace(path=buffers.name_to_edit(rewrite.path)) for rewrite in rewrites]
     edits = {

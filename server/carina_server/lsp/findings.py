@@ -45,7 +45,7 @@ def _note(session: Session, note: Note) -> Json:
 
 
 def _range(session: Session, location: Location, is_ascii: bool = False) -> Json:
-    """In ASCII text, all encodings count columns alike."""
+    """A location as the protocol's range. In ASCII text, all encodings count columns alike."""
     path, start, end = location
     first, last = (start.column, end.column) if is_ascii else (session.column(path, start), session.column(path, end))
     return {"start": {"line": start.line, "character": first}, "end": {"line": end.line, "character": last}}

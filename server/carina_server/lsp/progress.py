@@ -15,7 +15,7 @@ _UNNOTICED = 0.5
 
 @asynccontextmanager
 async def progress(session: Session, title: str, cancellable: bool = True) -> AsyncIterator[None]:
-    """If the user cancels, so is the task that entered."""
+    """Show progress while the block runs. If the user cancels it, the task that entered the block is cancelled."""
     bars, token, worker = session.server.work_done_progress, str(uuid4()), asyncio.current_task()
 
     async def show() -> None:

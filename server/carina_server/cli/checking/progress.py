@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress(total: int) -> Iterator[Callable[[], object]]:
-    """Gives what to call after each configuration. The bar is erased at the end."""
+    """Show a bar that is erased at the end. Yields the function to call after each configuration."""
     if total < 2 or sys.stderr is None or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield lambda: None
         return

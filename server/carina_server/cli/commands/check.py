@@ -75,7 +75,7 @@ def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
 
 
 def _print(report: Report, lines: dict[Place, SourceLine], form: Format, unchecked: bool) -> None:
-    """Each format is imported only when it is wanted, so that none waits for another's libraries."""
+    """Print a report. Each format is imported only when it is wanted, so that none waits for another's libraries."""
     match form:
         case "text":
             from carina_server.cli.formats.text import print_text

@@ -64,7 +64,7 @@ def _files(paths: list[Path], recursive: bool) -> list[Path]:
 
 
 class _Run:
-    """A file that fails does not stop the others."""
+    """Format files. A file that fails does not stop the others."""
 
     def __init__(self, workspace: Workspace, writes: bool) -> None:
         self.workspace = workspace

@@ -14,7 +14,7 @@ _MASK = "***"
 
 
 def print_diff(workspace: Workspace, changes: dict[Path, tuple[str, str]]) -> None:
-    """`changes` has each file's text before and after."""
+    """Show changes as a unified diff. `changes` has each file's text before and after."""
     before = _masked(workspace, {path: texts[0] for path, texts in changes.items()})
     after = _masked(workspace, {path: texts[1] for path, texts in changes.items()})
     for path in changes:

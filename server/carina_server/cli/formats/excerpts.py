@@ -36,7 +36,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(source: SourceLine, marked: range, encoding: str) -> Excerpt:
-    """`marked` is columns. A hidden stretch becomes a mask that does not tell its length."""
+    """Cut a line down around the `marked` columns. A secret becomes a mask that does not tell its length."""
     from rich.cells import cell_len  # A run with no excerpt need not load rich.
 
     line, hidden = source

@@ -103,7 +103,7 @@ class _Delivery:
         return self._pulls_all or (self._session.client.pulls_diagnostics and path in self._session.buffers)
 
     def _update(self, path: Path) -> None:
-        """If checking fails, the old findings are dropped all the same."""
+        """Check a file and keep the result. If checking fails, the old findings are dropped all the same."""
         before = self._results.pop(path, _CLEAN)
         if items := converted(self._session, path):
             self._results[path] = before if items == before.items else _Result(next(self._ids), items)

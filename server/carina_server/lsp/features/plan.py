@@ -59,7 +59,7 @@ def register(session: Session) -> None:
 
 @cache
 def _scratch() -> TemporaryDirectory[str]:
-    """Only the user can read it, and it goes when the server does."""
+    """A temporary directory that only the user can read, and that goes when the server does."""
     return TemporaryDirectory(prefix="carina-ls-", ignore_cleanup_errors=True)
 
 
