@@ -2,7 +2,7 @@
 
 from carina_analysis.typesystem import types as t
 
-FLAGS = [name for name in t.Field.__struct_fields__ if name not in ("type", "description")]
+FLAGS = [name for name in t.Field.__struct_fields__ if name not in ("type", "description", "wait_is_optional")]
 
 
 def differences(ours, theirs, patterns):

@@ -89,7 +89,8 @@ def test_only_what_is_asked_for_is_read(read):
     assert read[2:] == ["aws/identities/iam.json", "awscc/identities/iam.json"]
 
     assert awscc.resource("sqs.Queue", False)
-    assert read[4:] == ["awscc-unreleased/types.json", "awscc-unreleased/managed/sqs.Queue.json"]
+    indexes = [f"awscc-{name}/types.json" for name in ("new-lenient", "new", "unreleased")]
+    assert read[4:] == [*indexes, "awscc-unreleased/managed/sqs.Queue.json"]
 
 
 def test_a_project_of_released_types_never_opens_the_rest(read, report):
@@ -142,7 +143,8 @@ def test_other_types_do_not_loosen_a_released_identity():
 
 
 def test_it_holds_only_sound_facts():
-    assert not [one for one in types_in(resource_types(AWSCC, RELEASED)) if isinstance(one, t.Dynamic)]
+    untyped = [one.name for one in resource_types(AWSCC, RELEASED) if t.mentions(one.body, t.Dynamic)]
+    assert untyped == ["awscc.logs.LogGroup"], "only the data protection policy is free-form JSON"
     structs = [one for one in types_in(every(AWSCC)) if isinstance(one, t.Struct)]
     assert not [field for one in structs for field in one.fields if field.description]
     assert not [one.name for one in every(AWSCC) if one.description]
@@ -161,8 +163,8 @@ def test_a_region_is_open_and_still_knows_its_spellings():
 
 def test_the_share_of_identified_strings():
     released = identity_share(resource_types(AWSCC, RELEASED))
-    assert (released.attributes, released.fields) == (Share(139, 224), Share(61, 289))
-    assert identity_share(one for one in every(AWSCC) if not one.released).references == Share(3063, 4183)
+    assert (released.attributes, released.fields) == (Share(140, 222), Share(61, 280))
+    assert identity_share(one for one in every(AWSCC) if not one.released).references == Share(3052, 4169)
     assert identity_share(every(AWS)).attributes == Share(78, 141)
 
 

@@ -6,6 +6,7 @@ from carina_analysis.providers.catalog import Edition
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
 from tests import projects
+from tests.providers.builders import attribute, resource, write
 
 AUGUST, LATER = (Schemas([], True, edition=edition) for edition in (Edition.AUGUST, Edition.LATER))
 
@@ -45,9 +46,38 @@ def test_what_either_provider_takes_is_no_error(check):
         let e = awscc.ecr.Repository { repository_policy_text = { Version = '2012-10-17' } }
         let f = awscc.ecr.Repository { repository_policy_text = { statement = { effect = allow } } }
         let g = awscc.ec2.SecurityGroupIngress { ip_protocol = IpProtocol.50 }
-        let h = awscc.route53.HostedZone { tags = { Team = 'dns' } }
-        let i = awscc.wafv2.WebAclAssociation { resource_arn = a.target_group_arn }  # error: [missing-attribute]
+        let h = awscc.cloudwatch.Alarm {
+          metric_name = 'a'
+          statistic = 'Sum'
+          unit = bytes_second
+        }
         """)
+
+
+def test_a_slip_in_a_value_that_has_two_forms_is_named(report):
+    text = """
+        awscc.elasticloadbalancingv2.TargetGroup { health_check_protocol = htps }
+        awscc.ecr.Repository { repository_policy_text = { statement { effect = alow } } }
+        exports { id: awscc.ec2.Vpc.Idd = 'x' }
+        """
+    protocol, effect, annotation = (one for one in report(text).diagnostics if one.severity == "error")
+    assert protocol.code == effect.code == "invalid-enum-value"
+    assert "`https`?" in protocol.message and "`allow`?" in effect.message
+    assert "`awscc.ec2.Vpc.Id`?" in annotation.message
+
+
+def test_a_look_ahead_after_a_sign_is_checked(check):
+    text = """
+        let admins = awscc.sso.PermissionSet {{
+          instance_arn = 'arn:aws:sso:::instance/ssoins-0123456789abcdef'
+          name = 'admins'
+          session_duration = '{}' {}
+        }}
+        """
+    for duration in ("PT8H", "-P1D"):
+        check(text.format(duration, ""))
+    for duration in ("P", "-PT", "8H"):
+        check(text.format(duration, "# error: [constraint-violation]"))
 
 
 def test_a_keys_arn_and_id_both_fit_where_aws_takes_either(check):
@@ -62,11 +92,87 @@ def test_a_keys_arn_and_id_both_fit_where_aws_takes_either(check):
         """)
 
 
+KEYED_BUCKETS = """
+    let key = awscc.kms.Key {}
+    fn encrypted(reference) {
+      { server_side_encryption_configuration = [{
+        server_side_encryption_by_default = { sse_algorithm = aws_kms, kms_master_key_id = reference }
+      }] }
+    }
+    let a = awscc.s3.Bucket { bucket_encryption = encrypted(key.arn) }
+    let b = awscc.s3.Bucket { bucket_encryption = encrypted(key.key_id) }
+    let c = awscc.ecr.Repository { encryption_configuration = { encryption_type = kms, kms_key = key.key_id } }
+    """
+
+
+@pytest.mark.parametrize("dialect", ["auto", "2026-08"])
+def test_a_bucket_takes_its_keys_arn_or_id(report, tmp_path, dialect):
+    (tmp_path / "carina-ls.toml").write_text(f'dialect = "{dialect}"\n')
+    assert {one.code for one in report(KEYED_BUCKETS).diagnostics} <= {"unused-binding"}
+
+
+@pytest.mark.parametrize("namespace", ["aws", "awscc"])
+def test_a_keys_arn_and_id_both_fit_with_a_schema_file(check, tmp_path, namespace):
+    arn, id_ = ({"type": "String", "identity": f"{namespace}.kms.Key.{kind}"} for kind in ("Arn", "Id"))
+    key = resource(attribute("arn", arn, read_only=True), attribute("key_id", read_only=True), name="kms.Key")
+    write(tmp_path / "own", [key, resource(attribute("either", id_), attribute("arn", arn))], "awscc")
+    projects.check(
+        tmp_path,
+        """
+        let key = awscc.kms.Key {}
+        let a = awscc.net.Thing { either = key.arn }
+        let b = awscc.net.Thing { either = key.key_id }
+        let c = awscc.net.Thing { arn = key.key_id }  # error: [identity-mismatch]
+        #- /carina-ls.toml
+        schemas = ["own"]
+        """,
+    )
+
+
+def test_a_wait_that_not_every_plugin_demands_is_only_advised(check):
+    check("""
+        let cdn = awscc.cloudfront.Distribution {
+          distribution_config = {
+            enabled = true
+            default_cache_behavior = { target_origin_id = 'o', viewer_protocol_policy = allow_all }
+          }
+        }
+        let host = cdn.domain_name                                              # warning: [uncovered-wait]
+        let a = awscc.ec2.InternetGateway { tags = { Host = host } }
+        let b = awscc.ec2.InternetGateway { tags = { Host = cdn.domain_name } }  # warning: [uncovered-wait]
+        """)
+
+
+def test_attributes_that_need_or_exclude_one_another_get_advice(check):
+    check("""
+        let a = awscc.ec2.Instance { subnet_id = 'subnet-0123abcd' }
+        let b = awscc.ec2.Instance {
+          subnet_id = 'subnet-0123abcd'                  # warning: [constraint-violation]
+          network_interface { device_index = '0' }       # warning: [constraint-violation]
+        }
+        let c = awscc.events.Rule {}                     # error: [exclusive-attributes]
+        """)
+
+
+def test_a_type_is_called_unreleased_once_in_a_configuration(tmp_path):
+    projects.check(
+        tmp_path,
+        """
+        #- /a.crn
+        let first = for name in ['a', 'b'] { awscc.sqs.Queue { queue_name = name } }  # info: [unreleased-type]
+        let topic = awscc.sns.Topic {}
+        #- /main.crn
+        let second = awscc.sqs.Queue {}
+        let disk = awscc.efs.FileSystem {}                                           # info: [unreleased-type]
+        """,
+    )
+
+
 def test_a_guess_is_never_an_error(check):
     check("""
         let a = awscc.sqs.Queue { delay_seconds = 901 }                    # warning: [constraint-violation]
         let b = awscc.sqs.Queue { queue_name = jobs }                      # unchecked: [guessed-schema]
-        let c = awscc.sns.Topic { topic_name = jobs }                      # error: [undefined-name]
+        let c = awscc.sns.Topic { topic_name = jobs }                      # error: [type-mismatch]
         let d = awscc.lambda.LayerVersion { content = { s3_bucket = 'a.b.c', s3_key = 'a' } }
         let e = awscc.lambda.Function {
           role = 'arn:aws:iam::123456789012:role/app'
@@ -77,7 +183,7 @@ def test_a_guess_is_never_an_error(check):
 
 def test_the_sns_types_take_the_spellings_of_aws_only_without_a_setting(check):
     text = """
-        let topic = awscc.sns.Topic {{ data_protection_policy = 'x' }} {}
+        let topic = awscc.sns.Topic {{ data_protection_policy = {{ Name = 'x' }} }} {}
         let mail = awscc.sns.Subscription {{
           topic_arn = 'arn:aws:sns:eu-west-1:123456789012:news'
           protocol = 'email' {}
@@ -97,7 +203,8 @@ def test_a_new_buckets_name_is_checked(check):
 
 def test_a_field_that_the_provider_leaves_out_names_its_successor(report):
     rule = "{ status = enabled, noncurrent_version_expiration_in_days = 1 }"
-    (found,) = report(f"awscc.s3.Bucket {{ lifecycle_configuration = {{ rules = [{rule}] }} }}\n").diagnostics
+    text = f"awscc.s3.Bucket {{ lifecycle_configuration = {{ rules = [{rule}] }} }}\n"
+    (found,) = [one for one in report(text).diagnostics if one.severity == "error"]
     assert found.code == "unknown-attribute"
     assert "deprecated" in found.message and "noncurrent_days" in found.message
 
@@ -121,8 +228,10 @@ def test_coexistence(name, in_august, later):
 
 
 def test_protection_and_declared_identities():
-    for name in ("aws.organizations.Account", "awscc.organizations.Account"):
-        assert [schemas.resource(name, False).default_prevent_destroy for schemas in (AUGUST, LATER)] == [False, True]
+    accounts = [schemas.resource("aws.organizations.Account", False) for schemas in (AUGUST, LATER)]
+    assert [account.default_prevent_destroy for account in accounts] == [False, True]
+    record = LATER.resource("aws.route53.RecordSet", False).body
+    assert {field.name for field in record.fields if field.identity == "required"} == {"hosted_zone_id", "name", "type"}
     budget = LATER.resource("awscc.budgets.Budget", False).body.by_name["budget"]
     name = t.unfold(budget.type).by_name["budget_name"]
     assert (budget.create_only, name.create_only, name.identity) == (False, True, "required")

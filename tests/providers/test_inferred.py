@@ -48,13 +48,13 @@ def attribute(path):
         ("cognito.UserPool.user_pool_id", "cognito.UserPoolClient.user_pool_id", "proven"),
         # Plain strings.
         ("iam.Role.role_name", "lambda.Function.role", "open"),
-        ("kms.Key.key_id", "sns.Topic.kms_master_key_id", "open"),
         ("ssm.Parameter.value", "ec2.Subnet.vpc_id", "open"),
         ("apigateway.RestApi.root_resource_id", "apigateway.Method.resource_id", "open"),
         # A name or an ARN, and an id or an ARN.
         ("lambda.Function.function_name", "lambda.Permission.function_name", "open"),
         ("lambda.Function.arn", "lambda.Permission.function_name", "proven"),
         ("ecs.Cluster.cluster_name", "ecs.Service.cluster", "open"),
+        ("kms.Key.key_id", "sns.Topic.kms_master_key_id", "proven"),
         ("kms.Key.arn", "rds.DbInstance.kms_key_id", "proven"),
         ("connect.Instance.arn", "connect.ApprovedOrigin.instance_id", "proven"),
         # Outputs that are a bare `aws.Arn`.

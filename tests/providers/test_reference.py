@@ -65,12 +65,10 @@ def test_every_identity_is_in_the_index(reference):
     assert set(reference.identity_names) <= set(Schemas([], catalog=True, edition=Edition.AUGUST).identity_names)
 
 
-def test_only_a_look_ahead_inside_a_group_is_a_problem(reference):
-    assert [problem.message.partition(":")[0] for problem in reference.problems] == [
-        "sso.PermissionSet, at `session_duration`"
-    ]
+def test_every_pattern_can_be_used(reference):
+    assert reference.problems == []
 
 
 def test_the_share_of_identified_strings(reference):
     coverage = identity_share(resource_types(reference.provider("awscc"), RELEASED))
-    assert (coverage.attributes, coverage.fields) == (Share(135, 218), Share(57, 261))
+    assert (coverage.attributes, coverage.fields) == (Share(136, 218), Share(57, 261))

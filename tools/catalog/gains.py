@@ -7,7 +7,7 @@ is advice, which gives a warning. The tables are keyed by a type, then by `attri
 from carina_analysis.providers import wire
 from tools.catalog import aws_types as aws
 from tools.catalog.names import snake_case
-from tools.catalog.nodes import STRING, STRING_MAP, UNTYPED, Node, enum, integer, string, union
+from tools.catalog.nodes import STRING, UNTYPED, Node, enum, integer, string, union
 from tools.catalog.policy import POLICY_DOCUMENT
 
 
@@ -166,9 +166,6 @@ ANY_KEY_REFERENCE = {
     "s3.Bucket": "ServerSideEncryptionByDefault.kms_master_key_id EncryptionConfiguration.replica_kms_key_id",
 }
 """The fields at which AWS takes a key's id as well as its ARN, and the attribute that gives the id."""
-
-NEW_ATTRIBUTES: dict[str, dict[str, Node]] = {"route53.HostedZone": {"tags": STRING_MAP}}
-"""The attributes that a type has gained. Those that they replace are still accepted."""
 
 _PORT = integer(1, 65535)
 _NETMASK = integer(16, 28)

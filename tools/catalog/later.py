@@ -131,8 +131,6 @@ def with_gains(august: wire.Resource) -> wire.Resource:
     for key in gains.ANY_KEY_REFERENCE.get(name, "").split():
         for _, field in find(resource, key):
             set_type(field, aws.KEY_REFERENCE)
-    for key, node in gains.NEW_ATTRIBUTES.get(name, {}).items():
-        resource.attributes[key] = wire.Field(key, required=False, attr_type=node)
     for key, node in gains.NARROWED.get(name, {}).items():
         for owner, field in find(resource, key):
             add_rule(owner, _advice(wire.Target("value", field.name), node))

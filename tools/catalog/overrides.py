@@ -140,6 +140,7 @@ NEWER = {
 """Fields that the provider lacks, and that would otherwise change the block names or enum names around them."""
 CREATE_ONLY = {"ec2.VpcPeeringConnection": "AssumeRoleRegion PeerRoleArn"}
 POPULATED_LATE = {"cloudfront.Distribution": "DomainName"}
+"""The provider declares these late, but its plugin of August does not pass that on to Carina."""
 
 SUCCESSORS = {
     "NoncurrentVersionExpirationInDays": "`noncurrent_version_expiration = { noncurrent_days = … }`",

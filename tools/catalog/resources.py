@@ -120,6 +120,7 @@ def _attribute(site: Site, resource: Schema, properties: Properties | Unreleased
         create_only=site.listed(overrides.CREATE_ONLY),
         write_only=pointer in resource.get("writeOnlyProperties", ()),
         deferred_populate=site.listed(overrides.POPULATED_LATE),
+        wait_is_optional=site.listed(overrides.POPULATED_LATE),
         block_name=block_name,
         default=default if is_scalar else None,
         provider_name=key,

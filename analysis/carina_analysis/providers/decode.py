@@ -196,6 +196,7 @@ class _Decoder:
             block_name=field.block_name,
             default=default,
             late=field.deferred_populate,
+            wait_is_optional=field.wait_is_optional,
             create_only=field.create_only,
             may_replace=field.may_replace,
             write_only=field.write_only,

@@ -151,6 +151,8 @@ class Field(_Record):
     """The catalogue's own: see `Field.may_replace`."""
     write_only: bool = False
     deferred_populate: bool = False
+    wait_is_optional: bool = False
+    """The catalogue's own: see `Field.wait_is_optional`."""
     removable: bool | None = None
     identity: bool | Literal["none", "required", "when_present"] = False
     keyed_partial_update: str | None = None

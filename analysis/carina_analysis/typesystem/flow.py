@@ -311,7 +311,9 @@ class _Flow:
             if not run.findings and not run.obligations:
                 break
         accepted = [attempt for attempt in tries if all(finding.warning for finding in attempt[0].findings)]
-        if not accepted and len(tries) != 1:
+        if not accepted and (meant := _meant_member(value.data, options)):
+            tries = [self._try(value, evidence, meant, place)]
+        elif not accepted and len(tries) != 1:
             failures = [Refuted(next(i.code for i in run.findings if not i.warning)) for run, _ in tries]
             return self._fail(value, sink, place, choose(failures, own_code))
         run, result = min(accepted or tries, key=lambda attempt: bool(attempt[0].findings or attempt[0].obligations))
@@ -473,3 +475,17 @@ def _target(value: Value, rule: t.InputRule, part: v.Step | None, place: Place) 
             break
         value, at = inner, _at(inner, at)
     return at
+
+
+def _meant_member(data: v.Data, options: list[t.Type]) -> t.Type | None:
+    """The member of a union that a value was plainly written for, and whose findings say most about it.
+
+    For a word that is the only enum, and for a map the only struct of a schema that has all its keys.
+    """
+    meant: list[t.Type] = []
+    if isinstance(data, v.Word):
+        meant = [option for option in options if isinstance(option, t.Enum)]
+    elif isinstance(data, v.Entries):
+        structs = [option for option in options if isinstance(option, t.Struct) and option.name]
+        meant = [struct for struct in structs if struct.by_key.keys() >= set(data.names)]
+    return meant[0] if len(meant) == 1 else None

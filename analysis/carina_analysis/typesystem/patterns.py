@@ -23,6 +23,7 @@ _ESCAPE = re.compile(
 _AHEAD, _BEHIND = ("(?=", "(?!"), ("(?<=", "(?<!")
 _STARTS, _ENDS = ("^", r"\A"), ("$", r"\z", r"\Z")
 _QUANTIFIERS = ("*", "+", "?", "{")
+_OPTIONAL_SIGN = re.compile(r"\((?:\?:)?(-|\[[-+]+\])\?\)")
 _FLAGS = re.compile(r"\(\?[a-zA-Z-]+\)")
 
 
@@ -88,7 +89,16 @@ def _branches(pattern: str) -> list[list[_Search]]:
             branches.append([])
         else:
             branches[-1].append(item)
-    return [_lift_look_arounds(branch) for branch in branches]
+    return [_lift_look_arounds(variant) for branch in branches for variant in _without_optional_sign(branch)]
+
+
+def _without_optional_sign(items: list[str]) -> list[list[str]]:
+    """A branch that starts with `^(-?)` as two, without the sign and with it, in which distances are fixed."""
+    match items:
+        case [start, sign, following, *rest] if start in _STARTS and not following.startswith(_QUANTIFIERS):
+            if optional := _OPTIONAL_SIGN.fullmatch(sign):
+                return [[start, following, *rest], [start, optional[1], following, *rest]]
+    return [items]
 
 
 def _items(pattern: str) -> Iterator[str]:

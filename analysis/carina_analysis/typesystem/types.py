@@ -196,6 +196,8 @@ class Field(_Frozen, frozen=True):
     """As JSON text."""
     late: bool = False
     """May still be empty just after creation."""
+    wait_is_optional: bool = False
+    """It is late, but some releases of its provider do not say so, and with those Carina demands no `wait`."""
     create_only: bool = False
     """A change of it replaces the resource. A struct's field can have it while the attribute around it does not."""
     may_replace: bool = False

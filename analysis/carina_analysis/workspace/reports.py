@@ -72,7 +72,7 @@ REMEDIES = {
     Reason.SECRET_HASH: "The state holds only a hash of the value, so it can never be checked here.",
     Reason.LATER: "The value is filled in after creation. Read it through a `wait` on this attribute.",
     Reason.NO_SCHEMA: "There is no schema for this provider. Run `carina init`, or set `schemas` in carina-ls.toml.",
-    Reason.BAD_SCHEMA: "This part of the schema cannot be used. A corrected schema would check it.",
+    Reason.BAD_SCHEMA: "The schema has no usable type or pattern here: it takes free-form JSON, or is faulty.",
     Reason.GUESSED_SCHEMA: "AWS has a string here, and a provider may have an enum. If you mean a string, quote it.",
     Reason.PROVIDER_RULE: "The provider has a further rule about this, which cannot be evaluated here.",
     Reason.EXPLICIT: "`unchecked(…)` waives the check. Remove it to have the type checked.",

@@ -115,7 +115,7 @@ def _present(ctx: EvalContext, node: tree.Name, value: Value) -> Value:
 def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, steps: list[_Step]) -> Value:
     resource: v.ResourceHandle | None = None
     origin: Origin | None = None
-    late = False
+    late: t.Field | None = None
     for whole_end, step in zip([head.end, *(step.end for step in steps)], steps, strict=False):
         whole, where = value, (head.start, step.end)
         index = _subscript(ctx, step.node) if isinstance(step.node, tree.Index) else Value(v.Text(step.node.text))
@@ -135,12 +135,13 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
                     value = replace(value, symbol=v.Reference(resource.address, (key,)))
             elif isinstance(whole.data, v.Upstream):
                 _check_export(ctx, value, span(node))
-            late |= bool(field and field.late)
+            if field and field.late:
+                late = field
             if field and resource:
                 origin = _note_field(ctx, where, field, whole, origin)
         if step is not steps[-1]:
             ctx.note(where, value)
-    return late_read(ctx, node, value, resource) if late else late_via_binding(ctx, node, value)
+    return late_read(ctx, node, value, resource, late) if late else late_via_binding(ctx, node, value)
 
 
 def _subscript(ctx: EvalContext, node: tree.Index) -> Value:

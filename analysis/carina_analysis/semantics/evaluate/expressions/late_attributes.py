@@ -17,7 +17,9 @@ from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap
 
 
-def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: v.ResourceHandle | None) -> Value:
+def late_read(
+    ctx: EvalContext, node: tree.Node, value: Value, resource: v.ResourceHandle | None, field: t.Field
+) -> Value:
     """The value of a late attribute, with a finding unless a wait covers it.
 
     `resource` is where the path starts, if it names one. Otherwise it goes on from a `let` or a loop variable.
@@ -29,10 +31,13 @@ def late_read(ctx: EvalContext, node: tree.Node, value: Value, resource: v.Resou
     if (through and through.attribute == attribute) or (resource is None and value.symbol):
         return value
     # Carina does not follow a loop variable, so there it refuses nothing.
-    if not through and isinstance(value.data.recipe, v.Reference) and _lacks_wait(ctx, node, reference):
+    may_be_refused = not through and not field.wait_is_optional and isinstance(value.data.recipe, v.Reference)
+    if may_be_refused and _lacks_wait(ctx, node, reference):
         return v.mark_failed(value)
     advice = f"read it through a wait whose `until` is about `{attribute}`"
     ctx.lint(Code.UNCOVERED_WAIT, node, f"{_emptiness(ctx, node, reference)}; {advice}", payload=_payload(ctx, node))
+    if field.wait_is_optional:
+        return value
     later = replace(value, data=replace(value.data, reason=t.Reason.LATER))
     ctx.defer(Obligation(later, v.type_of(value), Place(span(node)), Gap.DYNAMIC, t.Reason.LATER))
     return later
