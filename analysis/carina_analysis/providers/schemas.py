@@ -139,6 +139,12 @@ class Schemas:
     def identity_names(self) -> Collection[str]:
         return dict.fromkeys(name for provider in self._providers.values() for name in provider.identity_names).keys()
 
+    def identity_names_like(self, dotted: str) -> list[str]:
+        """The names of all identities, in the namespace of this name where the catalogue takes two."""
+        if self.canonical(dotted) == dotted:
+            return list(self.identity_names)
+        return [name.replace("aws.", "awscc.", 1) for name in self.identity_names]
+
     def uses_namespace(self, first_part: str) -> bool:
         """Whether a provider has this name, or an identity starts with it."""
         return first_part in self._providers or first_part in self._namespaces

@@ -171,7 +171,7 @@ class _Lifting:
     def _unknown(self, node: tree.Name | tree.Dotted) -> t.Type:
         ctx, name, schemas = self.ctx, node.text, self.ctx.profile.schemas
         first, dot, _ = name.partition(".")
-        known = [*RESERVED, *ctx.ask(Names(Namespace.ALIAS)), *schemas.identity_names]
+        known = [*RESERVED, *ctx.ask(Names(Namespace.ALIAS)), *schemas.identity_names_like(name)]
         for kind in schemas.providers:
             provider = schemas.provider(kind)
             known += [f"{kind}.{type_name}" for type_name in (provider.type_names if provider else ())]
