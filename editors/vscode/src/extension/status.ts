@@ -4,7 +4,7 @@ import path from "node:path";
 import * as vscode from "vscode";
 
 import type { View } from "../shared/messages";
-import { isBlocked } from "../shared/plan";
+import { assumption, isBlocked } from "../shared/plan";
 import { counts, losses, plural } from "../shared/totals";
 import type { Plans } from "./plans";
 import type { Server } from "./server";
@@ -93,5 +93,6 @@ function describe({ plan, obstacles, pending }: View): [text: string, tooltip: s
   const signs = some.map(({ sign, count }) => `${sign}${count}`).join(" ") || "no changes";
   const words = some.map(({ count, words }) => `${count} ${words}`).join(", ") || "no changes";
   const stale = obstacles.length > 0 ? " (stale)" : "";
-  return [`Plan: ${signs}${stale}`, `Plan: ${words}${stale}. Click to preview it.`];
+  const sentences = [`Plan: ${words}${stale}.`, assumption(plan), "Click to preview it."];
+  return [`Plan: ${signs}${stale}`, sentences.filter(Boolean).join(" ")];
 }

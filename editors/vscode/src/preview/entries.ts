@@ -19,6 +19,8 @@ export const ACTIONS: Record<Kind, Action> = {
   import: { verb: "import", sign: "<-", tone: "neutral" },
   remove: { verb: "forget", sign: "×", tone: "neutral" },
   move: { verb: "move", sign: "->", tone: "neutral" },
+  state_update: { verb: "update state", sign: "≈", tone: "neutral" },
+  entry_release: { verb: "release", sign: "!", tone: "neutral" },
   read: { verb: "read", sign: "<=", tone: "neutral" },
   wait: { verb: "wait", sign: ">", tone: "neutral" },
 };

@@ -3,7 +3,7 @@
 import { useMemo, useState } from "preact/hooks";
 
 import { nameOf, type View } from "../shared/messages";
-import { isBlocked, type Plan, type Problem } from "../shared/plan";
+import { assumption, isBlocked, type Plan, type Problem } from "../shared/plan";
 import { counts, losses, plural } from "../shared/totals";
 import { Graph } from "./graph";
 import { Resources } from "./resources";
@@ -55,6 +55,7 @@ function Body({ plan }: { plan: Plan }) {
   return (
     <>
       <p class="quiet state">{!isBlocked(plan) && `Compared with ${plan.state}`}</p>
+      {plan.release && <p class="quiet release">{assumption(plan)}</p>}
       {lost > 0 && (
         <p class="notice delete losses" role="alert">
           <b>Applying this destroys {plural(lost, "existing resource")}.</b>
@@ -64,6 +65,7 @@ function Body({ plan }: { plan: Plan }) {
       <Problems tone="delete" title="This plan cannot be applied." problems={plan.errors} />
       <Problems tone="update" title={plural(plan.warnings.length, "warning")} problems={plan.warnings} />
       {plan.effects.length > 0 ? <Effects plan={plan} /> : !isBlocked(plan) && <p class="calm">No resource changes.</p>}
+      <Ignored plan={plan} />
       <Exports plan={plan} />
       <Owed plan={plan} />
     </>
@@ -100,6 +102,24 @@ function Problems({ tone, title, problems }: { tone: string; title: string; prob
         ))}
       </ul>
     </div>
+  );
+}
+
+function Ignored({ plan: { ignored = [] } }: { plan: Plan }) {
+  return ignored.length === 0 ? null : (
+    <section>
+      <h2>Hidden by ignore_changes</h2>
+      <div class="rows">
+        {ignored.map(({ type, name, paths, location }) => (
+          <div class="row" key={`${type} ${name}`}>
+            <span>
+              {name} <Source location={location} />
+            </span>
+            <span class="quiet">{paths.join(", ")}</span>
+          </div>
+        ))}
+      </div>
+    </section>
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { useMemo, useState } from "preact/hooks";
 
-import type { Effect, Replacement } from "../shared/plan";
+import type { Effect, Origin, Replacement } from "../shared/plan";
 import { entriesOf, type Entry, rowsOf } from "./entries";
 import { reveal } from "./host";
 import { Source } from "./source";
@@ -61,6 +61,7 @@ function Details({ effect }: { effect: Effect }) {
   return (
     <div class={effect.location ? "details linked" : "details"} onClick={() => reveal(effect.location)}>
       {note && <p class="quiet">{note}</p>}
+      {effect.origin && <p class="quiet">{originOf(effect.origin)}</p>}
       <div class="rows">
         {rowsOf(effect).map(({ path, attribute, from, to }) => (
           <div class="row" key={path}>
@@ -89,6 +90,12 @@ function Steps({ replacement: { strategy, temporary_name: temporary } }: { repla
   );
 }
 
+function originOf({ construct, key, location }: Origin): string {
+  const statement = `the ${construct} at ${location.file}:${location.line}`;
+  const isShown = typeof key === "number" || typeof key === "string";
+  return isShown ? `It comes from element ${JSON.stringify(key)} of ${statement}.` : `It comes from ${statement}.`;
+}
+
 function noteOn(effect: Effect): string | undefined {
   switch (effect.kind) {
     case "delete":
@@ -101,6 +108,10 @@ function noteOn(effect: Effect): string | undefined {
       return "It leaves the state, and stays in the cloud.";
     case "move":
       return `It was called ${effect.from_name}.`;
+    case "state_update":
+      return "Only the state changes.";
+    case "entry_release":
+      return `The entry ${JSON.stringify(effect.key)} of ${effect.attribute} keeps its value, and is no longer managed.`;
     case "deferred_create":
       return `One for each element of ${effect.source}, which is known after apply.`;
     case "deferred_replace":

@@ -18,6 +18,8 @@ export type Kind =
   | "import"
   | "remove"
   | "move"
+  | "state_update"
+  | "entry_release"
   | "deferred_create"
   | "deferred_replace";
 
@@ -31,6 +33,13 @@ export interface Replacement {
 export interface Change {
   from?: Value;
   to?: Value;
+}
+
+/** The `for` or `if` without `let` that made a resource whose name is a hash. */
+export interface Origin {
+  construct: "for" | "if";
+  key: Value;
+  location: Location;
 }
 
 export interface Effect {
@@ -50,6 +59,9 @@ export interface Effect {
   from_name?: string;
   source?: string;
   replaces?: string[];
+  origin?: Origin;
+  attribute?: string;
+  key?: Value;
 }
 
 export interface Problem {
@@ -72,8 +84,22 @@ export interface Owed {
   location: Location | null;
 }
 
-export type Total =
-  "read" | "import" | "create" | "update" | "replace" | "delete" | "remove" | "move" | "wait" | "deferred" | "exports";
+/** The paths at which a resource differs from the state, and which `ignore_changes` keeps out of the plan. */
+export interface Ignored {
+  type: string;
+  name: string;
+  paths: string[];
+  location: Location | null;
+}
+
+/** The release of Carina whose rules a plan follows. */
+export interface Release {
+  name: string;
+  title: string;
+  reason: string;
+}
+
+export type Total = Exclude<Kind, "deferred_create" | "deferred_replace"> | "replace" | "deferred" | "exports";
 
 export interface Plan {
   effects: Effect[];
@@ -83,10 +109,18 @@ export interface Plan {
   errors: Problem[];
   warnings: Problem[];
   owed: Owed[];
+  /** Absent, like `release`, from the plans of an older server. */
+  ignored?: Ignored[];
+  release?: Release | null;
   /** In words, what the sources were compared with. */
   state: string;
   /** Present when a module was asked about: the URI of the configuration that was planned in its place. */
   directory?: string;
+}
+
+/** The sentence that says which release a plan assumed, and why. Empty if the plan does not say. */
+export function assumption({ release }: Pick<Plan, "release">): string {
+  return release ? `Assuming ${release.title}, since ${release.reason}.` : "";
 }
 
 /** Whether the sources could not be understood, which is usual while they are being typed. */

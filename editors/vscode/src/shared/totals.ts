@@ -18,6 +18,8 @@ const TOTALS: [Total, sign: string, words: string][] = [
   ["import", "<-", "to import"],
   ["remove", "×", "to forget"],
   ["move", "->", "to move"],
+  ["state_update", "≈", "to update in the state only"],
+  ["entry_release", "!", "to release"],
   ["wait", ">", "to wait for"],
   ["deferred", "…", "deferred"],
   ["exports", "=", "in exports"],

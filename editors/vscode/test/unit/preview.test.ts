@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { entriesOf, rowsOf } from "../../src/preview/entries";
 import { draw, NODE, STAGES_PER_PAGE, stagesOf } from "../../src/preview/order";
-import type { Effect, Replacement } from "../../src/shared/plan";
+import { assumption, type Effect, type Replacement } from "../../src/shared/plan";
 
 function effect(id: number, more: Partial<Effect> = {}): Effect {
   return { id, kind: "create", type: "a.b.C", name: `r${id}`, after: [], replacement: null, location: null, ...more };
@@ -21,6 +21,20 @@ test("a replacement is one entry, and losses come first", () => {
     entries.map(({ action, effect }) => `${action.sign} ${effect.name}`),
     ["− r3", "−/+ r1", "+ r0"],
   );
+});
+
+test("effects that only the state records come after those in the cloud", () => {
+  const entries = entriesOf([effect(0, { kind: "state_update" }), effect(1, { kind: "entry_release" }), effect(2)]);
+  assert.deepEqual(
+    entries.map(({ action }) => action.verb),
+    ["add", "update state", "release"],
+  );
+});
+
+test("the assumed release is a sentence, unless the server does not name it", () => {
+  const release = { name: "0.15", title: "Carina 0.15", reason: "the state has version 20" };
+  assert.equal(assumption({ release }), "Assuming Carina 0.15, since the state has version 20.");
+  assert.equal(assumption({}), "");
 });
 
 test("a changed map shows the keys that may differ", () => {
