@@ -64,6 +64,11 @@ def derive(result: Value, operation: Operation, operands: Sequence[Value], opaqu
     return v.mark_failed(derived) if any(map(v.failed, operands)) or _is_error(data) else derived
 
 
+def as_unfinished(result: Value, operation: Operation, operands: Sequence[Value]) -> Value:
+    """A known result that Carina still holds as a computation when it hashes values into names."""
+    return replace(result, symbol=_recipe(operation, operands))
+
+
 def mentioned(value: Value) -> frozenset[Address]:
     """The bindings that a resource with this value depends on."""
     if value.mentions or not isinstance(value.data, (v.Items, v.Entries)):

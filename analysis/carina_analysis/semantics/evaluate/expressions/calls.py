@@ -14,12 +14,13 @@ from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.meanings import UserFunction
-from carina_analysis.semantics.model.queries import MeaningOf, Names
+from carina_analysis.semantics.model.queries import MeaningOf, Names, Releases
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS
 from carina_analysis.semantics.operations.builtins import BUILTINS, LENGTH, UNCHECKED
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute
-from carina_analysis.semantics.operations.results import computed, derive, pending
+from carina_analysis.semantics.operations.results import as_unfinished, computed, derive, pending
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -30,6 +31,7 @@ from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.operations import BuiltinCall, Construct
+from carina_analysis.typesystem.slots import ArgumentDefault, ArgumentPart
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
@@ -139,8 +141,17 @@ def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], argu
         result = compute(BuiltinCall(step.builtin), given)
         accessor = node.arguments[0] if isinstance(result, Refuted) and result.path and node.arguments else node
         value = within_limits(ctx, node, result_of(ctx, accessor, result, given))
+        if _is_call_on_module_argument(ctx, value):
+            value = as_unfinished(value, BuiltinCall(step.builtin), given)
         arguments = [replace(value, written=value.written or v.Written(span(node)))]
     return value
+
+
+def _is_call_on_module_argument(ctx: EvalContext, result: Value) -> bool:
+    """Whether Carina leaves the call unfinished. That of August reads a module before it has the arguments."""
+    if not isinstance(result.slot, ArgumentPart | ArgumentDefault) or ctx.run.call_depth or v.first_unknown(result):
+        return False
+    return not ctx.ask(Releases()).certainly_has(Feature.LATER_SYNTAX)
 
 
 def _argument(ctx: EvalContext, value: Value, sink: t.Type) -> Value:
