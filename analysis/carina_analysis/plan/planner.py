@@ -1,11 +1,11 @@
 """The steps from declarations and state to a plan. Their order decides the result, and it is Carina's."""
 
 from collections.abc import Iterable
-from itertools import filterfalse
 
 from msgspec.structs import replace
 
 from carina_analysis.plan.diff.exports import export_changes
+from carina_analysis.plan.effects.input_rules import check_input_rules
 from carina_analysis.plan.effects.selection import Selection
 from carina_analysis.plan.effects.state_blocks import StateBlocks
 from carina_analysis.plan.inputs import Configuration, PlanStates, Steps
@@ -62,20 +62,8 @@ class _Planner:
     def plan(self) -> Steps[Plan]:
         rows, states, notices = self._rows, self._states, self._notices
         inventory = yield from self._named_inventory()
-        namer, blocks = Namer(inventory), StateBlocks(inventory, rows)
-        # The rows of a loop that is not expanded yet look spare, so whatever could take one has to wait for the loop.
-        loop_prefixes = tuple(prefix for loop in inventory.loops for prefix in loop.hashed_prefixes)
-        rivals = [each for each in inventory.resources if not each.binding and each.identity.startswith(loop_prefixes)]
-        is_rival = set(rivals).__contains__
-        yield from self._find_anonymous_rows(inventory, list(filterfalse(is_rival, inventory.resources)), blocks)
-        reconciler = Reconciler(inventory.resources, rows, blocks.claims(), notices)
-        blocks.move_rows(notices)
-        yield from reconciler.match_named(namer, by_all_values=self._moves_rehashed_rows)
-        deferred = inventory.loops
-        added = yield from self._expand_loops(inventory, namer)
-        if inventory.hashes_instances and (added or rivals):
-            yield from self._find_anonymous_rows(inventory, [*added, *rivals], blocks)
-        restore_prefixed_names(added, rows)
+        blocks, deferred = StateBlocks(inventory, rows), inventory.loops
+        yield from self._find_rows(inventory, blocks)
         check_ambiguity(inventory.resources, self._configuration, notices)
 
         graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, rows, states)
@@ -90,6 +78,8 @@ class _Planner:
         selection = Selection(inventory, rows, graph, notices)
         yield from selection.choose(resources, blocks)
         effects = defer_loops(blocks.apply(selection.effects, resolver.value), inventory, graph)
+        yield
+        check_input_rules(resources, effects, notices)
         yield
         exports = export_changes(inventory, states.own.exports, resolver, notices)
         after_replacements = ReferenceResolver(inventory, rows, states, selection.replaced)
@@ -146,6 +136,24 @@ class _Planner:
         instances = [resource for resource in inventory.resources if resource.origin]
         names = {resource.identity for resource in instances}
         return all(resource.identity in names for resource in colliding) and not any(map(self._rows.of, instances))
+
+    def _find_rows(self, inventory: Inventory, blocks: StateBlocks) -> Steps[None]:
+        """Give each resource the row that it has under another name, and expand the loops that need the state."""
+        # The rows of a loop that is not expanded yet look spare, so whatever could take one has to wait for the loop.
+        loop_prefixes = tuple(prefix for loop in inventory.loops for prefix in loop.hashed_prefixes)
+        waiting = [each for each in inventory.resources if not each.binding and each.identity.startswith(loop_prefixes)]
+        others = [each for each in inventory.resources if each.binding or not each.identity.startswith(loop_prefixes)]
+        yield from self._find_anonymous_rows(inventory, others, blocks)
+        namer, reconciler = (
+            Namer(inventory),
+            Reconciler(inventory.resources, self._rows, blocks.claims(), self._notices),
+        )
+        blocks.move_rows(self._notices)
+        yield from reconciler.match_named(namer, by_all_values=self._moves_rehashed_rows)
+        added = yield from self._expand_loops(inventory, namer)
+        if inventory.hashes_instances and (added or waiting):
+            yield from self._find_anonymous_rows(inventory, [*added, *waiting], blocks)
+        restore_prefixed_names(added, self._rows)
 
     def _find_anonymous_rows(self, inventory: Inventory, resources: list[Resource], blocks: StateBlocks) -> Steps[None]:
         claimed = blocks.claims()

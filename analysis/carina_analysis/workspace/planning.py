@@ -36,7 +36,10 @@ _NOT_COMPARED = "no state was compared"
 def plan_directory(
     workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
 ) -> Plan:
-    """`state_file` stands in for the directory's own state. Without `remote`, remote state is an error."""
+    """The plan of a directory.
+
+    `state_file` stands in for the directory's own state. Without `remote`, remote state is an error.
+    """
     workspace.analysis(directory).ensure_checked()
     steps = planning_steps(workspace, directory, state_file=state_file, remote=remote)
     while True:
@@ -50,7 +53,10 @@ def plan_directory(
 def planning_steps(
     workspace: Workspace, directory: Path, *, state_file: Path | None = None, remote: Remote | None = None
 ) -> Generator[None, None, Plan]:
-    """Yields about every millisecond. Once the workspace has changed it must be abandoned, not resumed."""
+    """The making of a plan, with a pause about every millisecond.
+
+    Once the workspace has changed it must be abandoned, not resumed.
+    """
     steps = _Gathering(workspace, directory, remote).plan(state_file)
     while True:
         pause = time.perf_counter() + _SLICE_SECONDS
@@ -65,7 +71,7 @@ def planning_steps(
 
 
 def remote_requests(workspace: Workspace, directory: Path) -> list[StateRequest]:
-    """Those that a plan of this directory will ask `remote` for: its own and its upstreams'."""
+    """The states that a plan of this directory will ask `remote` for: its own and its upstreams'."""
     analysis = workspace.analysis(directory)
     upstreams = filter(None, (analysis.target(link) for link in analysis.links() if not link.is_module))
     reads = [(workspace.states.backend(directory, analysis.backend()), Part.WHOLE)]

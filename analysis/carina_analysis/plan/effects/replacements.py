@@ -74,6 +74,9 @@ class Cascade:
         change = self.changed.setdefault(resource, PlannedChange(found.row))
         if found.forced_by and not change.forced_by:
             self._newly_replaced.append(resource)
+            if resource.has_unknown_protection:
+                message = "its `prevent_destroy` depends on a value that only Carina has, so Carina may refuse this"
+                self._notices.warn("input_unverified", message, resource.subject)
         change.changes |= found.changes
         change.forced_by |= found.forced_by
 

@@ -82,6 +82,7 @@ class Selection:
         """Add the effects on a resource that exists and stays."""
         if change:
             self.effects.append(self._update(resource, change))
+            self._warn_of_possible_replacement(resource, change)
         elif changes := self._changed_directives(resource, found.row):
             # An update records the directives too.
             self.effects.append(m.StateUpdate(subject=resource.subject, changes=changes))
@@ -89,7 +90,15 @@ class Selection:
         if paths := ignored_paths(resource, found.row):
             self.ignored.append(m.IgnoredDifferences(resource.subject, paths))
 
+    def _warn_of_possible_replacement(self, resource: Resource, change: PlannedChange) -> None:
+        if names := [name for name in sorted(change.changes) if (field := resource.field(name)) and field.may_replace]:
+            listed = " or ".join(f"`{name}`" for name in names)
+            message = f"this shows as an update, but AWS replaces the resource for some changes of {listed}"
+            self._notices.warn("replacement_possible", message, resource.subject)
+
     def _changed_directives(self, resource: Resource, row: Row) -> dict[str, m.Change]:
+        if resource.has_unknown_protection:
+            return {}
         releases = self._inventory.configuration.releases
         old, new = row.directives.prevent_destroy, resource.declared.directives.prevent_destroy
         # An older state has one value for `false` and for unspecified.

@@ -93,6 +93,11 @@ class Resource:
             return directive
         return self.schema is not None and self.schema.default_prevent_destroy
 
+    @property
+    def has_unknown_protection(self) -> bool:
+        """Whether its `prevent_destroy` has a value that we lack."""
+        return "prevent_destroy" in self.declared.directives.unknown_flags
+
     def field(self, name: str) -> t.Field | None:
         schema = self.declared.schema
         return schema.body.by_name.get(name) if schema else None

@@ -12,7 +12,7 @@ from carina_analysis.typesystem.values import holds_secret
 
 
 def address_list(inventory: Inventory, rows: Rows, deferred: Iterable[LoopEntry]) -> Steps[AddressList]:
-    """`deferred` has the loops as they were before the state expanded any."""
+    """The names and rows of a plan. `deferred` has the loops as they were before the state expanded any."""
     resources = []
     for each in inventory.resources:
         if not each.declared.read:

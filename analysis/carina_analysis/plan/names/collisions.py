@@ -9,7 +9,6 @@ from carina_analysis.plan.names.generated import is_named_by_similarity
 from carina_analysis.plan.names.identity import declared_identity
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.semantics.api import Feature
-from carina_analysis.syntax import tree
 
 
 def name_collisions(resources: list[Resource]) -> Steps[dict[Resource, Notice]]:
@@ -18,13 +17,12 @@ def name_collisions(resources: list[Resource]) -> Steps[dict[Resource, Notice]]:
     errors = {}
     for position, resource in enumerate(resources):
         yield
-        # A `let` name is taken whatever the type, except for `_`.
-        is_bound = isinstance(resource.declared.site.unit.node, tree.Let) and resource.declared.naming.binding != "_"
-        is_bound &= resource.binding is not None
-        first = firsts.setdefault(("" if is_bound else resource.declared.type_name, _compared_name(resource)), resource)
-        if first is resource or not resource.identity or (resource.declared.read and resource.binding and not is_bound):
-            continue
-        if resource.declared.read and resource.old_name:
+        is_bound = _has_let_name(resource)
+        # A `let` name is taken whatever the type.
+        type_name = "" if is_bound else resource.declared.type_name
+        first = firsts.setdefault((type_name, _compared_name(resource)), resource)
+        is_unbound_read = resource.declared.read and not is_bound and (resource.binding or resource.old_name)
+        if first is resource or not resource.identity or is_unbound_read:
             continue
         if resource.is_provisional:
             resource.identity += f"_{position}"
@@ -64,6 +62,10 @@ def _ambiguous_pairs(resources: list[Resource]) -> Iterator[tuple[Resource, Reso
             kind = (resource.declared.type_name, resource.scope.path, resource.declared.directives.provider)
             if (first := firsts.setdefault(kind, resource)) is not resource:
                 yield first, resource
+
+
+def _has_let_name(resource: Resource) -> bool:
+    return bool(resource.binding) and resource.declared.naming.binding not in ("", "_")
 
 
 def _compared_name(resource: Resource) -> str:

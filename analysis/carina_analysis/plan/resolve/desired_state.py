@@ -19,7 +19,7 @@ from carina_analysis.typesystem.values import Value
 def resolve_desired_state(
     resources: list[Resource], inventory: Inventory, rows: Rows, resolver: ReferenceResolver
 ) -> Steps[None]:
-    """`resources` has each after those that it depends on."""
+    """Fill in what each resource should be. `resources` has each after those that it depends on."""
     default_tags = _default_tags(inventory, resolver)
     for resource in resources:
         resource.desired = {

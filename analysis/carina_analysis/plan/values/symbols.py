@@ -8,6 +8,7 @@ from carina_analysis.typesystem.values import Value
 
 
 def name_of(address: v.Address) -> str:
+    """An address as one dotted name."""
     return ".".join(address)
 
 

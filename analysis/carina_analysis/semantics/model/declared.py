@@ -39,6 +39,8 @@ class Directives(Frozen, frozen=True):
     create_before_destroy: bool = False
     prevent_destroy: bool | None = None
     """None if it is unspecified."""
+    unknown_flags: frozenset[str] = frozenset()
+    """The flags that are written with a value which we lack. They count as false."""
     depends_on: tuple[str, ...] = ()
     provider: str | None = None
     ignore_changes: tuple[tuple[Step, ...], ...] = ()

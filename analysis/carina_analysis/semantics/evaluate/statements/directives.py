@@ -48,7 +48,10 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
         if name.text in found:
             ctx.lint(Code.DUPLICATE_KEY, name, f"`{name.text}` is set twice, and only this value counts")
         if field.type == t.BOOL:
-            found[name.text] = _flag(ctx, entry)
+            flag = _flag(ctx, entry)
+            found[name.text] = flag.data == v.Boolean(True)
+            if v.first_unknown(flag):
+                found["unknown_flags"] = found.get("unknown_flags", frozenset()) | {name.text}
         elif name.text == "depends_on":
             found[name.text] = depends_on(ctx, entry.value, mentioned(body))
         elif name.text == "ignore_changes":
@@ -63,11 +66,11 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
     return replace(_NONE, **found) if found else _NONE
 
 
-def _flag(ctx: EvalContext, entry: tree.Attribute) -> bool:
-    """Whether a flag is true. Older Carina takes anything else for false, so a wrong type only warns."""
+def _flag(ctx: EvalContext, entry: tree.Attribute) -> Value:
+    """The value of a flag. Older Carina takes anything but true for false, so a wrong type only warns."""
     value = ctx.evaluate(entry.value)
     with ctx.in_mode(Mode.ONLY_WARNS):
-        return ctx.flow(value, t.BOOL).value.data == v.Boolean(True)
+        return ctx.flow(value, t.BOOL).value
 
 
 def request_provider(ctx: EvalContext, wanted: ProviderRequest, where: tree.Node) -> None:
