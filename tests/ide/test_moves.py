@@ -152,7 +152,8 @@ def test_a_remote_state_may_hold_anything_that_is_declared(tmp_path, case):
 
 LOOP = "let h$0s = for x in ['a', 'b'] { acme.net.Host { note = x } }\n"
 BARE_LOOP = "let n$0otes = ['10.0.0.0/16', '10.1.0.0/16']\nfor x in notes { acme.net.Lan { cidr = x } }\n"
-BARE_CALLS = USE + "for x in ['10.0.0.0/16', '10.1.0.0/16'] { net { range = x } }" + INSIDE
+BARE_CALLS = USE + "for x in ['10.0.0.0/16', '10.1.0.0/16'] { net { range = x } }"
+BARE_CALLS += INSIDE.replace("acme.net.Host { lan = lan.id }\n", "")
 
 
 def with_dialect(tmp_path, text, dialect):
@@ -204,6 +205,23 @@ def test_rows_with_positional_names_never_move_to_positional_names(tmp_path, tex
     written = renamed(made, "fresh")
     assert [name for text in written.values() for name in targets(text) if name.startswith("_")] == []
     assert all("→" in line for line in outcome(made))
+
+
+def test_a_bare_loop_over_a_stored_value_follows_its_resource(tmp_path):
+    made = opened(tmp_path, "let p$0ool = acme.net.Pool {}\nfor x in pool.members { acme.net.Key { value = x } }", TYPES)
+    apply(made, version=21)
+    renamed(made, "fresh")
+    assert outcome(made) == ["pool → fresh"]
+
+
+@pytest.mark.parametrize("new", ["a", "block", "fresh", "network", "span"])
+def test_similar_calls_without_let_each_keep_their_own_rows(tmp_path, new):
+    calls = "".join(f"net {{ range = '10.{n}.0.0/16'  a1 = 1  a2 = 2 }}\n" for n in range(4))
+    module = "#- /net/main.crn\narguments { ra$0nge: String  a1: Int  a2: Int }\nlet lan = acme.net.Lan { cidr = range }"
+    made = opened(tmp_path, USE + calls + module, TYPES)
+    apply(made, version=21)
+    assert renamed(made, new)
+    assert [line for line in outcome(made) if "→" not in line] == []
 
 
 def test_positional_rows_of_a_release_that_may_hash_are_left_alone(tmp_path):

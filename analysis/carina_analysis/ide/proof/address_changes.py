@@ -58,10 +58,18 @@ class Pairing(NamedTuple):
     unlisted: list[tuple[DynamicGroup, DynamicGroup]]
     """The groups whose members one of the plans does not know."""
 
+    def owned_rows(self) -> set[tuple[str, str]]:
+        """The type and name of each row that belongs to a resource before the edit."""
+        return {(before.subject.type, before.stored) for before, _ in self.resources if before.stored}
+
 
 def paired(before: AddressList, after: AddressList) -> Pairing:
     """Pair each resource and group with itself after the edit."""
     (old_fixed, old_looped), (new_fixed, new_looped) = _split(before), _split(after)
+    if [group.is_listed for group in before.groups] != [group.is_listed for group in after.groups]:
+        # Members with hashed names count as fixed, and come last. They can be paired once both plans list them.
+        shorter = min(len(old_fixed), len(new_fixed))
+        old_fixed, new_fixed = old_fixed[:shorter], new_fixed[:shorter]
     if _types(old_fixed) != _types(new_fixed) or len(before.groups) != len(after.groups):
         raise RefusedError("The edit would change which resources are declared.")
     pairing = Pairing(list(map(Pair, old_fixed, new_fixed)), [])

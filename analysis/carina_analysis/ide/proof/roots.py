@@ -106,8 +106,13 @@ class Root:
         return plan.addresses
 
     def _changes(self, scenario: _Scenario) -> Iterator[AddressChange]:
+        owned = scenario.pairing.owned_rows()
         for pair in scenario.pairing.resources:
             old, new = pair.before.subject, pair.new_name
+            if pair.after.stored != pair.before.stored and (old.type, pair.after.stored) in owned:
+                # The planner's guess gave it the row, and with it the name, of a similar resource. A block to any
+                # other name stops the guessing, so that the next round shows its own.
+                new = f"{old.name}_moved"
             stored = old.name if self._is_remote else pair.before.stored
             if stored:
                 self._check_movable(pair, stored)
@@ -140,7 +145,7 @@ class Root:
         if self._state is None:
             is_unknown = may_have_hashes or name != group.name
         elif is_hashed:
-            owned = {(pair.before.subject.type, pair.before.stored) for pair in scenario.pairing.resources}
+            owned = scenario.pairing.owned_rows()
             is_unknown = may_have_hashes and any((each.type_name, each.identity) not in owned for each in stored)
         else:
             is_unknown = may_have_hashes and bool(members)
