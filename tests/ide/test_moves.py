@@ -41,6 +41,10 @@ CASES = {
         "let n$0otes = ['a', 'b']\nfor x in notes { acme.net.Host { note = x } }",
         ["_notes[0] → _fresh[0]", "_notes[1] → _fresh[1]"],
     ),
+    "a local in the text that names a bare loop": (
+        "let t = { a = ['x'] }\nfor x in t[if true { let k$0 = 'a' k } else { 'a' }] { acme.net.Host { note = x } }",
+        [" → ".join(f"_t[if true {{ let {k} = 'a' {k} }} else {{ 'a' }}][0]" for k in ("k", "fresh"))],
+    ),
     "a loop over a stored value": (
         "let pool = acme.net.Pool {}\nlet h$0osts = for x in pool.members { acme.net.Host { note = x } }",
         ["hosts[0] → fresh[0]", "hosts[1] → fresh[1]"],
@@ -208,7 +212,8 @@ def test_rows_with_positional_names_never_move_to_positional_names(tmp_path, tex
 
 
 def test_a_bare_loop_over_a_stored_value_follows_its_resource(tmp_path):
-    made = opened(tmp_path, "let p$0ool = acme.net.Pool {}\nfor x in pool.members { acme.net.Key { value = x } }", TYPES)
+    text = "let p$0ool = acme.net.Pool {}\nfor x in pool.members { acme.net.Key { value = x } }"
+    made = opened(tmp_path, text, TYPES)
     apply(made, version=21)
     renamed(made, "fresh")
     assert outcome(made) == ["pool → fresh"]
@@ -217,7 +222,9 @@ def test_a_bare_loop_over_a_stored_value_follows_its_resource(tmp_path):
 @pytest.mark.parametrize("new", ["a", "block", "fresh", "network", "span"])
 def test_similar_calls_without_let_each_keep_their_own_rows(tmp_path, new):
     calls = "".join(f"net {{ range = '10.{n}.0.0/16'  a1 = 1  a2 = 2 }}\n" for n in range(4))
-    module = "#- /net/main.crn\narguments { ra$0nge: String  a1: Int  a2: Int }\nlet lan = acme.net.Lan { cidr = range }"
+    module = (
+        "#- /net/main.crn\narguments { ra$0nge: String  a1: Int  a2: Int }\nlet lan = acme.net.Lan { cidr = range }"
+    )
     made = opened(tmp_path, USE + calls + module, TYPES)
     apply(made, version=21)
     assert renamed(made, new)
@@ -263,6 +270,7 @@ IN_STATE = ("net.Lan", "lan", {"cidr": "10.0.0.0/16"})
             "let e$0ast = provider acme {}\nlet a = acme.net.Lan { directives { provider = east } }\n" + REMOTE,
             "provider instance",
         ),
+        (LAN + "acme.net.Plug { lan = lan.id  slot = length(env('A')) }\n" + REMOTE, "only Carina has"),
         (CASES["a loop over a stored value"][0] + "\n" + REMOTE, "What `hosts` declares is not known"),
     ],
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Refusals. What a rename changes is tested with the references, and what it does to a plan with the moves."""
+"""A rename is refused if it would change a meaning. The tests of references and of moves cover the rest."""
 
 import pytest
 
@@ -55,6 +55,7 @@ attributes { out = 'b' }
             "fresh",
             "more than one module",
         ),
+        ("let i = a {}\nlet key = 'out'\nacme.net.Host { note = i[key] ?? 'none' }" + MODULES, "fresh", "differently"),
         ("let $0a = 1\n= = a", "b", "syntax error hides"),
         ("let a = tc$0p", "b", "not declared"),
         ("let a = jo$0in('', [])", "b", "not declared"),

@@ -267,6 +267,8 @@ class PlannedAddress(Struct, frozen=True):
     """The identity of its row in the state as that was read."""
     name_dependent_attribute: str | None
     """A create-only attribute that looks changed under another name: a secret, or one made from a prefix."""
+    is_provisional: bool = False
+    """Whether its name is a hash of a value that only Carina has, so that Carina gives it another."""
 
 
 class DynamicGroup(Struct, frozen=True):

@@ -116,6 +116,11 @@ class Root:
             stored = old.name if self._is_remote else pair.before.stored
             if stored:
                 self._check_movable(pair, stored)
+            if self._is_remote and old.name != new and pair.before.is_provisional:
+                raise RefusedError(
+                    f"The name of {self._described(pair)} depends on a value that only Carina has, "
+                    "so its `moved` block cannot be written; give it a `let` first."
+                )
             if pair.before.stored and pair.before.stored != pair.after.stored:
                 self._lost.add((old.type, pair.before.stored))
             if old.name != new or (old.type, stored) in self._lost:

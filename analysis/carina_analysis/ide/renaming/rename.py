@@ -90,11 +90,13 @@ def _check_declaration(workspace: Workspace, definition: Definition, new: str) -
 
 def _reach(workspace: Workspace, mentions: Mentions) -> Reach:
     definitions = [target for target in mentions.targets if isinstance(target, Definition)]
+    if any(map(_may_name_resources, mentions.sites)):
+        return Reach.PLANS
     if not definitions:
         return Reach.STATEMENTS
     is_shared = any(len(workspace.aliases(site.unit.path)) > 1 for site in mentions.sites)
     is_interface = any(is_public(analysis_of(workspace, each.directory), each) for each in definitions)
-    return Reach.PLANS if is_shared or is_interface or any(map(_may_name_resources, mentions.sites)) else Reach.SOURCES
+    return Reach.PLANS if is_shared or is_interface else Reach.SOURCES
 
 
 def _may_name_resources(site: Site) -> bool:

@@ -8,6 +8,7 @@ from carina_analysis.plan.inventory.entries import LoopEntry, Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import AddressList, DynamicGroup, PlannedAddress
 from carina_analysis.semantics.api import DeclaredCall
+from carina_analysis.state.address import enclosing
 from carina_analysis.typesystem.values import holds_secret
 
 
@@ -16,7 +17,10 @@ def address_list(inventory: Inventory, rows: Rows, deferred: Iterable[LoopEntry]
     resources = []
     for each in inventory.resources:
         if not each.declared.read:
-            resources.append(PlannedAddress(each.subject, rows.stored_name(each), _name_dependent_attribute(each)))
+            instances = map(inventory.instances.get, enclosing(each.identity))
+            is_provisional = each.is_provisional or any(call.is_provisional for call in instances if call)
+            attribute = _name_dependent_attribute(each)
+            resources.append(PlannedAddress(each.subject, rows.stored_name(each), attribute, is_provisional))
         yield
     waiting = {loop.name for loop in inventory.loops} | inventory.uncertain.keys()
     groups = {
