@@ -47,7 +47,9 @@ def definitions(workspace: Workspace, path: Path, offset: int) -> list[Location]
     source, file = (link and _source(cursor.analysis, link)) or (None, None)
     if file and (found.kind is OccurrenceKind.DECLARATION if found else source in cursor.nodes):
         return [Location(file, Position(0, 0), Position(0, 0))]
-    sites = [site_of(cursor.analysis, target) for target in (found.targets if found else ())]
+    if found is None:
+        return []
+    sites = [site_of(cursor.analysis, target) for target in found.targets]
     return [locate(workspace.sources, site) for site in sites if site]
 
 
