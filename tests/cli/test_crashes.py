@@ -18,6 +18,7 @@ def test_the_other_configurations_are_checked(check, run, monkeypatch, place):
     status, out, err = run("check", "-r")
     assert (status, err) == (1, "")
     assert "error[internal-error]" in out and "hunter2" not in out
+    assert "cidr_block =" not in out, "what was not checked may make any text a secret"
 
 
 def test_no_line_is_quoted_if_secrets_cannot_be_found(check, monkeypatch):

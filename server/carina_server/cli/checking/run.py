@@ -21,7 +21,7 @@ _MOST_PROCESSES = 60
 
 
 def pool_size(directories: Sequence[Path], jobs: int | None) -> int:
-    """Without `jobs`, a process for each core that has enough to do. One configuration cannot be divided."""
+    """How many processes to check in: `jobs`, or one for each core that has enough configurations to check."""
     most = min(jobs or cores(), len(directories), _MOST_PROCESSES)
     if jobs or most == 1:
         return most

@@ -58,6 +58,8 @@ def command(
 
 def _source_lines(pool: WorkerPool, reports: list[Report], unchecked: bool) -> dict[Place, SourceLine]:
     """The lines to quote. If a bug of ours keeps us from telling which text is secret, none is quoted."""
+    if any(diagnostic.code == Code.INTERNAL_ERROR for report in reports for diagnostic in report.diagnostics):
+        return {}
     try:
         return run.source_lines(pool, reports, unchecked)
     except CannotRun:
