@@ -64,6 +64,30 @@ def test_old_rows_move_to_the_instance_with_their_values(today, text, old, store
     assert moves(today.plan()) == {old.format(index): new[zone] for index, zone in enumerate(stored)}
 
 
+@pytest.mark.parametrize(
+    "members",
+    [
+        "acme.net.Queue { peer = lan.id }",
+        'acme.net.Lock { name = "a-${lan.id}" }\nacme.net.Lock { name = "b-${lan.id}" }',
+        "other.net.Untyped { peer = lan.id }",
+    ],
+)
+def test_anonymous_resources_of_a_module_are_adopted_although_their_hashes_held_the_old_name(today, members):
+    august.Cloud.store(today)
+    old = as_json(today.plan(CALLS % "['a', 'b']" + SITE + members))["effects"]
+    rows = []
+    for effect in old:
+        provider, _, type_ = effect["type"].partition(".")
+        known = {name: value for name, value in effect["attributes"].items() if isinstance(value, str)}
+        rows.append(row(type_, effect["name"], known, provider=provider))
+    today.store(*rows)
+    plan = today.plan()
+    moved = {effect.from_name: effect.subject for effect in plan.effects if isinstance(effect, m.Move)}
+    assert moved.keys() == {effect["name"] for effect in old}
+    assert all(name.startswith(f"_for0[{subject.origin.key}].") for name, subject in moved.items())
+    assert m.summary(plan)["create"] == m.summary(plan)["delete"] == 0
+
+
 def test_an_old_name_is_enough_where_no_value_can_be_compared(today):
     today.store(row("Lan", "_if0", {"note": "a"}))
     assert list(moves(today.plan("if true { acme.net.Lan { note = 'a' } }"))) == ["_if0"]

@@ -47,7 +47,10 @@ class Namer:
     def name_all(self, resources: Iterable[Resource]) -> Steps[None]:
         for resource in resources:
             if not resource.identity and resource.schema:
-                self._name(resource, resource.schema)
+                resource.identity = resource.scope.name(self.local_name(resource))
+                settings = self._settings.get(resource.address.provider, {})
+                hashed = [*settings.values(), *_hashed_values(resource, resource.schema)]
+                resource.is_provisional = any(map(is_unhashable, hashed))
                 yield
 
     def similarity(self, resource: Resource) -> int:
@@ -58,28 +61,28 @@ class Namer:
                 entries.update(flattened(name, value, resource.type_of(name)))
         return similarity_hash(entries)
 
-    def _name(self, resource: Resource, schema: t.ResourceType) -> None:
-        if fields := declared_identity(schema):
-            hashed = list(filter(None, (written_at(resource, path) for path in fields)))
-            stream = _identity_stream(resource, fields, self._setting_texts(resource))
-            suffix = hashlib.sha256(b"".join(stream)).hexdigest()[:8]
+    def local_name(self, resource: Resource) -> str:
+        """The name within its scope of an anonymous resource that has a schema."""
+        assert resource.schema is not None
+        settings = self._setting_texts(resource)
+        if fields := declared_identity(resource.schema):
+            suffix = hashlib.sha256(b"".join(_identity_stream(resource, fields, settings))).hexdigest()[:8]
         elif names := hashed_attributes(resource):
-            hashed = [resource.written[name] for name in names]
-            pairs = [
-                *self._setting_texts(resource).items(),
-                *[(name, _attribute_text(resource, name)) for name in names],
-            ]
+            pairs = [*settings.items(), *[(name, _attribute_text(resource, name)) for name in names]]
             suffix = short_hash(text_bytes(text) for pair in pairs for text in pair)
         else:
-            hashed = list(resource.written.values())
             suffix = f"{self.similarity(resource):016x}"
-        resource.identity = _full_name(resource, suffix)
-        settings = self._settings.get(resource.address.provider, {})
-        resource.is_provisional = any(map(is_unhashable, [*settings.values(), *hashed]))
+        return _with_type(resource, suffix)
 
     def _setting_texts(self, resource: Resource) -> dict[str, str]:
         """The settings of the provider that go into each name, such as the region."""
         return {name: hash_text(value) for name, value in self._settings.get(resource.address.provider, {}).items()}
+
+
+def _hashed_values(resource: Resource, schema: t.ResourceType) -> list[Value]:
+    if fields := declared_identity(schema):
+        return [value for path in fields if (value := written_at(resource, path))]
+    return [resource.written[name] for name in hashed_attributes(resource) or resource.written]
 
 
 def _attribute_text(resource: Resource, name: str) -> str:
@@ -112,8 +115,8 @@ def _sized(text: str) -> bytes:
     return count_bytes(len(encoded)) + encoded
 
 
-def _full_name(resource: Resource, suffix: str) -> str:
-    return resource.scope.name(f"{snake(resource.declared.type_name)}_{suffix}")
+def _with_type(resource: Resource, suffix: str) -> str:
+    return f"{snake(resource.declared.type_name)}_{suffix}"
 
 
 def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
@@ -134,7 +137,7 @@ def name_untyped(resources: list[Resource], rows: Rows) -> Steps[None]:
         if len(names) == 1 and not resource.origin:
             name = names[0]
         else:
-            name = _full_name(resource, short_hash(_untyped_stream(resource)))
+            name = resource.scope.name(_with_type(resource, short_hash(_untyped_stream(resource))))
             resource.is_provisional = any(map(is_unhashable, resource.desired.values()))
         resource.identity = f"{name}_{position}" if (type_name, name) in used else name
         used.add((type_name, resource.identity))

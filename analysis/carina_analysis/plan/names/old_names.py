@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import ModuleInstance, Resource
 from carina_analysis.plan.inventory.rows import RowKey, Rows
+from carina_analysis.plan.names.generated import Namer
 from carina_analysis.plan.names.identity import IdentityValues, agreement, stored_values, written_values
+from carina_analysis.plan.values.hashes import is_hashed
 from carina_analysis.plan.values.symbols import name_of
+from carina_analysis.semantics.api import readdress
 from carina_analysis.state.address import enclosing
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import values as v
@@ -31,11 +35,13 @@ def adopt_old_rows(inventory: Inventory, resources: list[Resource], rows: Rows, 
         adoption = _Adoption(inventory, rows, claimed)
         yield from adoption.pair_instances(wanting)
         yield from adoption.move_rows(wanting)
+        adoption.move_sole_rows(wanting)
 
 
 class _Adoption:
     def __init__(self, inventory: Inventory, rows: Rows, claimed: set[RowKey]) -> None:
         self._instances = inventory.instances
+        self._namer = Namer(inventory)
         self._rows = rows
         self._unavailable = claimed | {resource.address.key for resource in inventory.resources}
         self._prefixes: dict[v.Address, str] = {}
@@ -88,6 +94,21 @@ class _Adoption:
                 self._rows.move_to(row, owners[0])
             yield
 
+    def move_sole_rows(self, resources: list[Resource]) -> None:
+        """Pair the one anonymous resource of a type that is left in a module instance with the one such row."""
+        left, spare = defaultdict(list), defaultdict(list)
+        for resource in resources:
+            if resource.scope.origin and not (resource.binding or self._rows.of(resource)):
+                left[resource.declared.type_name, self._stored_path(resource.scope.path)].append(resource)
+        for row in self._rows:
+            if is_hashed(row.address.identity) and self._is_available(row):
+                spare[row.address.type_name, row.address.identity.rpartition(".")[0]].append(row)
+        for place, (resource, *others) in left.items():
+            if not others and len(spare[place]) == 1:
+                (row,) = spare[place]
+                if self._agreement(resource, row, with_references=False) is not False:
+                    self._rows.move_to(row, resource)
+
     def _stored_old_names(self) -> dict[str, set[str]]:
         """The old names of module instances in the state, by the name of the instance around them."""
         found: dict[str, set[str]] = defaultdict(set)
@@ -111,13 +132,30 @@ class _Adoption:
     def _row(self, resource: Resource, prefix: str, depth: int) -> Row | None:
         """The row that a resource would have if the state called the `depth` outermost instances around it `prefix`."""
         path = resource.scope.path
-        inner = [self._old_name(path[: end + 1]) for end in range(depth, len(path))]
-        local = resource.old_name or resource.identity.removeprefix(resource.scope.name(""))
+        prefixes = {path[:depth]: prefix}
+        for end in range(depth + 1, len(path) + 1):
+            prefixes[path[:end]] = _joined(prefixes[path[: end - 1]], self._old_name(path[:end]))
         provider, type_name, _ = resource.address.key
-        key = (provider, type_name, _joined(prefix, *inner, local))
-        row = self._rows.get(key)
-        is_available = row and not (row.unsettled or key in self._unavailable or self._rows.is_withheld(key[2]))
-        return row if is_available else None
+        row = self._rows.get((provider, type_name, _joined(prefixes[path], self._old_local_name(resource, prefixes))))
+        return row if row and self._is_available(row) else None
+
+    def _old_local_name(self, resource: Resource, prefixes: dict[v.Address, str]) -> str:
+        """A resource's old name within its scope. A hash of a reference holds the old names of module instances."""
+        if resource.old_name or resource.binding or not (resource.schema and resource.references):
+            return resource.old_name or resource.identity.removeprefix(resource.scope.name(""))
+
+        def old_address(address: v.Address) -> v.Address:
+            around = address[:-1]
+            if name_of(around) not in self._instances:
+                return address
+            return prefixes.get(around) or self._stored_path(around), address[-1]
+
+        written = {name: readdress(value, old_address) for name, value in resource.written.items()}
+        return self._namer.local_name(replace(resource, written=written))
+
+    def _is_available(self, row: Row) -> bool:
+        address = row.address
+        return not (row.unsettled or address.key in self._unavailable or self._rows.is_withheld(address.identity))
 
     def _verdicts(self, instance: ModuleInstance, members: list[Resource], prefix: str) -> Iterator[bool | None]:
         """For each of an instance's resources that has a row under the prefix, whether their values agree."""
