@@ -100,6 +100,8 @@ class _State:
                 raise ApplyError(
                     f"{effect.subject.name} cannot be imported, since the simulated cloud has only the state"
                 )
+            case m.StateUpdate() | m.EntryRelease():
+                raise ApplyError(f"the simulated cloud keeps no directives or keyed lists, so it has no {effect.kind}")
             case m.Move() | m.Read() | m.Wait() | m.DeferredCreate() | m.DeferredReplace():
                 pass
             case _:
