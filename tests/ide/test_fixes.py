@@ -22,12 +22,6 @@ CASES = [
     ("unknown-resource-type", "acme.net.Lam$0 {}", "Change to `acme.net.Lan`", "acme.net.Lan {}"),
     ("unknown-type", "exports { a: $0Strin = '' }", "Change to `String`", "a: String ="),
     ("unused-variable", "for $0x in [1] { acme.net.Lan {} }", "Change to `_`", "for _ in"),
-    (
-        "region-namespace",
-        "provider awscc { region = $0awscc.Region.eu_west_1 }",
-        "Change to `aws.Region.eu_west_1`",
-        "= aws.Region",
-    ),
     ("invalid-enum-value", "acme.net.Lan { mode = $0opem }", "Change to `open`", "mode = open }"),
     (
         "invalid-enum-value",
@@ -176,6 +170,14 @@ def test_every_fix_mends_its_finding_and_brings_no_error(tmp_path, code, text, t
     assert actions[0].fix.title == title
     assert piece in results[0]
     assert actions[-1].fix.title.startswith("Ignore")
+
+
+def test_a_region_is_respelt_for_the_release_that_wants_it(tmp_path):
+    text = 'provider awscc { region = $0awscc.Region.eu_west_1 }\n#- /carina-ls.toml\ndialect = "2026-08"\n'
+    made = project(tmp_path, text)
+    action = fixes_at(made)[0]
+    assert action.fix.title == "Change to `aws.Region.eu_west_1`"
+    assert "= aws.Region" in assert_mends(made, action)
 
 
 def titles(directory, text):

@@ -1,5 +1,6 @@
 """Every request at every token of the examples, whole and cut short."""
 
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from carina_analysis.ide.navigation.ranges import folds, selections
 from carina_analysis.ide.navigation.references import definitions, highlights, links, references
 from carina_analysis.ide.navigation.symbols import document_symbols
 from carina_analysis.ide.renaming.rename import prepare
-from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.ide.rewrites import RefusedError, by_file, rewritten
 from carina_analysis.ide.semantic_tokens import semantic_tokens
 from carina_analysis.ide.signature_help import signature_at
 from carina_analysis.syntax.document import Document
@@ -108,3 +109,22 @@ def test_completions_and_fixes_stay_inside_the_text(workspace, path):
             for edit in action.fix.rewrites:
                 assert 0 <= edit.start <= edit.end <= len(workspace.document(edit.path).text)
     workspace.inputs.close(path)
+
+
+def test_no_fix_of_the_examples_brings_an_error(workspace):
+    def errors():
+        workspace.queue.finish()
+        found = [each for path in FILES for each in workspace.reporter.diagnostics(path)]
+        return Counter((each.location.path, each.code) for each in found if each.severity.value == "error")
+
+    before = errors()
+    fixes = [each.fix for path in FILES for each in actions(workspace, path, 0, len(workspace.document(path).text))]
+    assert fixes
+    for fix in fixes:
+        edits = by_file(fix.rewrites)
+        for path, rewrites in edits.items():
+            workspace.inputs.open(path, rewritten(workspace.document(path).text, rewrites))
+        added = errors() - before
+        for path in edits:
+            workspace.inputs.close(path)
+        assert not added, fix.title

@@ -171,7 +171,8 @@ def _sentence(effect: m.Effect) -> str:
 
 def _replacement(replacement: m.Replacement) -> str:
     count = len(replacement.consumers)
-    following = f"; {_counted(count, 'dependent')} {'follows' if count == 1 else 'follow'}" if count else ""
+    verb = "follows" if count == 1 else "follow"
+    following = f"; {_counted(count, 'dependent')} {verb}" if count else ""
     return f"replace: {_create_only(replacement.forced_by)}{following}"
 
 

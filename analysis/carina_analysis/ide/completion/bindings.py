@@ -29,8 +29,9 @@ def wait_targets(draft: Draft) -> Iterator[Item]:
 
 
 def awaited_attributes(draft: Draft, wait: tree.Wait) -> Iterator[Item]:
-    target = draft.visible.value(wait.target.text)
-    for found in members(target, t.SCALAR, f"{wait.target.text}.") if target else ():
+    if (target := draft.visible.value(wait.target.text)) is None:
+        return
+    for found in members(target, t.SCALAR, f"{wait.target.text}."):
         if found.rank is not Rank.UNFIT:
             snippet = None if draft.is_followed_by("==") else (f"{found.text} == ",)
             yield replace(reference(found), snippet=snippet, continues=bool(snippet))

@@ -81,7 +81,8 @@ def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]
     """The functions whose result may fit, each as a call."""
 
     def call(name: str, parameters: list[str]) -> Snippet | None:
-        stops = ", ".join(f"«{each}»" for each in (parameters[:-1] if piped else parameters))
+        written = parameters[:-1] if piped else parameters
+        stops = ", ".join(f"«{each}»" for each in written)
         return None if draft.is_followed_by("(") else template(f"{name}({stops})")
 
     for name, function in _user_functions(draft):

@@ -68,13 +68,16 @@ def _region(cursor: Cursor) -> _Found | None:
     if cursor.secrets.covers(cursor.unit, span(node)):
         return None
     flow_record = cursor.facts.flows.get(span(node))
-    enums = [each for each in (t.members(flow_record.sink) if flow_record else ()) if isinstance(each, t.Enum)]
+    sink = flow_record.sink if flow_record else t.ANY
+    enums = [each for each in t.members(sink) if isinstance(each, t.Enum)]
     is_qualified = isinstance(value.data, v.Word) and value.data.text.startswith(("aws.Region.", "awscc.Region."))
     is_region = is_qualified or any(enum.identity.kind == "Region" for enum in enums)
     if not (is_region and (about := regions.region(value.data.text))):
         return None
     where, markup = _describe(cursor)
-    return (where, markup.extend(about) if markup else about) if where == span(node) else None
+    if where != span(node):
+        return None
+    return where, markup.extend(about) if markup else about
 
 
 def _describe(cursor: Cursor) -> _Found:
@@ -112,7 +115,9 @@ def _path(cursor: Cursor, prefix: tuple[int, int]) -> _Found:
     chain = [n for n in cursor.nodes if isinstance(n, tree.Dotted | tree.Field | tree.Index) and n.start == prefix[0]]
     whole = span(chain[0]) if chain else prefix
     part, rest = describe_value(cursor, prefix), describe_value(cursor, whole) if whole != prefix else None
-    return (whole, rest) if part is None else (prefix, part.extend(rest) if rest else part)
+    if part is None:
+        return whole, rest
+    return prefix, part.extend(rest) if rest else part
 
 
 def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:

@@ -121,7 +121,8 @@ def _replace(old: str, new: str, text: str) -> v.Data | Refuted:
 def _split(separator: str, text: str) -> v.Data | Refuted:
     if text.count(separator) * v.PART_BYTES > limits.VALUE_BYTES:
         return TOO_LARGE
-    return v.items(Value(v.Text(piece)) for piece in (text.split(separator) if separator else ["", *text, ""]))
+    pieces = text.split(separator) if separator else ["", *text, ""]
+    return v.items(Value(v.Text(piece)) for piece in pieces)
 
 
 def _join(separator: str, texts: list[str]) -> v.Data | Refuted:
