@@ -221,6 +221,21 @@ def test_own_state_reaches_into_module_instances_but_not_past_a_replacement(chec
     assert all("own state" in diagnostic.message for diagnostic in report.diagnostics if diagnostic.severity == "error")
 
 
+def test_what_only_chooses_a_secret_is_none_itself(check):
+    check("""
+    let words = ['one', 'two']
+    let table = { dev = 'one' }
+    let flag = true
+    let hidden = secret(true)
+    let key = secret('dev')
+    let first = secret(words[0])
+    let piped = table['dev'] |> secret()
+    let chosen = secret(if flag { 'three' } else { 'four' })
+    let a = secret(if hidden { 'three' } else { 'four' })   # warning: [secret-exposed]
+    let b = secret(table[key])                              # error: [invalid-index]
+    """)
+
+
 def test_no_message_shows_a_secret(check):
     report = check("""
     let m = use { source = './m' }

@@ -50,7 +50,7 @@ class Mode(Flag):
     UNKNOWN_CONDITION = auto()
     """A branch of an `if` that only a call will decide."""
     SECRET_CALL = auto()
-    """The argument of `secret(…)`."""
+    """The argument of `secret(…)`, but for the subscripts and conditions in it, which only choose the secret."""
     ALLOWS_MISSING = auto()
     """The left side of `??`, where something may be absent."""
     PIPE_OR_HOLE = auto()

@@ -145,7 +145,7 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
 
 
 def _subscript(ctx: EvalContext, node: tree.Index) -> Value:
-    with ctx.in_mode(without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(without=Mode.ALLOWS_MISSING | Mode.SECRET_CALL):
         index = ctx.flow(ctx.evaluate(node.index), _INDEX).value
     if v.failed(index) or (step_of(index) is not None and not index.secret):
         return index

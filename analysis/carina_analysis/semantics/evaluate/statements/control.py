@@ -76,7 +76,7 @@ def _missing_else(ctx: EvalContext, node: tree.If, condition: Value) -> Value:
 
 
 def _condition(ctx: EvalContext, node: tree.Expression) -> Value:
-    with ctx.in_mode(without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(without=Mode.ALLOWS_MISSING | Mode.SECRET_CALL):
         value = ctx.evaluate(node)
     if isinstance(value.data, v.Word) and isinstance(node, tree.Name):
         return undefined(ctx, node)
