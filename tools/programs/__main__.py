@@ -43,7 +43,7 @@ def _passes(seed: int, counts: dict[str, Counter[str]]) -> bool:
         for law in (*ANY_TIME, *ONCE_DEPLOYED):
             counts[law.__name__] += check(law, project, ~seed)
     except Exception:
-        print(f"Seed {seed} fails. Its project is in {directory}.\n{traceback.format_exc(limit=-3)}", flush=True)
+        print(f"Seed {seed} fails. Its project is in {directory}.\n{traceback.format_exc(limit=-2)}", flush=True)
         return False
     finally:
         project.workspace.discard()

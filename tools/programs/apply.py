@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any, assert_never
 
 from carina_analysis.plan import model as m
+from carina_analysis.state.wire import FIRST_WITH_CURRENT
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.workspace import Workspace
 from tools.programs.provider import filled_in
 
 STATE_FILE = "carina.state.json"
-EMPTY_STATE = '{"version": 10, "serial": 0, "lineage": "simulated", "carina_version": "0", "resources": []}'
 
-_SECRET_HASH = "_secret:argon2:simulated"
+SECRET_HASH = "_secret:argon2:simulated"
 """A plan does not hold its secrets, so their hashes cannot be made. The planner counts this form as unchanged."""
 
 
@@ -25,38 +25,44 @@ def changes(plan: m.Plan) -> list[m.Effect]:
     return [effect for effect in plan.effects if not isinstance(effect, m.Read | m.Wait)]
 
 
-def apply(workspace: Workspace, directory: Path) -> None:
-    """Carry out a directory's plan, in rounds: each does what waits for no unknown value, and then plans again."""
+def empty_state(version: int) -> str:
+    """The text of a state file without resources. Version 10 is of August 2026, and 21 of today's Carina."""
+    head = {"version": version, "exports_version": 1, "serial": 0, "lineage": "simulated", "carina_version": "0"}
+    return json.dumps(head | {"resources": [], "exports": {}})
+
+
+def apply(workspace: Workspace, directory: Path, version: int = 21) -> None:
+    """Carry out a directory's plan, in rounds: each does what waits for no unknown value, and then plans again.
+
+    A directory that has no state gets one of this `version`.
+    """
     path = directory / STATE_FILE
-    state, seen = _State(path), set[str]()
-    while True:
-        plan = plan_directory(workspace, directory)
-        if plan.errors:
-            raise ApplyError(f"{directory.name}: {plan.errors[0].code}: {plan.errors[0].message}")
-        if not (changes(plan) or plan.exports):
-            return
-        state.carry_out(plan)
-        if (text := state.text()) in seen:
-            raise ApplyError(f"{directory.name}: this stays in the plan: {[*changes(plan), *plan.exports][0]}")
+    state, seen = _State(path.read_text(encoding="utf-8") if path.exists() else empty_state(version)), set[str]()
+    while (text := state.text()) not in seen:
         seen.add(text)
         path.write_text(text, encoding="utf-8")
         workspace.inputs.disk_changed(path)
+        plan = plan_directory(workspace, directory)
+        if plan.errors:
+            raise ApplyError(f"{directory.name}: {plan.errors[0].code}: {plan.errors[0].message}")
+        state.carry_out(plan)
+        if not (changes(plan) or plan.exports) and state.text() == text:
+            return
+    raise ApplyError(f"{directory.name}: this stays in the plan: {[*changes(plan), *plan.exports][:1]}")
 
 
 class _State:
-    """The content of a state file of version 10."""
+    """The content of a state file."""
 
-    def __init__(self, path: Path) -> None:
-        stored = json.loads(path.read_text(encoding="utf-8") if path.exists() else EMPTY_STATE)
-        self._serial: int = stored["serial"]
-        self._exports: dict[str, Any] = stored.get("exports", {})
+    def __init__(self, text: str) -> None:
+        self._file = json.loads(text)
+        self._exports: dict[str, Any] = self._file["exports"]
         self._rows: dict[tuple[str, str], dict[str, Any]] = {
-            (f"{row['provider']}.{row['resource_type']}", row["identity"]): row for row in stored["resources"]
+            (f"{row['provider']}.{row['resource_type']}", row["identity"]): row for row in self._file["resources"]
         }
 
     def text(self) -> str:
-        content = {"serial": self._serial, "resources": list(self._rows.values()), "exports": self._exports}
-        return json.dumps(json.loads(EMPTY_STATE) | content, indent=1)
+        return json.dumps(self._file | {"resources": list(self._rows.values())}, indent=1)
 
     def carry_out(self, plan: m.Plan) -> None:
         self._move_rows(plan)
@@ -84,12 +90,15 @@ class _State:
         match effect:
             case m.Create():
                 if _is_known(effect.attributes):
-                    self._serial += 1
-                    self._store(effect, _stored(effect.attributes), filled_in(effect.subject.type, self._serial))
+                    self._file["serial"] += 1
+                    self._store(
+                        effect, _stored(effect.attributes), filled_in(effect.subject.type, self._file["serial"])
+                    )
             case m.Update():
                 new = {name: change.new for name, change in effect.changes.items()}
                 if _is_known(new):
-                    old, explicit = self._rows[key]["attributes"], self._rows[key]["explicit"]["children"]
+                    row = self._rows[key]
+                    old, explicit = row.get("current", row)["attributes"], row["explicit"]["children"]
                     written = {name: old[name] for name in explicit} | _stored(new)
                     filled = {name: value for name, value in old.items() if name not in written}
                     self._store(effect, {name: value for name, value in written.items() if value is not None}, filled)
@@ -109,14 +118,15 @@ class _State:
 
     def _store(self, effect: m.Effect, written: dict[str, Any], filled: dict[str, Any]) -> None:
         provider, _, type_name = effect.subject.type.partition(".")
-        self._rows[effect.subject.type, effect.subject.name] = _names(effect.subject) | {
-            "provider": provider,
-            "resource_type": type_name,
-            "identifier": filled["id"],
-            "attributes": written | filled,
-            "explicit": _explicit(written),
+        row = {"provider": provider, "resource_type": type_name, "explicit": _explicit(written)}
+        instance = {"identifier": filled["id"], "attributes": written | filled}
+        if self._file["version"] >= FIRST_WITH_CURRENT:
+            instance = {"current": {"kind": "applied", **instance}}
+        links = {
             "dependency_bindings": effect.dependencies,
+            "directives": {"provider_instance": effect.subject.provider_instance},
         }
+        self._rows[effect.subject.type, effect.subject.name] = _names(effect.subject) | row | instance | links
 
 
 def _names(subject: m.Subject) -> dict[str, Any]:
@@ -133,7 +143,7 @@ def _is_known(value: m.PlanValue) -> bool:
 def _stored(value: m.PlanValue) -> Any:
     match value:
         case {"$secret": True}:
-            return _SECRET_HASH
+            return SECRET_HASH
         case {"$enum": api_value}:
             return api_value
         case dict():

@@ -78,6 +78,8 @@ class Expressions:
     def _call(self, sort: Sort) -> str:
         function = self._random.choice([each for each in self._scope.functions if each.result is sort])
         *first, last = map(self.of, function.parameters)
+        if function.takes_closure:
+            first.insert(0, self.closure())
         if self._random.random() < 0.3:
             return f"(({last}) |> {function.name}({', '.join(first)}))"
         return f"{function.name}({', '.join([*first, last])})"
@@ -112,6 +114,9 @@ class Expressions:
                 return [
                     lambda: f'"${{{of(Sort.TEXT)}}}:${{{of(sort)}}}"',
                     lambda: f"upper({of(sort)})",
+                    lambda: f"split(':', {of(sort)})[0]",
+                    lambda: f"secret({of(sort)})",
+                    lambda: f"keys(secret({{ {SECRET_TEXT} = 'x' }}))[0]",
                     lambda: f"join('/', [{of(sort)}, {of(Sort.TEXT)}])",
                     lambda: f"('{SECRET_TEXT}' |> secret())",
                     lambda: f"secret({{ {SECRET_TEXT} = 'x', b = '{SECRET_TEXT}' }}).b",
@@ -120,17 +125,23 @@ class Expressions:
                 return [
                     lambda: f"max({of(sort)}, {of(sort)})",
                     lambda: f"length({of(Sort.KEYS)})",
+                    lambda: f"length([{of(Sort.TEXT)}])",
                     lambda: f"((({of(sort)}) + ({of(sort)})) % 10)",
                 ]
             case Sort.FLAG:
-                return []
+                return [lambda: f"lookup({{ red = {of(sort)} }}, {self.literal(Sort.SLUG)}, {of(sort)})"]
             case Sort.CIDR:
                 return [
                     lambda: f"cidr_subnet({of(sort)}, 0, 0)",
                     lambda: f"cidr_subnet('10.0.0.0/8', 8, {of(Sort.NUMBER)})",
                 ]
             case Sort.LAN_ID:
-                return [lambda: f"({of(Sort.RECORD)}).lan", lambda: f"lookup({{ a = {of(sort)} }}, 'a', {of(sort)})"]
+                return [
+                    lambda: f"({of(Sort.RECORD)}).lan",
+                    lambda: f"(({of(sort)}) as acme.net.Lan.Id)",
+                    lambda: f"[{of(sort)}][0]",
+                    lambda: f"lookup({{ a = {of(sort)} }}, 'a', {of(sort)})",
+                ]
             case Sort.LAN_IDS:
                 return [
                     lambda: f"[{of(Sort.LAN_ID)}, {of(Sort.LAN_ID)}]",

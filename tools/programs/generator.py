@@ -13,6 +13,8 @@ class Program(NamedTuple):
     files: dict[str, str]
     roots: tuple[str, ...]
     """The directories that can be planned, each after its upstreams."""
+    state_version: int = 21
+    """The version of the states that deploying it writes, which decides the release of Carina that plans follow."""
 
 
 def generate(seed: int, size: int = 5) -> Program:
@@ -25,10 +27,10 @@ def generate(seed: int, size: int = 5) -> Program:
     for name in ("dev", "prod"):
         modules = [outer.interface, inner.interface][: random.randint(1, 2)]
         directories[name] = _root(random, name, modules, [core.interface], size)
-    files = {"carina-ls.toml": 'schemas = ["schemas"]\n', "schemas/acme.json": SCHEMA}
+    files = {"carina-ls.toml": 'schemas = ["schemas"]\nextensions = true\n', "schemas/acme.json": SCHEMA}
     for name, directory in directories.items():
         files |= _files(random, name, directory.statements)
-    return Program(files, ("core", "dev", "prod"))
+    return Program(files, ("core", "dev", "prod"), random.choice([10, 21, 21]))
 
 
 def _module(random: Random, name: str, modules: list[Interface], size: int) -> Directory:
@@ -41,7 +43,7 @@ def _module(random: Random, name: str, modules: list[Interface], size: int) -> D
 
 def _root(random: Random, name: str, modules: list[Interface], upstreams: list[Interface], size: int) -> Directory:
     directory = Directory(random, f"../{name}")
-    directory.statements.append("provider acme {}")
+    directory.statements += ["provider acme {}", "let spare = provider acme {}"]
     for upstream in upstreams:
         directory.add_upstream(upstream)
     _fill(directory, modules, size)

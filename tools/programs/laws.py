@@ -31,7 +31,7 @@ from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.verdicts import holds
 from carina_server.cli.group import dispatch
-from tools.programs.apply import EMPTY_STATE, STATE_FILE, changes
+from tools.programs.apply import SECRET_HASH, changes, empty_state
 from tools.programs.expressions import SECRET_TEXT
 from tools.programs.outputs import Place, findings, hovers, places, plans, some, without_locations
 from tools.programs.project import Project
@@ -95,8 +95,19 @@ def ticks_are_earned(project: Project, random: Random) -> Iterator[str]:
             yield "no tick"
             continue
         value, sink = _with_state(cursor, cursor.facts.values[span]), cursor.facts.flows[span].sink
+        if _differs_by_round(cursor, value):
+            yield "tick in a loop"
+            continue
         _require(_is_settled(value, sink), f"{_name(project, place)} has a tick that it has not earned: {shown.plain}")
         yield "tick by proof" if v.first_unknown(value) else "tick by value"
+
+
+def _differs_by_round(cursor: Cursor, value: v.Value) -> bool:
+    """Whether it is one of the values of an unrolled loop, for which the Facts hold only a type."""
+    loops = [node for node in cursor.nodes if isinstance(node, tree.For)]
+    iterables = [_with_state(cursor, cursor.facts.values[tree.span(loop.iterable)]) for loop in loops]
+    is_unrolled = any(isinstance(iterable.data, v.Items | v.Entries) for iterable in iterables)
+    return is_unrolled and value.data == v.Unknown(t.Reason.PARAMETER)
 
 
 def _with_state(cursor: Cursor, value: v.Value) -> v.Value:
@@ -131,8 +142,8 @@ def _is_settled(value: v.Value, sink: t.Type) -> bool:
 
 def late_errors_were_unchecked(project: Project, random: Random) -> Iterator[str]:
     """Whatever a bad value from the cloud makes an error was listed as a `?` point while there was no state."""
-    states = {path: path.read_text(encoding="utf-8") for path in project.directory.rglob(STATE_FILE)}
-    with project.changed(dict.fromkeys(states, EMPTY_STATE)):
+    states = project.states()
+    with project.changed(dict.fromkeys(states, empty_state(project.program.state_version))):
         points = [point for path in project.sources() for point in project.workspace.reporter.unchecked(path)]
     with project.changed({path: text.replace(LABEL, "No slug!") for path, text in states.items()}):
         for error in project.diagnostics():
@@ -149,7 +160,7 @@ _UNRESOLVED = (Code.UNDEFINED_NAME, Code.UNKNOWN_FUNCTION, Code.UNKNOWN_ATTRIBUT
 def offered_names_resolve(project: Project, random: Random) -> Iterator[str]:
     """Each name that completion offers in place of a reference, or of its last word, means something once accepted."""
     sources = project.sources()
-    for place in some(random, filter(_is_reference, places(project, tree.Name, tree.Dotted)), 5):
+    for place in some(random, filter(_is_value, places(project, tree.Name, tree.Dotted)), 5):
         text, start = sources[place.path], place.start
         if isinstance(place.node, tree.Dotted) and random.random() < 0.5:
             start = text.rindex(".", start, place.end) + 1
@@ -168,7 +179,7 @@ def offered_names_resolve(project: Project, random: Random) -> Iterator[str]:
         project.workspace.inputs.close(place.path)
 
 
-def _is_reference(place: Place) -> bool:
+def _is_value(place: Place) -> bool:
     parent = place.parent
     if isinstance(parent, tree.Attribute):
         return place.node is parent.value and parent.key.text not in ("mode", "until")
@@ -205,7 +216,10 @@ def formatting_changes_nothing(project: Project, random: Random) -> Iterator[str
 
 
 def renames_only_move(project: Project, random: Random) -> Iterator[str]:
-    """In a deployed project a rename is refused, or it adds no error and leaves plans of moves only."""
+    """In a deployed project a rename is refused, or it adds no error and leaves plans of moves only.
+
+    Each root is applied before the next is planned, since only that gives a renamed export its value.
+    """
     sources, names = project.sources(), list(places(project, tree.Name, tree.Key))
     declarations = [place for place in names if isinstance(place.parent, tree.Let) and place.node is place.parent.name]
     for place in [*random.sample(names, 3), *random.sample(declarations, 3)]:
@@ -217,14 +231,15 @@ def renames_only_move(project: Project, random: Random) -> Iterator[str]:
             yield "refused"
             continue
         action = f"renaming {_name(project, place)} to `{new}`"
-        with project.changed({path: rewritten(sources.get(path, ""), each) for path, each in rewrites.items()}):
+        renamed = {path: rewritten(sources.get(path, ""), each) for path, each in rewrites.items()}
+        with project.changed(renamed | project.states()):
             _require_equal(_errors(project), [], f"{action} adds errors")
-            after = [project.plan(root) for root in project.roots]
-            _require_equal([error for plan in after for error in plan.errors], [], f"{action} breaks a plan")
-            effects = [effect for plan in after for effect in changes(plan)]
-            _require_equal(
-                [each for each in effects if not isinstance(each, m.Move)], [], f"{action} changes resources"
-            )
+            effects = []
+            for root in project.roots:
+                effects += changes(project.plan(root))
+                others = [effect for effect in effects if not isinstance(effect, m.Move)]
+                _require_equal(others, [], f"{action} changes the resources of {root}")
+                project.apply(root)
             yield "moves" if effects else "no moves"
 
 
@@ -233,9 +248,9 @@ def incremental_equals_batch(project: Project, random: Random) -> Iterator[str]:
     before = project.diagnostics()
     with project.changed(_edit(project, random)):
         yield from _compare_with_batch(project, random)
-        yield "edit that changes diagnostics" if project.diagnostics() != before else "harmless edit"
-        with project.changed(_edit(project, random)):
+        with project.changed(_edit(project, random) | _edit(project, random) | _edit(project, random)):
             yield from _compare_with_batch(project, random)
+            yield "edit that changes diagnostics" if project.diagnostics() != before else "harmless edit"
     yield from _compare_with_batch(project, random)
 
 
@@ -245,7 +260,7 @@ def _edit(project: Project, random: Random) -> dict[Path, str]:
     values = [
         place
         for place in places(project, tree.String, tree.Bool, tree.Int, tree.Name)
-        if not isinstance(place.node, tree.Name) or _is_reference(place)
+        if not isinstance(place.node, tree.Name) or _is_value(place)
     ]
     place, other = random.choice(values), random.choice(values)
     text = sources[place.path]
@@ -258,7 +273,7 @@ def _edit(project: Project, random: Random) -> dict[Path, str]:
 
 
 def _compare_with_batch(project: Project, random: Random) -> Iterator[str]:
-    fresh = Project(project.directory, project.roots)
+    fresh = Project(project.directory, project.program)
     _require_equal(project.diagnostics(), fresh.diagnostics(), "diagnostics differ from those of a fresh analysis")
     _require(all(each.code != Code.INTERNAL_ERROR for each in fresh.diagnostics()), "an edit gives `internal-error`")
     _require_equal(plans(project), plans(fresh), "plans differ from those of a fresh analysis")
@@ -271,14 +286,32 @@ def _compare_with_batch(project: Project, random: Random) -> Iterator[str]:
 
 
 def secrets_stay_hidden(project: Project, random: Random) -> Iterator[str]:
-    """No diagnostic, excerpt, hover, hint, symbol, fix or plan has a secret's text in it."""
-    for kind, text in _outputs(project):
+    """No diagnostic, excerpt, hover, hint, symbol, fix or plan has a secret's text in it.
+
+    That holds too where a secret does not fit, and where the state has it in the clear.
+    """
+    yield from _look_for_secrets(project, random)
+    values = places(project, tree.String, tree.Name, tree.Dotted, tree.Int, tree.Bool)
+    sources, edits = project.sources(), {}
+    for place in some(random, filter(_is_value, values), 6):
+        text = sources[place.path]
+        edits[place.path] = f"{text[: place.start]}secret('{SECRET_TEXT}!'){text[place.end :]}"
+    exposed = {path: text.replace(SECRET_HASH, f"{SECRET_TEXT}1") for path, text in project.states().items()}
+    with project.changed(edits):
+        yield from _look_for_secrets(project, random)
+        yield from ["misplaced secret"] * len(_errors(project))
+    with project.changed(exposed):
+        yield from _look_for_secrets(project, random)
+
+
+def _look_for_secrets(project: Project, random: Random) -> Iterator[str]:
+    for kind, text in _outputs(project, random):
         at = text.lower().find(SECRET_TEXT)
         _require(at < 0, f"{kind} shows a secret: {text[max(at - 300, 0) : at + 100]}")
         yield f"{kind} near a secret" if "secret" in text.lower() else kind
 
 
-def _outputs(project: Project) -> Iterator[tuple[str, str]]:
+def _outputs(project: Project, random: Random) -> Iterator[tuple[str, str]]:
     workspace = project.workspace
     with redirect_stdout(io.StringIO()) as printed:
         dispatch(["check", "--unchecked", "--jobs", "1", *(str(project.directory / root) for root in project.roots)])
@@ -290,7 +323,8 @@ def _outputs(project: Project) -> Iterator[tuple[str, str]]:
         yield "hints", repr(inlay_hints(workspace, path, 0, len(text)))
         yield "symbols", repr(document_symbols(workspace, path))
         yield "fixes", repr([action.fix.title for action in actions(workspace, path, 0, len(text))])
-    for shown in filter(None, hovers(project, list(places(project, tree.Name, tree.Key, tree.String, tree.If)))):
+    leaves = places(project, tree.Name, tree.Key, tree.String, tree.If)
+    for shown in filter(None, hovers(project, some(random, leaves, 250))):
         yield "hover", shown.markdown + shown.plain
 
 

@@ -8,28 +8,32 @@ from carina_analysis.plan.model import Plan
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.reports import Diagnostic
 from carina_analysis.workspace.workspace import Options, Workspace
-from tools.programs.apply import apply
+from tools.programs.apply import STATE_FILE, apply
 from tools.programs.generator import Program
 
 
 class Project:
     """The files below one directory. A new `Project` on the same directory analyses them from scratch."""
 
-    def __init__(self, directory: Path, roots: tuple[str, ...]) -> None:
+    def __init__(self, directory: Path, program: Program) -> None:
         self.directory = directory.resolve()
-        self.roots = roots
+        self.program = program
+        self.roots = program.roots
         self.workspace = Workspace(Options())
-        self.workspace.inputs.add_configurations(self.directory / root for root in roots)
+        self.workspace.inputs.add_configurations(self.directory / root for root in self.roots)
 
     @classmethod
     def create(cls, directory: Path, program: Program) -> "Project":
         for name, text in program.files.items():
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             (directory / name).write_text(text, encoding="utf-8")
-        return cls(directory, program.roots)
+        return cls(directory, program)
 
     def sources(self) -> dict[Path, str]:
         return {path: path.read_text(encoding="utf-8") for path in sorted(self.directory.rglob("*.crn"))}
+
+    def states(self) -> dict[Path, str]:
+        return {path: path.read_text(encoding="utf-8") for path in sorted(self.directory.rglob(STATE_FILE))}
 
     def write(self, files: Mapping[Path, str]) -> None:
         """Save files, and tell the workspace."""
@@ -57,7 +61,10 @@ class Project:
     def plan(self, root: str) -> Plan:
         return plan_directory(self.workspace, self.directory / root)
 
+    def apply(self, root: str) -> None:
+        apply(self.workspace, self.directory / root, self.program.state_version)
+
     def deploy(self) -> None:
         """Apply every root, so that none plans a change."""
         for root in self.roots:
-            apply(self.workspace, self.directory / root)
+            self.apply(root)

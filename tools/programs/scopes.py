@@ -48,7 +48,7 @@ _ANNOTATIONS = {
 
 
 class Term(NamedTuple):
-    """A visible name, with the path after it that gives a value of one sort."""
+    """A visible name or a call on one, with the path after it that gives a value of one sort."""
 
     name: str
     path: str
@@ -64,6 +64,8 @@ class Function(NamedTuple):
     name: str
     parameters: tuple[Sort, ...]
     result: Sort
+    takes_closure: bool
+    """Whether a function value comes before the `parameters`."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from tools.programs.expressions import Expressions
+from tools.programs.expressions import SECRET_TEXT, Expressions
 from tools.programs.scopes import Function, Scope, Sort, Term, terms_of
 
 _LAN = {"cidr": Sort.CIDR, "note": Sort.TEXT, "tags": Sort.TABLE}
@@ -28,6 +28,8 @@ class Interface:
     source: str
     arguments: dict[str, Sort] = field(default_factory=dict)
     optional: set[str] = field(default_factory=set)
+    takes_lan: bool = False
+    """Whether it has the argument `network`, which is a resource."""
     outputs: dict[str, Sort] = field(default_factory=dict)
 
 
@@ -51,7 +53,7 @@ class Directory:
         self._lans: list[str] = []
         self._values: list[str] = []
         self._stored_lists: list[str] = []
-        self._bare_iterables: set[str] = set()
+        self._made_up_names: set[str] = set()
 
     def add_any(self) -> None:
         forms = [self.add_value, self.add_function, self.add_closure, self.add_wait, self.add_conditional]
@@ -74,6 +76,12 @@ class Directory:
             lines.append(line)
             self.interface.arguments[name] = sort
             self._scope = self._scope.bind(name, sort)
+        if self._random.random() < 0.5:
+            lines += ["network: acme.net.Lan", 'title: String = "${name}-title"']
+            self.interface.takes_lan = True
+            self._scope = self._scope.bind("title", Sort.TEXT).with_terms(
+                Term("network", ".id", Sort.LAN_ID), Term("network", ".label", Sort.SLUG)
+            )
         self.statements.append(_block("arguments", lines))
 
     def add_attributes(self, count: int) -> None:
@@ -124,7 +132,12 @@ class Directory:
 
     def add_value(self) -> None:
         name, sort = self._fresh("val"), self._random.choice(list(Sort))
-        self.statements.append(f"let {name} = {self._expressions().of(sort)}")
+        annotation = ""
+        if self._random.random() < 0.2:
+            alias = self._fresh("Alias")
+            self.statements.append(f"type {alias} = {sort.annotation}")
+            annotation = f": {alias}"
+        self.statements.append(f"let {name}{annotation} = {self._expressions().of(sort)}")
         self._scope = self._scope.bind(name, sort)
         self._values.append(name)
 
@@ -135,8 +148,11 @@ class Directory:
 
     def add_function(self) -> None:
         result = self._random.choice([*Sort, Sort.TEXT, Sort.TEXT, Sort.SLUG, Sort.SLUG])
-        function = Function(self._fresh("fun"), (*self._random.sample(list(Sort), 1), result), result)
+        takes_closure = result is Sort.TEXT and self._random.random() < 0.6
+        function = Function(self._fresh("fun"), (self._random.choice(list(Sort)), result), result, takes_closure)
         scope, parameters = Scope(functions=self._scope.functions), []
+        if takes_closure:
+            scope, parameters = replace(scope, closures=("step",)), ["step: fn(String) -> String"]
         for number, sort in enumerate(function.parameters):
             scope = scope.bind(f"p{number}", sort)
             parameters.append(f"p{number}: {sort.annotation}" if self._random.random() < 0.7 else f"p{number}")
@@ -183,7 +199,7 @@ class Directory:
         head = f"if ({self._expressions().of(Sort.FLAG)})"
         if self._random.random() < 0.5:
             text = _block(head, [self._declaration(self._scope, self._key()).text])
-            self.statements.append(self._random.choice([text, f"let {self._fresh('maybe')} = {text}"]))
+            self.statements.append(text if self._leaves_unbound("_if") else f"let {self._fresh('maybe')} = {text}")
             return
         first, second = (self._lan(self._scope, self._key()) for _ in range(2))
         text = f"{_block(head, [first.text])} {_block('else', [second.text])}"
@@ -208,13 +224,21 @@ class Directory:
         # A loop that waits for the state cannot call a module.
         body = (self._declaration if step else self._host)(scope, f'"{self._fresh("key")}-${{{first}}}"')
         text = _block(f"for {variables} in {iterable}", [*lines, body.text])
-        # A loop without `let` is named after the last word of its iterable, so two may not share that.
-        word = iterable.rpartition(".")[2]
-        if word not in self._bare_iterables and self._random.random() < 0.4:
-            self._bare_iterables.add(word)
+        if self._leaves_unbound("_for" if iterable.startswith("(") else iterable.rpartition(".")[2]):
             self.statements.append(text)
         else:
-            self._bind(self._fresh("many"), _Declaration(text, body.outputs if step else {}), step or "")
+            name = self._fresh("many")
+            self._bind(name, _Declaration(text, body.outputs if step else {}), step or "")
+            if form in ("keys", "indexed") and "id" in body.outputs:
+                sort = Sort.LAN_IDS if body.outputs["id"] is Sort.LAN_ID else Sort.TEXTS
+                self._scope = self._scope.with_terms(Term(f"map('.id', {name})", "", sort))
+
+    def _leaves_unbound(self, made_up_name: str) -> bool:
+        """Whether to write a `for` or `if` without `let`. Carina makes up a name for it, which two may not share."""
+        if made_up_name in self._made_up_names or self._random.random() < 0.5:
+            return False
+        self._made_up_names.add(made_up_name)
+        return True
 
     def _iterable(self, sort: Sort) -> str:
         text = Expressions(self._random, replace(self._scope, functions=()), depth=1).of(sort)
@@ -239,9 +263,12 @@ class Directory:
             f"route {{ via = {of(Sort.LAN_ID)} }}",
             f"routes = [{{ via = {of(Sort.LAN_ID)}, metric = {of(Sort.NUMBER)} }}]",
             f"tags = {{ a = {of(Sort.SECRET)}, b = {of(Sort.TEXT)} }}",
+            f"tags = secret({{ {SECRET_TEXT} = {of(Sort.SECRET)} }})",
+            f"tags = {{ a = <<-END\nfirst\n${{{self._random.choice(self._lans)}.id}}\nEND\n}}",
+            "directives { provider = spare }",
             f"directives {{ depends_on = [{self._random.choice(self._lans)}] }}",
         ]
-        lines += self._random.sample(extras, self._random.randrange(2))
+        lines.append(self._random.choice(extras))
         return _Declaration(_block("acme.net.Host", lines), written | {"id": Sort.TEXT})
 
     def _attributes(
@@ -255,6 +282,8 @@ class Directory:
 
     def _module_call(self, name: str, scope: Scope, key: str) -> _Declaration:
         module, lines = self._imports[name], [f"name = {key}"]
+        if module.takes_lan:
+            lines.append(f"network = {self._random.choice(self._lans)}")
         for argument, sort in module.arguments.items():
             if argument not in module.optional or self._random.random() < 0.5:
                 lines.append(f"{argument} = {self._expressions(scope).of(sort)}")
