@@ -250,6 +250,20 @@ def test_a_consumer_keeps_the_loop_that_is_named_after_an_export(tmp_path):
     assert outcome(made) == ["_names[0] → _fresh[0]"]
 
 
+@pytest.mark.parametrize(("attribute", "is_create_only"), [("value", True), ("note", False)])
+def test_an_export_is_not_renamed_if_a_consumer_would_be_replaced_meanwhile(tmp_path, attribute, is_create_only):
+    resource = "Key" if is_create_only else "Host"
+    text = f"let up = upstream_state {{ source = './up' }}\nlet a = acme.net.{resource} {{ {attribute} = up.$0n }}\n"
+    upstream = "#- /up/main.crn\nexports { n = 'a' }\n#- /up/carina.state.json\n" + acme.state(exports={"n": "a"})
+    made = opened(tmp_path, text + upstream, TYPES)
+    apply(made)
+    if is_create_only:
+        with pytest.raises(RefusedError, match=r"Until the upstream is applied.* would destroy `a`"):
+            renamed(made, "fresh")
+    else:
+        assert sorted(renamed(made, "fresh")) == ["main.crn", "up/main.crn"]
+
+
 def stored(*rows):
     return f"\n#- /carina.state.json\n{acme.state(rows)}\n"
 

@@ -37,6 +37,12 @@ def check_same_effects(root: str, before: Plan, after: Plan) -> None:
         raise RefusedError(f"The export `{exports[0].name}` of {root} would get another value.")
 
 
+def added_deletes(before: Plan, after: Plan) -> list[Delete]:
+    """What only the second plan destroys, alone or in order to replace it."""
+    old, new = ([effect for effect in plan.effects if isinstance(effect, Delete)] for plan in (before, after))
+    return _surplus(new, old, _essence)
+
+
 def _has_source_errors(plan: Plan) -> bool:
     return any(warning.code == "config_errors" for warning in plan.warnings)
 

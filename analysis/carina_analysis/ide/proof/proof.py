@@ -1,6 +1,6 @@
 """The steps of the proof, from an edit on trial to the rewrites that may be handed to the user."""
 
-from carina_analysis.ide.proof.edit import Reach
+from carina_analysis.ide.proof.edit import Edit, Reach
 from carina_analysis.ide.proof.errors import check_no_new_errors
 from carina_analysis.ide.proof.layout import keeping_format
 from carina_analysis.ide.proof.roots import Root, roots_among
@@ -9,6 +9,7 @@ from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.proof.users import check_users_are_known
 from carina_analysis.ide.rewrites import RefusedError, Rewrite
 from carina_analysis.plan.inputs import Steps
+from carina_analysis.semantics.api import Namespace
 from carina_analysis.workspace.users import Users
 
 _MOST_ROUNDS = 8
@@ -58,6 +59,15 @@ def _keep_plans(trial: Trial, roots: list[Root]) -> Steps[None]:
         if needed == tried:
             for root in roots:
                 root.check_only_moves()
+            yield from _check_until_applied(trial, roots)
             return
         tried = needed
     raise RefusedError("The `moved` blocks cannot be worked out, since each set of them calls for another.")
+
+
+def _check_until_applied(trial: Trial, roots: list[Root]) -> Steps[None]:
+    """Refuse if a consumer would destroy something while the upstream's state still lacks a renamed export."""
+    if any(definition.key.namespace is Namespace.EXPORT for definition in trial.edit.renamed):
+        with Trial(trial.before, Edit(trial.rewrites)) as unapplied:
+            for root in roots:
+                yield from root.check_destroys_nothing(unapplied.after)
