@@ -77,9 +77,12 @@ def test_enum_spelling(written, as_word, as_text):
         (r"^a\Z", "a", "a\n"),
         (r"^a{1,2048}$", "a" * 1500, ""),
         (r"^a+{1,255}$", "aa", "b"),
-        (r"^\w$", "é", "-"),
+        (r"^\w$", "a", "€"),
+        (r"^[\d.]\D\b", "1a", "\u0661a"),
+        (r"^a\B", "ab", "a€"),
+        (r"^(-?)P(?=\d|T\d).*$", "-PT1", "-PT"),
         (r"^\w{1,255}$", "a", "a b"),
-        (r"^\d\S$", "\u0661a", "1\u3000"),
+        (r"^\d\S$", "1é", "1\u3000"),
         (r"^[^\W_]+$", "a1", "a_"),
         (r"^\p{ASCII}+$", "a", "é"),
         (r"^[a-z&&[^b]]$", "a", "b"),
@@ -98,6 +101,11 @@ def test_pattern_dialect(pattern, good, bad):
 def test_a_pattern_that_cannot_be_rewritten_decides_nothing(pattern):
     assert pattern_problem(pattern)
     assert pattern_matches(pattern, "ab") is None
+
+
+def test_a_letter_on_which_releases_of_carina_disagree_decides_nothing():
+    assert pattern_matches(r"^\w+$", "café") is None
+    assert pattern_matches(r"^\p{L}+$", "café") is True
 
 
 def raw(plain):

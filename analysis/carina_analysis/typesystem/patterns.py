@@ -1,10 +1,12 @@
-"""Schema patterns: unanchored searches in linear time, run by Rust's `regex` crate as Carina runs them.
+r"""Schema patterns: unanchored searches in linear time, run by Rust's `regex` crate as Carina runs them.
 
 AWS writes its patterns for other engines, so a few forms that the crate lacks are rewritten into ones that it has.
+`\d` is an ASCII digit. Whether `\w` covers other letters depends on the release of Carina.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,10 +18,12 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(
     r"""\\u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
-      | (?P<unicode_class>\\[pP](?:\{[^}]*\}|.)|\\[wWdD])
+      | (?P<property>\\[pP](?:\{[^}]*\}|.))
       | \\.""",
     re.VERBOSE | re.DOTALL,
 )
+_RESPELT = {r"\Z": r"\z", r"\d": "[0-9]", r"\D": "[^0-9]"}
+_ASCII_WORDS = {r"\w": "[[:word:]]", r"\W": "[[:^word:]]", r"\b": r"(?-u:\b)", r"\B": r"(?-u:\B)"}
 _AHEAD, _BEHIND = ("(?=", "(?!"), ("(?<=", "(?<!")
 _STARTS, _ENDS = ("^", r"\A"), ("$", r"\z", r"\Z")
 _QUANTIFIERS = ("*", "+", "?", "{")
@@ -34,20 +38,50 @@ class _Search(NamedTuple):
     wanted: bool = True
 
 
+class _Reading(Enum):
+    """How the escapes for classes of characters are read."""
+
+    ASCII_TEXT = auto()
+    """For text that is all ASCII, on which the other readings agree. Unicode's classes are slow to compile."""
+    ASCII_WORDS = auto()
+    """As today's Carina reads them."""
+    UNICODE_WORDS = auto()
+    """As Carina of August 2026 reads them."""
+
+
 def pattern_problem(pattern: str) -> str | None:
-    """Why the pattern does not compile, if it does not."""
-    compiled = (_compile(search.pattern, for_ascii=True) for searches in _branches(pattern) for search in searches)
-    return next((cause for cause in compiled if isinstance(cause, str)), None)
+    """Why a schema's pattern does not compile, if it does not."""
+    for searches in _branches(pattern):
+        for search in searches:
+            if problem := unrewritten_pattern_problem(search.pattern):
+                return problem
+    return None
+
+
+def unrewritten_pattern_problem(pattern: str) -> str | None:
+    """Why a pattern does not compile with its look-arounds left in, if it does not. A user's own may have none."""
+    compiled = _compile(pattern, _Reading.ASCII_TEXT)
+    return compiled if isinstance(compiled, str) else None
 
 
 def pattern_matches(pattern: str, text: str) -> bool | None:
-    """Whether the pattern is found in the text. None if it does not compile, or is too large for such a text."""
+    """Whether the pattern is found in the text.
+
+    None if it does not compile, if it is too large for such a text, or if releases of Carina disagree.
+    """
     text = text.encode(errors="replace").decode()
+    if text.isascii():
+        return _matches(pattern, text, _Reading.ASCII_TEXT)
+    today, in_august = (_matches(pattern, text, one) for one in (_Reading.ASCII_WORDS, _Reading.UNICODE_WORDS))
+    return today if today == in_august else None
+
+
+def _matches(pattern: str, text: str, reading: _Reading) -> bool | None:
     matches = False
     for searches in _branches(pattern):
         results = []
         for search in searches:
-            find = _compile(search.pattern, text.isascii())
+            find = _compile(search.pattern, reading)
             if isinstance(find, str):
                 return None
             results.append(find(text) == search.wanted)
@@ -56,24 +90,26 @@ def pattern_matches(pattern: str, text: str) -> bool | None:
 
 
 @lru_cache(maxsize=4096)
-def _compile(pattern: str, for_ascii: bool) -> Callable[[str], bool] | str:
-    """A search, or why there is none. Unicode's classes are slow to compile, and ASCII text needs none of them."""
+def _compile(pattern: str, reading: _Reading) -> Callable[[str], bool] | str:
+    """A search, or why there is none."""
     from pydantic_core import SchemaError, SchemaValidator
 
-    respelt = _ESCAPE.sub(lambda escape: _respell(escape, for_ascii), pattern).encode(errors="replace").decode()
+    respelt = _ESCAPE.sub(lambda escape: _respell(escape, reading), pattern).encode(errors="replace").decode()
     try:
         return SchemaValidator({"type": "str", "pattern": respelt, "regex_engine": "rust-regex"}).isinstance_python
     except SchemaError as error:
         return str(error).splitlines()[-1].rpartition("rror: ")[2].rstrip(".")
 
 
-def _respell(escape: re.Match[str], for_ascii: bool) -> str:
+def _respell(escape: re.Match[str], reading: _Reading) -> str:
     if escape["high"]:
         pair = bytes.fromhex(escape["high"] + escape["low"]).decode("utf-16-be")
         return rf"\x{{{ord(pair):X}}}"
-    if escape["unicode_class"] and for_ascii:
+    if escape["property"] and reading is _Reading.ASCII_TEXT:
         return f"[{escape[0]}&&[:ascii:]]"
-    return r"\z" if escape[0] == r"\Z" else escape[0]
+    if escape[0] in _ASCII_WORDS and reading is not _Reading.UNICODE_WORDS:
+        return _ASCII_WORDS[escape[0]]
+    return _RESPELT.get(escape[0], escape[0])
 
 
 @lru_cache(maxsize=4096)

@@ -17,7 +17,7 @@ from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.normal_types import secret_of
-from carina_analysis.typesystem.patterns import pattern_problem
+from carina_analysis.typesystem.patterns import unrewritten_pattern_problem
 
 PRIMITIVES: dict[str, t.Type] = {
     "String": t.STRING, "Int": t.INT, "Float": t.FLOAT, "Bool": t.BOOL, "Duration": t.DURATION,
@@ -214,7 +214,7 @@ class _Lifting:
                 return self._invalid(limit, f"`{name}` is given twice")
             if name == "pattern" and base == t.STRING and isinstance(value, tree.String) and value.constant is not None:
                 pattern = value.constant
-                if problem := pattern_problem(pattern):
+                if problem := unrewritten_pattern_problem(pattern):
                     return self._invalid(value, f"this pattern does not compile: {problem}", Code.INVALID_PATTERN)
             elif name in ("min", "max") and isinstance(value, tree.Int | tree.Float) and _takes(base, value):
                 ends[name] = value.value
