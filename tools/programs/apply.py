@@ -105,12 +105,8 @@ class _State:
             case m.Delete() | m.Remove():
                 if not m.replacement_of(effect):
                     del self._rows[key]
-            case m.Import():
-                raise ApplyError(
-                    f"{effect.subject.name} cannot be imported, since the simulated cloud has only the state"
-                )
-            case m.StateUpdate() | m.EntryRelease():
-                raise ApplyError(f"the simulated cloud keeps no directives or keyed lists, so it has no {effect.kind}")
+            case m.Import() | m.StateUpdate() | m.EntryRelease():
+                raise ApplyError(f"{effect.subject.name}: an effect of the kind `{effect.kind}` is not simulated")
             case m.Move() | m.Read() | m.Wait() | m.DeferredCreate() | m.DeferredReplace():
                 pass
             case _:

@@ -114,7 +114,7 @@ class Expressions:
                 return [
                     lambda: f'"${{{of(Sort.TEXT)}}}:${{{of(sort)}}}"',
                     lambda: f"upper({of(sort)})",
-                    lambda: f"split(':', {of(sort)})[0]",
+                    lambda: f"split('|', {of(sort)})[0]",
                     lambda: f"secret({of(sort)})",
                     lambda: f"keys(secret({{ {SECRET_TEXT} = 'x' }}))[0]",
                     lambda: f"join('/', [{of(sort)}, {of(Sort.TEXT)}])",
