@@ -3,15 +3,10 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol
 
 from carina_analysis.workspace.workspace import Options, Workspace
-
-A = TypeVar("A")
-R = TypeVar("R")
-
-Job: TypeAlias = Callable[[Workspace, A], R]
-"""A function at the top of a module, so that it can be sent to another process."""
+from carina_server.cli.checking.jobs import A, Job, R
 
 
 class Workers(Protocol):

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from carina_analysis.recursion import raise_recursion_limit
 from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options, Workspace
-from carina_server.cli.checking.pool import A, Job
+from carina_server.cli.checking.jobs import A, Job
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
