@@ -6,7 +6,7 @@ from carina_analysis.providers.catalog import Edition
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
 from tests import projects
-from tests.providers.builders import attribute, resource, write
+from tests.providers.builders import attribute, field, resource, struct, write
 
 AUGUST, LATER = (Schemas([], True, edition=edition) for edition in (Edition.AUGUST, Edition.LATER))
 
@@ -207,6 +207,15 @@ def test_a_field_that_the_provider_leaves_out_names_its_successor(report):
     (found,) = [one for one in report(text).diagnostics if one.severity == "error"]
     assert found.code == "unknown-attribute"
     assert "deprecated" in found.message and "noncurrent_days" in found.message
+
+
+def test_a_schema_file_gets_that_advice_too(tmp_path):
+    bucket = resource(attribute("rule", struct("Rule", field("id"))), name="s3.Bucket")
+    write(tmp_path / "own", [bucket], "awscc")
+    (tmp_path / "carina-ls.toml").write_text('schemas = ["own"]\n')
+    text = "awscc.s3.Bucket { rule = { noncurrent_version_expiration_in_days = 1 } }\n"
+    (found,) = projects.project(tmp_path, text).report().diagnostics
+    assert "deprecated" in found.message
 
 
 @pytest.mark.parametrize(

@@ -142,13 +142,6 @@ CREATE_ONLY = {"ec2.VpcPeeringConnection": "AssumeRoleRegion PeerRoleArn"}
 POPULATED_LATE = {"cloudfront.Distribution": "DomainName"}
 """The provider declares these late, but its plugin of August does not pass that on to Carina."""
 
-SUCCESSORS = {
-    "NoncurrentVersionExpirationInDays": "`noncurrent_version_expiration = { noncurrent_days = … }`",
-    "NoncurrentVersionTransition": "`noncurrent_version_transition` blocks",
-    "Transition": "`transition` blocks",
-}
-"""What takes the place of each deprecated field, which the provider leaves out."""
-
 ADDED_ARN = ("cloudfront.Distribution",)
 COEXISTING = ("ec2.TransitGatewayAttachment", "ec2.Vpc")
 TAGS_UNCHECKED = ("elasticloadbalancingv2.Listener",)

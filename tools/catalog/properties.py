@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from carina_analysis.providers import wire
+from carina_analysis.providers.deprecated import DEPRECATED
 from tools.catalog import aws_types as aws
 from tools.catalog import overrides
 from tools.catalog.by_name import guess
@@ -113,17 +114,16 @@ class Properties:
     def _struct(self, name: str, schema: Schema, site: Site) -> wire.Struct:
         fields: dict[str, object] = {}
         members: dict[str, Schema] = schema["properties"]
-        omitted: dict[str, str] = {}
         for key in sorted(members, key=lambda key: (site.member(name, key).listed(overrides.NEWER), key)):
             if members[key].get("description", "").startswith("(Deprecated.)"):
-                omitted[snake_case(key)] = f"it is deprecated, so write {overrides.SUCCESSORS[key]} instead"
+                assert snake_case(key) in DEPRECATED[f"awscc.{site.type_name}"][name]
             else:
                 type_, block_name = self.typed(members[key], site.member(name, key))
                 required = key in schema.get("required", ())
                 fields[key] = wire.Field(
                     snake_case(key), required, field_type=type_, block_name=block_name, provider_name=key
                 )
-        return wire.Struct(name, [fields[key] for key in sorted(fields)], omitted_fields=omitted)
+        return wire.Struct(name, [fields[key] for key in sorted(fields)])
 
 
 def _string(schema: Schema, limits: Schema, site: Site) -> Node:

@@ -10,6 +10,7 @@ from msgspec import convert
 from carina_analysis.providers import scalars, wire
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.providers.decode_rules import decode_rules
+from carina_analysis.providers.deprecated import DEPRECATED, Successors
 from carina_analysis.providers.edges import NO_EDGES, Edges
 from carina_analysis.providers.kms import with_key_id
 from carina_analysis.typesystem import types as t
@@ -44,7 +45,7 @@ def decode_resource(node: object, provider: str, source: str, edges: Edges = NO_
         resource = convert(node, wire.Resource)
     except msgspec.ValidationError as error:
         return Decoded(None, [Fault((), str(error))], [])
-    decoder = _Decoder(resource.defs, edges)
+    decoder = _Decoder(resource.defs, edges, DEPRECATED.get(f"{provider}.{resource.resource_type}", {}))
     decoded = decoder.resource(resource, provider, source)
     if provider in AWS_PROVIDERS:
         decoded = with_key_id(decoded)
@@ -53,7 +54,7 @@ def decode_resource(node: object, provider: str, source: str, edges: Edges = NO_
 
 def decode_type(node: object, edges: Edges = NO_EDGES) -> t.Type:
     """Lift a type that stands outside any resource, and so has no definitions to refer to."""
-    return _Decoder((), edges).type(node, (), 0)
+    return _Decoder((), edges, {}).type(node, (), 0)
 
 
 class _Decoder:
@@ -62,7 +63,8 @@ class _Decoder:
     `depth` counts levels of JSON, which bounds the recursion here and in all that walks the result.
     """
 
-    def __init__(self, defined: Collection[str], edges: Edges) -> None:
+    def __init__(self, defined: Collection[str], edges: Edges, deprecated: dict[str, Successors]) -> None:
+        self._deprecated = deprecated
         self._defined = defined
         self._edges = edges
         self._definitions = t.Definitions()
@@ -173,7 +175,9 @@ class _Decoder:
                 fields[name] = self._field(name, field, (*place, name), depth + 3)
         groups = self._groups(node.field_groups, fields.values(), place)
         rules = self._rules(node, fields.values())
-        return t.Struct(tuple(fields.values()), node.name, groups, rules, tuple(node.omitted_fields.items()))
+        successors = self._deprecated.get(node.name, {})
+        omitted = tuple((name, f"it is deprecated, so write {other} instead") for name, other in successors.items())
+        return t.Struct(tuple(fields.values()), node.name, groups, rules, omitted)
 
     def _rules(self, node: wire.Resource | wire.Struct, fields: Iterable[t.Field]) -> tuple[t.InputRule, ...]:
         return decode_rules(node.input_rules, {field.name for field in fields}, decode_type)

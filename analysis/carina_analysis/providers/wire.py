@@ -115,8 +115,6 @@ class Struct(_Record, tag="struct"):
     fields: list[object]
     field_groups: tuple[object, ...] = ()
     input_rules: object = None
-    omitted_fields: dict[str, str] = {}
-    """The catalogue's own: see `Struct.omitted`."""
 
 
 class Union(_Record, tag="union"):
@@ -260,6 +258,7 @@ class Resource(_Record):
     field_groups: tuple[object, ...] = ()
     input_rules: object = None
     omitted_fields: dict[str, str] = {}
+    """The catalogue's own: see `Struct.omitted`."""
     defs: dict[str, object] = {}
 
 
