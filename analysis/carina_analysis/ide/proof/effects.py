@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec import to_builtins
 
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.model import Delete, Effect, ExportChange, Move, Plan, PlanValue, replacement_of
+from carina_analysis.plan.model import Delete, Effect, ExportChange, Move, Notice, Plan, PlanValue, replacement_of
 
 _Item = TypeVar("_Item")
 _VALUE_FIELDS = ("attributes", "defaults", "changes", "import_id", "attribute", "key", "timeout", "deposed")
@@ -20,7 +20,7 @@ def check_same_effects(root: str, before: Plan, after: Plan) -> None:
 
     Sources with errors have no plan that Carina would run, so an edit that mends them need only destroy nothing.
     """
-    if errors := _surplus(after.errors, before.errors, lambda error: error.code):
+    if errors := added_errors(before, after):
         raise RefusedError(f"The plan of {root} would get an error: {errors[-1].message}")
     old, new = ([effect for effect in plan.effects if not isinstance(effect, Move)] for plan in (before, after))
     gained, lost = _surplus(new, old, _essence), _surplus(old, new, _essence)
@@ -35,6 +35,11 @@ def check_same_effects(root: str, before: Plan, after: Plan) -> None:
     exports = _surplus(after.exports, before.exports, _export_essence)
     if exports := exports or _surplus(before.exports, after.exports, _export_essence):
         raise RefusedError(f"The export `{exports[0].name}` of {root} would get another value.")
+
+
+def added_errors(before: Plan, after: Plan) -> list[Notice]:
+    """The errors that only the second plan has."""
+    return _surplus(after.errors, before.errors, lambda error: error.code)
 
 
 def added_deletes(before: Plan, after: Plan) -> list[Delete]:

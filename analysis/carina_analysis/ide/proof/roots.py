@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from carina_analysis.ide.proof.address_changes import AddressChange, Pair, Pairing, is_positional, paired
-from carina_analysis.ide.proof.effects import added_deletes, check_same_effects
+from carina_analysis.ide.proof.effects import added_deletes, added_errors, check_same_effects
 from carina_analysis.ide.proof.state_blocks import BlockEdits, BlockWriter
 from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.rewrites import RefusedError, short_name
@@ -92,14 +92,16 @@ class Root:
                 if pair.before.stored != pair.after.stored:
                     raise RefusedError(f"The state's rows would be mixed up, starting with {self._described(pair)}.")
 
-    def check_destroys_nothing(self, unapplied: Workspace) -> Steps[None]:
-        """Refuse if the root would lose a resource in a workspace whose upstreams have not been applied."""
+    def check_until_applied(self, unapplied: Workspace) -> Steps[None]:
+        """Refuse if the root would lose a resource or its plan in a workspace whose upstreams have not been applied."""
         for scenario in self._scenarios:
             plan = yield from self._plan(unapplied, scenario.remote)
-            if deletes := added_deletes(scenario.before, plan):
+            harms = [f"destroy `{effect.subject.name}`" for effect in added_deletes(scenario.before, plan)]
+            harms += [f"get an error ({error.message})" for error in added_errors(scenario.before, plan)]
+            if harms:
                 raise RefusedError(
-                    f"Until the upstream is applied, the plan of {self._directory.name} would destroy "
-                    f"`{deletes[0].subject.name}`; add the new export beside the old one and apply it first."
+                    f"Until the upstream is applied, the plan of {self._directory.name} would {harms[0]}; "
+                    "add the new export beside the old one and apply it first."
                 )
 
     def _plan(self, workspace: Workspace, remote: State) -> Steps[Plan]:
