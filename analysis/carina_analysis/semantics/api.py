@@ -6,7 +6,7 @@ from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.evaluate.expressions.access import member_names
 from carina_analysis.semantics.evaluate.expressions.annotations import EXTENSIONS, LATER_FORMATS, PRIMITIVES
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
-from carina_analysis.semantics.evaluate.statements.directives import names_resources
+from carina_analysis.semantics.evaluate.statements.dependencies import names_resources
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
 from carina_analysis.semantics.model import blocks, limits
 from carina_analysis.semantics.model.declared import (

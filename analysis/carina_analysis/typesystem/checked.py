@@ -1,5 +1,7 @@
 """What a flow leaves behind: its findings, its obligations and the outcome of each written part."""
 
+from enum import Enum, auto
+
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
@@ -19,6 +21,17 @@ class Place(Frozen, frozen=True):
     path: str = ""
 
 
+class Restriction(Enum):
+    """Something that fits by its type, and that some releases of Carina refuse all the same."""
+
+    STRING_AT_ENUM = auto()
+    """A member of a closed enum that reaches an attribute as a string, and is not written there in quotes."""
+    ENUM_AT_STRING = auto()
+    """A qualified enum value at an attribute that is a plain string."""
+    PUBLISHED_SECRET = auto()
+    RESOURCE_TYPE_AS_ID = auto()
+
+
 class FlowFinding(Frozen, frozen=True):
     """Something that a flow found wrong, or doubtful."""
 
@@ -29,6 +42,8 @@ class FlowFinding(Frozen, frozen=True):
     warning: bool = False
     suggestion: str | None = None
     payload: Payload | None = None
+    restriction: Restriction | None = None
+    """Set if the release decides how serious it is. The flow itself takes it for a warning."""
 
 
 class Obligation(Frozen, frozen=True):

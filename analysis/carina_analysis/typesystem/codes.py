@@ -56,6 +56,7 @@ class Code(StrEnum):
     MISSING_ARGUMENT = "missing-argument"
     UNKNOWN_ARGUMENT = "unknown-argument"
     UNINFERABLE_EXPORT = "uninferable-export"
+    INVALID_BACKEND = "invalid-backend"
     INVALID_PROVIDER = "invalid-provider"
     UNKNOWN_PROVIDER_INSTANCE = "unknown-provider-instance"
     INVALID_DIRECTIVE = "invalid-directive"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation, Place
+from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation, Place, Restriction
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
@@ -28,14 +28,10 @@ from carina_analysis.typesystem.messages import at_path, found_evidence, found_v
 from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, Failed, Outcome, Unchecked, badness
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
+from carina_analysis.typesystem.restrictions import RESTRICTIONS, restriction_at_attribute
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
 from carina_analysis.typesystem.values import Evidence, Span, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Gap, Refuted, Verdict, holds
-
-_ID_READING = (
-    "a resource type stands for the resource itself, and the newest Carina no longer reads it as the id; "
-    "annotate with the id's type"
-)
 
 
 class Rules(v.Frozen, frozen=True):
@@ -115,7 +111,7 @@ class _Flow:
             return value
         evidence = inherited + value.evidence
         if self.rules.public and self._exposes(value, sink):
-            self._warn(Code.SECRET_EXPOSED, "this publishes a secret, which the newest Carina refuses", place, sink)
+            self._restrict(Restriction.PUBLISHED_SECRET, place, sink)
             return self._under(replace(self.rules, public=False), value, sink, place, inherited)
         inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)
         if evidence and self.rules.provenance and not inspected and not self._trusted(value, evidence, sink, place):
@@ -158,7 +154,7 @@ class _Flow:
         if isinstance(sink, t.Top):
             return value
         if isinstance(sink, t.Handle) and isinstance(data, v.Text):
-            self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
+            self._restrict(Restriction.RESOURCE_TYPE_AS_ID, place, sink)
             return value
         meant = normal_form(value, data, sink)
         verdict = stray_word(value, meant, sink) or member(meant, sink)
@@ -178,6 +174,8 @@ class _Flow:
         quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.via_call
         if quoted and isinstance(sink, t.Enum) and sink.values is not None:
             return self._fail(result, sink, place, Refuted(Code.QUOTED_ENUM), found_value(value))
+        if self.rules.schema and (restriction := restriction_at_attribute(value, sink)):
+            self._restrict(restriction, place, sink)
         return result
 
     def _items(self, value: Value, data: v.Items, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> Value:
@@ -213,7 +211,7 @@ class _Flow:
         if isinstance(sink, t.Map) and sink.key != t.STRING:
             for entry, name in enumerate(data.names):
                 key = Value(v.Text(name), secret=value.secret)
-                self._known(key, (), t.unfold(sink.key), _key(value, entry, place))
+                self._under(replace(self.rules, schema=False), key, sink.key, _key(value, entry, place), ())
         inner = sink.value if isinstance(sink, t.Map) else sink
         if self._takes_all(inner):
             return value
@@ -347,7 +345,9 @@ class _Flow:
         else:
             self._by_evidence(value, evidence, sink, place)
             if any(reads_as_id(piece.type, sink) for piece in evidence):
-                self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
+                self._restrict(Restriction.RESOURCE_TYPE_AS_ID, place, sink)
+            elif self.rules.schema and (restriction := restriction_at_attribute(value, sink)):
+                self._restrict(restriction, place, sink)
 
     def _among(self, value: Value, one_of: v.OneOf, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
         """Every choice must fit. A choice that stays open and has no recipe of its own waits for the whole value."""
@@ -407,7 +407,7 @@ class _Flow:
         data = value.data
         parameter = isinstance(data, v.Unknown) and data.reason is t.Reason.PARAMETER and not data.one_of
         if verdict.code == Code.HANDLE_AS_VALUE and parameter and piece.source is v.Source.ANNOTATION:
-            self._warn(Code.RESOURCE_TYPE_AS_ID, _ID_READING, place, sink)
+            self._restrict(Restriction.RESOURCE_TYPE_AS_ID, place, sink)
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC))
             return value
         return self._fail(value, sink, place, verdict, found_evidence(value, piece))
@@ -420,8 +420,10 @@ class _Flow:
         self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion))
         return v.mark_failed(value)
 
-    def _warn(self, code: Code, message: str, place: Place, sink: t.Type) -> None:
-        self.findings.append(FlowFinding(code, at_path(place.path, message), place, sink, warning=True))
+    def _restrict(self, restriction: Restriction, place: Place, sink: t.Type) -> None:
+        code, message = RESTRICTIONS[restriction]
+        finding = FlowFinding(code, at_path(place.path, message), place, sink, warning=True, restriction=restriction)
+        self.findings.append(finding)
 
 
 def reads_as_id(source: t.Type, sink: t.Type) -> bool:

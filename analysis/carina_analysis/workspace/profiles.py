@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from carina_analysis.providers.catalog import Edition
-from carina_analysis.providers.plugins.locating import LOCK_NAME, Block
+from carina_analysis.providers.plugins.locating import LOCK_NAME, Block, lock_version
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.api import Feature, Profile, Versions, decide_release
@@ -40,7 +40,7 @@ class Profiles:
         """The provider blocks of each directory that has a lock."""
         self._installed: dict[Path, Installed] = {}
         self._by_directory: dict[Path, Profile] = {}
-        self._by_file: dict[tuple[Path | None, frozenset[Plugin]], Profile] = {}
+        self._by_file: dict[tuple[Path | None, frozenset[Plugin], int | None], Profile] = {}
         self._settings: dict[Profile, Settings] = {}
         self._schemas: dict[tuple[tuple[Path, ...], frozenset[Plugin], Edition], Schemas] = {}
 
@@ -48,16 +48,18 @@ class Profiles:
         if directory not in self._by_directory:
             candidates = (place / FILE_NAME for place in (directory, *directory.parents))
             file = next(filter(self.watch.add, candidates), None)
-            if self._options.plugins and self.watch.add(directory / LOCK_NAME):
+            has_lock = self.watch.add(directory / LOCK_NAME)
+            if self._options.plugins and has_lock:
                 blocks = self._blocks[directory] = blocks_in(self._sources.folder(directory))
-                from_files = self._shared_profile(file, NOTHING.plugins).schemas.from_files
+                from_files = self._shared_profile(file, NOTHING.plugins, None).schemas.from_files
                 self._installed[directory] = survey(directory, blocks, from_files, self._plugin_files, self.watch)
-            self._by_directory[directory] = self._shared_profile(file, self.installed(directory).plugins)
+            lock = lock_version(directory) if has_lock else None
+            self._by_directory[directory] = self._shared_profile(file, self.installed(directory).plugins, lock)
         return self._by_directory[directory]
 
     def default(self) -> Profile:
         """The profile of a directory that has no settings file and no plugins."""
-        return self._shared_profile(None, NOTHING.plugins)
+        return self._shared_profile(None, NOTHING.plugins, None)
 
     def installed(self, directory: Path) -> Installed:
         return self._installed.get(directory, NOTHING)
@@ -77,7 +79,7 @@ class Profiles:
             for known in (self._by_directory, self._blocks, self._installed):
                 known.pop(directory, None)
         places = {place for directory in directories for place in (directory, *directory.parents)}
-        places |= {file.parent for file, _ in self._by_file if file}
+        places |= {file.parent for file, *_ in self._by_file if file}
         self.watch.keep(lambda path: path.name not in (FILE_NAME, LOCK_NAME) or path.parent in places)
 
     def settings(self, profile: Profile) -> Settings:
@@ -92,13 +94,14 @@ class Profiles:
             found.append(Diagnostic(location, Code.SCHEMA_DECODE.severity, Code.SCHEMA_DECODE, problem.message))
         return found
 
-    def _shared_profile(self, file: Path | None, plugins: frozenset[Plugin]) -> Profile:
-        if (file, plugins) not in self._by_file:
+    def _shared_profile(self, file: Path | None, plugins: frozenset[Plugin], lock: int | None) -> Profile:
+        if (file, plugins, lock) not in self._by_file:
             settings = read_settings(file) if file else Settings()
             schemas = self._schemas_in(self._options.schemas + settings.schemas, plugins, _edition(settings))
-            profile = Profile(schemas, settings.extensions, settings.dialect)
-            self._by_file[file, plugins], self._settings[profile] = profile, settings
-        return self._by_file[file, plugins]
+            protocols = tuple(sorted({plugin.protocol for plugin in plugins if plugin.protocol}))
+            profile = Profile(schemas, settings.extensions, settings.dialect, Versions(lock=lock, protocols=protocols))
+            self._by_file[file, plugins, lock], self._settings[profile] = profile, settings
+        return self._by_file[file, plugins, lock]
 
     def _schemas_in(self, directories: tuple[Path, ...], plugins: frozenset[Plugin], edition: Edition) -> Schemas:
         if (key := (directories, plugins, edition)) not in self._schemas:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from carina_analysis.plan.names.identity import FieldPath, IdentityValues, stored_values
+from carina_analysis.plan.names.identity import IdentityValues, stored_values
 from carina_analysis.plan.values.hashes import is_hashed, nearest, similarity_of
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.declared_identity import FieldPath
 
 RowSet: TypeAlias = int
 """A set of candidates, with one bit for each."""

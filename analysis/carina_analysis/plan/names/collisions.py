@@ -6,9 +6,9 @@ from carina_analysis.plan.inputs import Configuration, Steps
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.model import Notice
 from carina_analysis.plan.names.generated import is_named_by_similarity
-from carina_analysis.plan.names.identity import declared_identity
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.semantics.api import Feature
+from carina_analysis.typesystem.declared_identity import declared_identity
 
 
 def name_collisions(resources: list[Resource]) -> Steps[dict[Resource, Notice]]:

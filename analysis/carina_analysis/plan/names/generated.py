@@ -8,12 +8,13 @@ from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.names.identity import FieldPath, declared_identity, written_at
+from carina_analysis.plan.names.identity import written_at
 from carina_analysis.plan.values.hash_input import flattened, hash_text, prefix_text, untyped_hash_text
 from carina_analysis.plan.values.hashes import count_bytes, short_hash, similarity_hash, snake, text_bytes
 from carina_analysis.plan.values.symbols import is_unhashable, name_of, symbol_of
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.declared_identity import FieldPath, declared_identity
 from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value
 

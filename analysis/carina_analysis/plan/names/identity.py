@@ -1,6 +1,5 @@
 """The values that tell an anonymous resource from the others of its type, in the sources and in a row."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -14,32 +13,14 @@ from carina_analysis.semantics.api import from_stored, stored_at
 from carina_analysis.state.model import Row, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.declared_identity import FieldPath, declared_identity, value_at
 from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value
 
-FieldPath: TypeAlias = tuple[str, ...]
-"""An attribute's name, and then those of fields inside it."""
 IdentityValues: TypeAlias = dict[FieldPath, str]
 """Values as texts that are equal if the values are."""
 
 _ABSENT = "Absent"
-
-
-@lru_cache(maxsize=1024)
-def declared_identity(schema: t.ResourceType) -> dict[FieldPath, t.Field]:
-    """The fields that the schema declares to be the type's identity, sorted by path. Most types have none."""
-    return dict(sorted(_identity_fields(schema.body, (), ()), key=lambda pair: pair[0]))
-
-
-def _identity_fields(
-    struct: t.Struct, path: FieldPath, around: tuple[t.Struct, ...]
-) -> Iterator[tuple[FieldPath, t.Field]]:
-    for field in struct.fields:
-        inner = t.unfold(field.type)
-        if field.identity is not t.IdentityRole.NONE:
-            yield (*path, field.name), field
-        elif isinstance(inner, t.Struct) and not any(inner is outer for outer in around):
-            yield from _identity_fields(inner, (*path, field.name), (*around, struct))
 
 
 @lru_cache(maxsize=1024)
@@ -50,13 +31,7 @@ def matching_fields(schema: t.ResourceType) -> dict[FieldPath, t.Field]:
 
 def written_at(resource: Resource, path: FieldPath) -> Value | None:
     """What is written at a path, or None if nothing is. If a struct on the way is not known, it is that struct."""
-    value = resource.written.get(path[0])
-    for name in path[1:]:
-        if value is None or not isinstance(value.data, v.Entries):
-            break
-        part = value.data.get(name)
-        value = part and v.inherit(part, value)
-    return None if value is None or isinstance(value.data, v.Nothing) else value
+    return value_at(resource.written.get(path[0]), path[1:])
 
 
 def written_values(resource: Resource, rows: Rows | None = None) -> IdentityValues:

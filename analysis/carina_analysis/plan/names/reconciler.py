@@ -11,7 +11,7 @@ from carina_analysis.plan.inventory.rows import RowKey, Rows
 from carina_analysis.plan.model import NoticeCode
 from carina_analysis.plan.names.candidates import Candidates, RowSet
 from carina_analysis.plan.names.generated import Namer, hashed_attributes
-from carina_analysis.plan.names.identity import IdentityValues, declared_identity, known_value, written_values
+from carina_analysis.plan.names.identity import IdentityValues, known_value, written_values
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.hashes import is_hashed, similarity_of
 from carina_analysis.plan.values.symbols import name_of
@@ -19,6 +19,7 @@ from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import Fields, Row
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.declared_identity import declared_identity
 from carina_analysis.typesystem.equality import still_holds
 from carina_analysis.typesystem.normal_values import normalise
 from carina_analysis.typesystem.values import Value

@@ -39,7 +39,14 @@ class _Entry(msgspec.Struct):
 class _Lock(msgspec.Struct):
     """A provider lock, read by its shape whatever its `version`."""
 
+    version: int | None = None
     provider: list[_Entry] = []
+
+
+def lock_version(base: Path) -> int | None:
+    """The format version of a directory's provider lock; None if it cannot be read or does not say."""
+    lock = _read_lock(base / LOCK_NAME)
+    return None if isinstance(lock, str) else lock.version
 
 
 def locate(base: Path, block: Block) -> Path | Missing | Failure:

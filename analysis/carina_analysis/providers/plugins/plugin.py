@@ -24,6 +24,8 @@ class Plugin:
     naming_settings: tuple[str, ...]
     faults: tuple[str, ...]
     """The parts of its schemas that are left unchecked."""
+    protocol: int | None
+    """The version of the plugin protocol that it speaks, if it says."""
 
 
 class _Info(msgspec.Struct):
@@ -43,7 +45,8 @@ def decode_plugin(answers: Answers, provider: str, path: Path) -> Plugin | Failu
         t.Field(name, decode_type(node, store.edges), t.Mode.OPTIONAL) for name, node in sorted(settings.items())
     )
     faults = tuple(problem.message for problem in store.decoding_problems)
-    return Plugin(provider, store, t.Struct(fields) if fields else None, answers.naming_settings, faults)
+    block = t.Struct(fields) if fields else None
+    return Plugin(provider, store, block, answers.naming_settings, faults, info.protocol_version or None)
 
 
 def _decoded(text: str, shape: type[T]) -> T:

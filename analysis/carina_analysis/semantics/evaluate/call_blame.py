@@ -12,14 +12,16 @@ from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.slots import Blame
 from carina_analysis.typesystem.values import Span
 
-_DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION)
+_DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION, Code.QUOTED_ENUM)
 _SPEAK_FOR_THEMSELVES = (Code.VALIDATION_FAILED, Code.REQUIRE_FAILED, Code.LIMIT_EXCEEDED)
 
 
 def error_spans(generic: Facts) -> frozenset[Span]:
     """Where a generic pass found errors."""
     found = (finding for finding in generic.findings if finding.site.unit is generic.unit)
-    return frozenset(finding.site.span for finding in found if finding.code.severity is Severity.ERROR)
+    return frozenset(
+        finding.site.span for finding in found if finding.as_error or finding.code.severity is Severity.ERROR
+    )
 
 
 def new_findings(expanded: Facts, known: frozenset[Span]) -> tuple[list[Finding], list[PlacedObligation]]:

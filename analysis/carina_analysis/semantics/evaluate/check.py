@@ -10,10 +10,13 @@ from carina_analysis.semantics.evaluate.expressions.functions import define_func
 from carina_analysis.semantics.evaluate.expressions.lints import check_nulls
 from carina_analysis.semantics.evaluate.expressions.literals import let_value
 from carina_analysis.semantics.evaluate.obligations import run_obligations
-from carina_analysis.semantics.evaluate.statements import blocks, control, interfaces, loops
-from carina_analysis.semantics.evaluate.statements.fingerprints import fingerprint
+from carina_analysis.semantics.evaluate.statements import control, interfaces, loops
+from carina_analysis.semantics.evaluate.statements.backends import backend
+from carina_analysis.semantics.evaluate.statements.fingerprints import record_fingerprints
 from carina_analysis.semantics.evaluate.statements.modules import use
 from carina_analysis.semantics.evaluate.statements.placement import check_place
+from carina_analysis.semantics.evaluate.statements.providers import provider
+from carina_analysis.semantics.evaluate.statements.state_blocks import state_block
 from carina_analysis.semantics.evaluate.statements.upstreams import upstream
 from carina_analysis.semantics.evaluate.statements.waits import wait
 from carina_analysis.semantics.model import limits
@@ -96,13 +99,12 @@ def _statement(ctx: EvalContext, node: tree.Statement | tree.Output) -> Meaning 
             value = let_value(ctx, node, _bound(ctx, node.value, node.name.text))
             ctx.note(span(node.name), value)
             return value
-        case tree.Resource():
+        case tree.Resource() | tree.ModuleCall() | tree.If():
             control.declaration(ctx, node, Naming())
-            ctx.facts.fingerprint = fingerprint(ctx)
-        case tree.ModuleCall() | tree.If():
-            control.declaration(ctx, node, Naming())
+            record_fingerprints(ctx)
         case tree.For():
             loops.loop(ctx, node, "")
+            record_fingerprints(ctx)
         case tree.Output():
             statement = ctx.unit.chunk.statement
             return interfaces.output(ctx, node, statement is not None and tree.keyword(statement) == "exports")
@@ -113,11 +115,11 @@ def _statement(ctx: EvalContext, node: tree.Statement | tree.Output) -> Meaning 
         case tree.Require():
             interfaces.requirement(ctx, node)
         case tree.Provider():
-            blocks.provider(ctx, node)
+            provider(ctx, node)
         case tree.Backend():
-            blocks.backend(ctx, node)
+            backend(ctx, node)
         case tree.StateBlock():
-            blocks.state_block(ctx, node)
+            state_block(ctx, node)
         case tree.Arguments() | tree.Outputs() | tree.Junk():
             pass  # The entries of a block are units of their own.
         case _:
@@ -135,7 +137,7 @@ def _bound(ctx: EvalContext, node: tree.Expression, name: str) -> Value:
         case tree.Upstream():
             return upstream(ctx, node, name)
         case tree.Provider():
-            return blocks.provider(ctx, node, name)
+            return provider(ctx, node, name)
         case tree.Wait():
             return wait(ctx, node, name)
         case _:

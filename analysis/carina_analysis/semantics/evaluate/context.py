@@ -16,7 +16,7 @@ from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Definition, Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Answer, Names, Query, QuerySource, Releases
-from carina_analysis.semantics.model.releases import Feature
+from carina_analysis.semantics.model.releases import Feature, severity_of
 from carina_analysis.semantics.model.scopes import ScopeKind
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.operations.call_boundary import detach
@@ -25,7 +25,7 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, Obligation
-from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow
 from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped
@@ -39,6 +39,8 @@ SEES_ONLY = {
     ScopeKind.REQUIRE: "a `require` sees only the module's arguments",
 }
 """For a message about a name that is not visible in such a scope."""
+
+SET_DIALECT = "if you run a later one, say so with `dialect` in carina-ls.toml"
 
 
 class Mode(Flag):
@@ -172,12 +174,13 @@ class EvalContext(ABC):
         """Record a finding, once for each place, code and slot. In dead code it is only a warning."""
         if self.in_dead_code or Mode.ONLY_WARNS in self.mode:
             finding = replace(finding, as_warning=True)
-        key = finding.site, finding.code, finding.slot
-        earlier = self._reported.get(key)
-        # A warning must not hide an error.
-        if earlier is None or (earlier.as_warning and not finding.as_warning):
-            self._reported[key] = finding
-            self.facts.findings.append(finding)
+        key = (finding.site, finding.code, finding.slot)
+        if earlier := self._reported.get(key):
+            if earlier.severity is Severity.ERROR or finding.severity is not Severity.ERROR:
+                return
+            self.facts.findings.remove(earlier)
+        self._reported[key] = finding
+        self.facts.findings.append(finding)
 
     def report(
         self,
@@ -220,6 +223,18 @@ class EvalContext(ABC):
             message = f"{what} needs a newer Carina than this project's, which is of {releases.assumed.name}"
             self.lint(Code.NOT_PORTABLE, where, message)
 
+    def refused_since(
+        self, feature: Feature, code: Code, where: tree.Node | Span, message: str, about: Value | None = None
+    ) -> None:
+        """Report what the releases with a feature refuse. It is an error if the project's release certainly has it."""
+        if (releases := self.ask(Releases())).may_have(feature):
+            self.report(code, where, message, about=about, as_warning=not releases.certainly_has(feature))
+
+    def refused_in_august(self, where: tree.Node | Span, what: str) -> None:
+        """Note something sound that August's `validate` refuses, unless the project shows a later Carina."""
+        if not self.expanding and not self.ask(Releases()).certainly_has(Feature.LENIENT_VALIDATE):
+            self.lint(Code.NOT_PORTABLE, where, f"Carina of August 2026 refuses {what}; {SET_DIALECT}")
+
     # Flows
 
     def rules(self, rules: Rules) -> Rules:
@@ -260,4 +275,9 @@ class EvalContext(ABC):
             if start >= where[0] and end <= where[1] and (start == where[0] or end == where[1]):
                 related += (Related(target, f"`{self.unit.chunk.text[start:end]}` is defined here"),)
         finding = Finding(found.code, message, self.site(where), found.warning, related, suggestion, found.sink)
-        self.add(replace(finding, slot=found.place.slot, payload=found.payload))
+        finding = replace(finding, slot=found.place.slot, payload=found.payload)
+        severity = found.restriction and severity_of(found.restriction, self.ask(Releases()))
+        if severity:
+            self.add(replace(finding, as_warning=severity is Severity.WARNING, as_error=severity is Severity.ERROR))
+        elif found.restriction is None:
+            self.add(finding)

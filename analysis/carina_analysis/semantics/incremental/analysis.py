@@ -34,7 +34,7 @@ from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.links import Link
 from carina_analysis.semantics.model.meanings import Module
 from carina_analysis.semantics.model.queries import Answer, Profile, Query
-from carina_analysis.semantics.model.releases import Decision, Versions, decide_release
+from carina_analysis.semantics.model.releases import Decision, decide_release
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.names.units import units_of
 from carina_analysis.state.backend import Backend
@@ -317,7 +317,8 @@ class DirectoryAnalysis:
     def release(self) -> Decision:
         """The releases of Carina that this configuration may be running, and why."""
         state = self._state_summary()
-        return decide_release(self.profile.dialect, Versions(state.version, state.carina_version))
+        versions = self.profile.installed._replace(state=state.version, carina=state.carina_version)
+        return decide_release(self.profile.dialect, versions)
 
     def profile_for(self, state: State) -> Profile:
         """The profile under which to analyse this directory for a plan against a state.

@@ -15,7 +15,7 @@ from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.graphs import reachable
 from carina_analysis.semantics.model.links import source_expression
 from carina_analysis.semantics.model.loop_naming import LoopHistory
-from carina_analysis.semantics.model.releases import Versions, decide_release
+from carina_analysis.semantics.model.releases import decide_release
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
@@ -66,7 +66,7 @@ class Constants:
             case q.Names() | q.Declaring() | q.FirstDuplicate() | q.Precedes() | q.Used():
                 return self._index.answer(query)
             case q.Releases():
-                return decide_release(self.profile.dialect, Versions()).releases
+                return decide_release(self.profile.dialect, self.profile.installed).releases
             case q.WrittenLoopNamings():
                 return {}
             case q.DefaultTagKeys():

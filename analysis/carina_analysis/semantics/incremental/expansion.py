@@ -12,12 +12,13 @@ from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findi
 from carina_analysis.semantics.evaluate.check import expand
 from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.incremental.index import Index
-from carina_analysis.semantics.incremental.name_collisions import collision
+from carina_analysis.semantics.incremental.name_collisions import collision, one_per_statement
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.cycles import CycleEdges
 from carina_analysis.semantics.model.declared import Declared, Expansion, ProviderRequest
-from carina_analysis.semantics.model.facts import Facts, Fingerprint
+from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Related, Site
+from carina_analysis.semantics.model.fingerprints import Fingerprint
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.meanings import Instantiation, Module, Parameter
 from carina_analysis.semantics.model.queries import (
@@ -88,19 +89,15 @@ def _outputs(units: dict[str, Unit], facts_of: Callable[[Unit], Facts]) -> v.Ent
 
 
 def _new_collisions(generic: list[Memo], expanded: list[Facts]) -> Iterator[Finding]:
-    """The collisions of names that the arguments of one call bring about."""
-    always = {memo.facts.unit: memo.facts.fingerprint for memo in generic}
-    firsts: dict[Fingerprint, Unit] = {}
+    """The collisions of names that the arguments or the release of one call bring about."""
+    always = {memo.facts.unit: memo.facts.fingerprints for memo in generic}
+    firsts: dict[Fingerprint, Facts] = {}
     for facts in expanded:
-        unit, mark = facts.unit, facts.fingerprint
-        if mark and (first := firsts.setdefault(mark, unit)) is not unit and not _agree(always[unit], always[first]):
-            yield replace(
-                collision(mark, Site(unit, unit.name_span), Site(first, first.name_span)), slot=Blame.WHOLE_CALL
-            )
-
-
-def _agree(first: Fingerprint | None, second: Fingerprint | None) -> bool:
-    return first is not None and first == second
+        for fingerprint, is_certain in facts.fingerprints.items():
+            first = firsts.setdefault(fingerprint, facts)
+            is_known = always[facts.unit].get(fingerprint) and always[first.unit].get(fingerprint)
+            if first is not facts and is_certain and first.fingerprints[fingerprint] and not is_known:
+                yield replace(collision(fingerprint, facts.unit, first.unit, is_certain), slot=Blame.WHOLE_CALL)
 
 
 class _Instance:
@@ -153,7 +150,7 @@ class _Instance:
                     Code.LIMIT_EXCEEDED, limits.TOO_MANY, Site(unit, unit.name_span), slot=Blame.IN_PLACE
                 )
                 return dataclasses.replace(refusal, findings=(too_many,))
-        findings += _new_collisions(memos, [done[unit] for unit in order])
+        findings += one_per_statement(_new_collisions(memos, [done[unit] for unit in order]))
         declared: list[Declared] = [each for unit in order for each in done[unit].declared]
         provider_requests: dict[object, ProviderRequest] = {
             (r.kind, r.instance): r for unit in reversed(order) for r in done[unit].provider_requests

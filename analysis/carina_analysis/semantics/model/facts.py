@@ -1,17 +1,18 @@
 """Facts: what checking one unit records. Everything after `semantics` reads these and judges nothing itself."""
 
-from collections.abc import Hashable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from carina_analysis.semantics.model.declared import Declared, ProviderRequest
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Target
+from carina_analysis.semantics.model.fingerprints import Fingerprint
 from carina_analysis.semantics.model.meanings import Meaning
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.checked import FlowRecord
 from carina_analysis.typesystem.outcomes import is_success
-from carina_analysis.typesystem.values import FAILED, Frozen, Span, Value
+from carina_analysis.typesystem.values import FAILED, Span, Value
 
 
 class Origin(StrEnum):
@@ -21,15 +22,6 @@ class Origin(StrEnum):
     DEFAULT = "default"
     SERVER = "server"
     PROVIDER = "provider"
-
-
-class Fingerprint(Frozen, frozen=True):
-    """What the generated name of a resource without `let` is made of. Equal fingerprints give equal names."""
-
-    type_name: str
-    provider_instance: str | None
-    attributes: tuple[str, ...]
-    values: Hashable
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +49,8 @@ class Facts:
     """What each name that was evaluated refers to."""
     declared: list[Declared] = field(default_factory=list)
     provider_requests: list[ProviderRequest] = field(default_factory=list)
-    fingerprint: Fingerprint | None = None
+    fingerprints: Mapping[Fingerprint, bool] = field(default_factory=dict)
+    """Those of the anonymous resources that it declares, each with whether the project's release certainly uses it."""
     count: int = 0
     """The resources and module instances that it expands to."""
     refused: bool = False

@@ -54,10 +54,12 @@ class Finding(Frozen, frozen=True):
     as_module: bool | None = None
     """If set, it holds only while the directory is, or is not, used as a module."""
     payload: Payload | None = None
+    as_error: bool = False
+    """The project's release refuses it, although its code is usually a warning. `as_warning` overrules this."""
 
     @property
     def severity(self) -> Severity:
-        usual = self.code.severity
+        usual = Severity.ERROR if self.as_error else self.code.severity
         return Severity.WARNING if self.as_warning and usual is Severity.ERROR else usual
 
 

@@ -9,7 +9,7 @@ from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.loop_naming import NO_NAMES, LoopHistory, LoopNaming, NameTree
 from carina_analysis.semantics.model.meanings import Meaning, Module, TagKeys
-from carina_analysis.semantics.model.releases import Dialect, ReleaseRange
+from carina_analysis.semantics.model.releases import NO_VERSIONS, Dialect, ReleaseRange, Versions
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.state.model import State
 from carina_analysis.typesystem.codes import Code
@@ -34,6 +34,8 @@ class Profile:
     schemas: Schemas
     extensions: bool = False
     dialect: Dialect = "auto"
+    installed: Versions = NO_VERSIONS
+    """The versions of the root's provider lock and plugins."""
     planned_state: StateSummary | None = None
     """Set for a plan against a state that checking does not read, such as a remote one."""
 

@@ -6,7 +6,10 @@ A new release is a row of `RELEASES`, and a new difference a `Feature`. Nothing 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, assert_never
+
+from carina_analysis.typesystem.checked import Restriction
+from carina_analysis.typesystem.codes import Severity
 
 Dialect: TypeAlias = Literal["auto", "2026-08", "0.15", "latest"]
 """The setting that names a release. With "auto", the project's own files decide."""
@@ -19,6 +22,8 @@ class Feature(Enum):
     """Arithmetic, casts, `ignore_changes` and the rest of what came after August 2026."""
     SECRET_INTERPOLATION = auto()
     """A string with a secret interpolated into it is simply a secret."""
+    LENIENT_VALIDATE = auto()
+    """`validate` is not known to refuse the sound programs that August's does, such as `depends_on` on a loop."""
     LATER_CATALOG = auto()
     """The providers have the types and the `awscc.` namespace that came after August 2026."""
     ANONYMOUS_INSTANCES = auto()
@@ -80,7 +85,7 @@ RELEASES = (
         oldest_state_read=0,
         lock_versions=range(4, _OPEN),
         protocols=range(10, 28),
-        gains=(Feature.LATER_SYNTAX, Feature.SECRET_INTERPOLATION, Feature.LATER_CATALOG),
+        gains=(Feature.LATER_SYNTAX, Feature.SECRET_INTERPOLATION, Feature.LENIENT_VALIDATE, Feature.LATER_CATALOG),
         may_gain=(*_OF_0_15, Feature.STRICT_LANGUAGE),
     ),
     Release("0.15", "Carina 0.15", (0, 15), range(21, _OPEN), 0, range(4, _OPEN), range(28, _OPEN), _OF_0_15),
@@ -115,11 +120,29 @@ class ReleaseRange(NamedTuple):
         """The release that a plan follows: the newest that the evidence allows."""
         return RELEASES[self.newest]
 
+    @property
+    def is_one_release(self) -> bool:
+        return self.oldest == self.newest
+
     def certainly_has(self, feature: Feature) -> bool:
         return self.oldest >= _CERTAIN_FROM[feature]
 
     def may_have(self, feature: Feature) -> bool:
         return self.newest >= _POSSIBLE_FROM[feature]
+
+
+def severity_of(restriction: Restriction, releases: ReleaseRange) -> Severity | None:
+    """How serious a restriction is for a project; None if none of its releases has it."""
+    match restriction:
+        case Restriction.STRING_AT_ENUM:
+            # August's Carina was seen to refuse it. That later ones do is known only from their sources.
+            return Severity.ERROR if releases.is_one_release else Severity.WARNING
+        case Restriction.ENUM_AT_STRING:
+            return None if releases.certainly_has(Feature.LENIENT_VALIDATE) else Severity.WARNING
+        case Restriction.PUBLISHED_SECRET | Restriction.RESOURCE_TYPE_AS_ID:
+            return Severity.ERROR if releases.certainly_has(Feature.STRICT_LANGUAGE) else Severity.WARNING
+        case _:
+            assert_never(restriction)
 
 
 class Versions(NamedTuple):
@@ -130,6 +153,9 @@ class Versions(NamedTuple):
     """The `carina_version` of the state."""
     lock: int | None = None
     protocols: tuple[int, ...] = ()
+
+
+NO_VERSIONS = Versions()
 
 
 class Decision(NamedTuple):

@@ -58,6 +58,8 @@ class Builtin:
     is_external: bool = False
     """Its result comes from outside the sources, and its arguments only say from where."""
     is_extension: bool = False
+    choices: Callable[..., Sequence[Value]] | None = None
+    """Gives the values that a call with these arguments chooses between."""
 
     @cached_property
     def parameters(self) -> dict[str, t.Type]:
@@ -233,6 +235,10 @@ def _lookup(mapping: Value, key: Value, fallback: Value) -> Result:
     return pending(None, [mapping], v.one_of([fallback] if isinstance(selected, Refuted) else [selected, fallback]))
 
 
+def _lookup_choices(mapping: Value, _key: Value, fallback: Value) -> list[Value]:
+    return [*parts_of(mapping), fallback] if isinstance(mapping.data, v.Entries) else []
+
+
 def _map(accessor: Value, collection: Value) -> Result:
     if isinstance(accessor.data, v.Unknown):
         return pending(None, (accessor, collection))
@@ -339,6 +345,7 @@ _ALL = [
         _lookup,
         "The value under the key, or the fallback if there is none.",
         opaque=False,
+        choices=_lookup_choices,
     ),
     Builtin(
         "map",

@@ -10,6 +10,7 @@ from carina_analysis.semantics.evaluate.expressions.functions import INTO_CALL, 
 from carina_analysis.semantics.evaluate.expressions.lints import check_pipe
 from carina_analysis.semantics.evaluate.expressions.literals import within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
+from carina_analysis.semantics.evaluate.expressions.strictness import check_equal_secrecy, check_no_handles
 from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.keys import NameKey, Namespace
@@ -136,8 +137,11 @@ def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], argu
             return _miscounted(ctx, node, len(wanted), len(arguments))
         checked = [_argument(ctx, *pair) for pair in zip(arguments, wanted, strict=False)]
         given = (*step.given, *checked)
+        check_no_handles(ctx, [value for value in checked if not v.failed(value)], "in a call of a built-in")
         if len(given) < builtin.required:
             return _closure((v.Partial(step.builtin, tuple(map(detach, given))), *steps[position + 1 :]))
+        if builtin.choices:
+            check_equal_secrecy(ctx, node, builtin.choices(*given))
         result = compute(BuiltinCall(step.builtin), given)
         accessor = node.arguments[0] if isinstance(result, Refuted) and result.path and node.arguments else node
         value = within_limits(ctx, node, result_of(ctx, accessor, result, given))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.evaluate.expressions.operators import arithmetic
+from carina_analysis.semantics.evaluate.expressions.strictness import check_no_interpolation
 from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute, without_words
@@ -74,6 +75,7 @@ class _Condition:
                 message = "`null` can be used in `require`, but not in `validation`"
                 return ctx.report(Code.INVALID_CONDITION, node, message)
             case _:
+                check_no_interpolation(ctx, node, "a condition")
                 return ctx.evaluate(node)
 
     def _compare(self, node: tree.Binary, sides: list[Value]) -> Value:

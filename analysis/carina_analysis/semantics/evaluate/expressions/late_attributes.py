@@ -16,6 +16,9 @@ from carina_analysis.typesystem.payloads import LateRead
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Gap
 
+_NEEDED_TO_FINISH = frozenset({"domain_validation_options"})
+"""Late attributes that must be used before any wait can end: a certificate is issued only once its records exist."""
+
 
 def late_read(
     ctx: EvalContext, node: tree.Node, value: Value, resource: v.ResourceHandle | None, field: t.Field
@@ -34,8 +37,9 @@ def late_read(
     may_be_refused = not through and not field.wait_is_optional and isinstance(value.data.recipe, v.Reference)
     if may_be_refused and _lacks_wait(ctx, node, reference):
         return v.mark_failed(value)
-    advice = f"read it through a wait whose `until` is about `{attribute}`"
-    ctx.lint(Code.UNCOVERED_WAIT, node, f"{_emptiness(ctx, node, reference)}; {advice}", payload=_payload(ctx, node))
+    if attribute not in _NEEDED_TO_FINISH:
+        message = f"{_emptiness(ctx, node, reference)}; read it through a wait whose `until` is about `{attribute}`"
+        ctx.lint(Code.UNCOVERED_WAIT, node, message, payload=_payload(ctx, node))
     if field.wait_is_optional:
         return value
     later = replace(value, data=replace(value.data, reason=t.Reason.LATER))

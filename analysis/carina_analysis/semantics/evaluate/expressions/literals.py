@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
+from carina_analysis.semantics.evaluate.expressions.strictness import check_no_handles
 from carina_analysis.semantics.evaluate.sinks import annotated, as_data, result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.findings import Related
@@ -54,11 +55,15 @@ def _has_space_between_tokens(ctx: EvalContext, node: tree.Node) -> bool:
 
 def list_(ctx: EvalContext, node: tree.List) -> Value:
     parts = [as_data(ctx, ctx.evaluate(item)) for item in node.items]
+    check_no_handles(ctx, parts, "in a list")
     return within_limits(ctx, node, Value(v.items(parts), written=Written(span(node), Form.BRACKETS)))
 
 
 def map_(ctx: EvalContext, node: tree.Body) -> Value:
-    return within_limits(ctx, node, body(ctx, node, span(node), Form.BRACKETS))
+    value = body(ctx, node, span(node), Form.BRACKETS)
+    assert isinstance(value.data, v.Entries)
+    check_no_handles(ctx, value.data.parts, "in a map")
+    return within_limits(ctx, node, value)
 
 
 def within_limits(ctx: EvalContext, node: tree.Node, value: Value) -> Value:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.calls import compose
+from carina_analysis.semantics.evaluate.expressions.strictness import check_equal_secrecy
 from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.syntax import tree
@@ -45,6 +46,7 @@ def _coalesce(ctx: EvalContext, node: tree.Binary) -> Value:
     decided = not isinstance(left.data, v.Nothing | v.Unknown)
     with ctx.in_mode(Mode.DEAD_CODE if decided else Mode.NONE):
         right = ctx.evaluate(node.right)
+    check_equal_secrecy(ctx, node, (left, right))
     value = result_of(ctx, node, compute(Construct.COALESCE, (left, right)), (left, right))
     return with_untaken(ctx, value, right) if decided else value
 

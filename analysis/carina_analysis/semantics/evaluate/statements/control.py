@@ -6,6 +6,7 @@ from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.literals import local
 from carina_analysis.semantics.evaluate.expressions.lookup import undefined
 from carina_analysis.semantics.evaluate.expressions.operators import with_untaken
+from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
 from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.evaluate.statements.modules import module_call
 from carina_analysis.semantics.evaluate.statements.resources import resource
@@ -47,6 +48,8 @@ def _dead_branch(ctx: EvalContext, node: tree.Branch, naming: Naming | None) -> 
 def conditional(ctx: EvalContext, node: tree.If, naming: Naming | None = None) -> Value:
     """The value of an `if`. With no `naming` it stands inside an expression, and must give one."""
     condition = _condition(ctx, node.condition)
+    if node.otherwise is None and not _declares(node.then.result):
+        refused_by_newest(ctx, Code.MISSING_ELSE, _header(node), "an `if` that gives a value and has no `else`")
     if isinstance(condition.data, v.Boolean):
         taken, untaken = (node.then, node.otherwise) if condition.data.flag else (node.otherwise, node.then)
         other = untaken and _dead_branch(ctx, untaken, naming)
@@ -72,7 +75,17 @@ def conditional(ctx: EvalContext, node: tree.If, naming: Naming | None = None) -
 
 def _missing_else(ctx: EvalContext, node: tree.If, condition: Value) -> Value:
     message = "this `if` is false and has no `else`, so there is no value"
-    return ctx.report(Code.MISSING_ELSE, (node.start, node.condition.end), message, about=condition)
+    return ctx.report(Code.MISSING_ELSE, _header(node), message, about=condition)
+
+
+def _header(node: tree.If) -> v.Span:
+    return node.start, node.condition.end
+
+
+def _declares(node: tree.Expression) -> bool:
+    if isinstance(node, tree.If):
+        return _declares(node.then.result)
+    return isinstance(node, tree.Resource | tree.ModuleCall)
 
 
 def _condition(ctx: EvalContext, node: tree.Expression) -> Value:

@@ -6,20 +6,22 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.literals import local
-from carina_analysis.semantics.evaluate.expressions.lookup import binding
+from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
+from carina_analysis.semantics.evaluate.statements.dependencies import depends_on
 from carina_analysis.semantics.model.blocks import DIRECTIVES, DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import Directives, ProviderRequest
 from carina_analysis.semantics.model.findings import Finding, Related
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.queries import Names
-from carina_analysis.semantics.operations.results import mentioned
+from carina_analysis.semantics.model.queries import Names, Releases
+from carina_analysis.semantics.model.releases import Feature
+from carina_analysis.semantics.operations.results import STATIC_REASONS, mentioned
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
-from carina_analysis.typesystem.display import a_noun
+from carina_analysis.typesystem.slots import ArgumentDefault
 from carina_analysis.typesystem.values import Value
 
 _NONE = Directives()
@@ -48,7 +50,7 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
         if name.text in found:
             ctx.lint(Code.DUPLICATE_KEY, name, f"`{name.text}` is set twice, and only this value counts")
         if field.type == t.BOOL:
-            flag = _flag(ctx, entry)
+            flag = _flag(ctx, entry, schema)
             found[name.text] = flag.data == v.Boolean(True)
             if v.first_unknown(flag):
                 found["unknown_flags"] = found.get("unknown_flags", frozenset()) | {name.text}
@@ -66,11 +68,22 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
     return replace(_NONE, **found) if found else _NONE
 
 
-def _flag(ctx: EvalContext, entry: tree.Attribute) -> Value:
-    """The value of a flag. Older Carina takes anything but true for false, so a wrong type only warns."""
+def _flag(ctx: EvalContext, entry: tree.Attribute, schema: t.ResourceType | None) -> Value:
+    """The value of a flag. Older releases take anything but true for false, so a wrong type only warns there."""
     value = ctx.evaluate(entry.value)
-    with ctx.in_mode(Mode.ONLY_WARNS):
-        return ctx.flow(value, t.BOOL).value
+    is_strict = not isinstance(value.data, v.Boolean) and ctx.ask(Releases()).certainly_has(Feature.STRICT_LANGUAGE)
+    with ctx.in_mode(Mode.NONE if is_strict else Mode.ONLY_WARNS):
+        value = ctx.flow(value, t.BOOL).value
+    if v.failed(value):
+        return value
+    if value.mentions or (isinstance(value.data, v.Unknown) and value.data.reason not in STATIC_REASONS):
+        what = f"a `{entry.key.text}` that reads a resource or another configuration"
+        refused_by_newest(ctx, Code.INVALID_DIRECTIVE, entry.value, what, value)
+    is_protection = entry.key.text == "prevent_destroy" and schema and schema.default_prevent_destroy
+    if is_protection and value.data == v.Boolean(False) and isinstance(value.slot, ArgumentDefault):
+        message = "this type is protected, and an argument's default cannot lift that; pass `false` in the call"
+        ctx.report(Code.INVALID_DIRECTIVE, entry.value, message)
+    return value
 
 
 def request_provider(ctx: EvalContext, wanted: ProviderRequest, where: tree.Node) -> None:
@@ -101,58 +114,6 @@ def request_provider(ctx: EvalContext, wanted: ProviderRequest, where: tree.Node
             Code.UNKNOWN_PROVIDER_INSTANCE, message, ctx.site(where), False, related, None if inside else suggestion
         )
     )
-
-
-def depends_on(
-    ctx: EvalContext, node: tree.Expression, referenced: frozenset[v.Address], of_wait: bool = False
-) -> tuple[str, ...]:
-    if not isinstance(node, tree.List):
-        ctx.report(Code.INVALID_DEPENDENCY, node, "`depends_on` takes a list of bare names, like `[role]`")
-        return ()
-    names: list[str] = []
-    for item in node.items:
-        if not isinstance(item, tree.Name):
-            if not (of_wait and isinstance(item, tree.Dotted) and names_resources(ctx.evaluate(item), of_wait)):
-                ctx.report(Code.INVALID_DEPENDENCY, item, "`depends_on` takes bare names: no strings and no attributes")
-            continue
-        if item.text in names:
-            ctx.lint(Code.REPEATED_DEPENDENCY, item, f"`{item.text}` is already in this list")
-        elif _dependency(ctx, item, of_wait) and (item.text,) in referenced:
-            ctx.lint(
-                Code.REDUNDANT_DEPENDENCY, item, f"an attribute already refers to `{item.text}`, which orders them"
-            )
-        names.append(item.text)
-    return tuple(names)
-
-
-def _dependency(ctx: EvalContext, name: tree.Name, of_wait: bool) -> bool:
-    if ctx.unit.defines == NameKey(Namespace.BINDING, name.text) and not ctx.unit.scopes.uses[name].local:
-        ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` cannot depend on itself")
-    elif (value := binding(ctx, name)) is None:
-        suggestion = ctx.nearest_binding(name)
-        ctx.report(Code.INVALID_DEPENDENCY, name, f"`{name.text}` is not defined", suggestion=suggestion)
-    elif not names_resources(value, of_wait):
-        noun = a_noun(value.data) if isinstance(value.data, v.Entity) else "a value"
-        ctx.report(
-            Code.INVALID_DEPENDENCY, name, f"`{name.text}` is {noun}; only resources and module calls can be named"
-        )
-    else:
-        ctx.note(span(name), value)
-        return True
-    return False
-
-
-def names_resources(value: Value, of_wait: bool) -> bool:
-    data = value.data
-    if v.failed(value) or isinstance(data, v.ModuleInstance | v.Absent):
-        return True
-    if isinstance(data, v.ResourceHandle):
-        return of_wait or not (data.read or data.through)
-    if isinstance(data, v.Unknown):
-        if data.one_of:
-            return all(names_resources(choice, of_wait) for choice in data.one_of.choices)
-        return isinstance(v.type_of(value), t.Handle | t.Dynamic)
-    return isinstance(data, v.Items | v.Entries) and all(names_resources(part, of_wait) for part in data.parts)
 
 
 def _ignored_paths(

@@ -5,12 +5,14 @@ from msgspec.structs import replace
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.conditions import demand
+from carina_analysis.semantics.evaluate.expressions.strictness import check_no_interpolation
 from carina_analysis.semantics.evaluate.sinks import annotated, as_data, parameter_value
 from carina_analysis.semantics.model.blocks import VALIDATION, argument_block
 from carina_analysis.semantics.model.declared import DeclaredExport
 from carina_analysis.semantics.model.findings import Related
 from carina_analysis.semantics.model.keys import Namespace
-from carina_analysis.semantics.model.queries import Names
+from carina_analysis.semantics.model.queries import Names, Releases
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.units import default_of, entry_value
 from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
@@ -71,6 +73,10 @@ def _message(node: tree.Node | None) -> str | None:
 def requirement(ctx: EvalContext, node: tree.Require) -> None:
     if isinstance(ctx.unit.chunk.statement, tree.Arguments):
         ctx.later_syntax(ctx.unit.name_span, "`require` inside `arguments`")
+    elif ctx.ask(Releases()).certainly_has(Feature.STRICT_LANGUAGE):
+        # Older releases have it only here, so it is no warning for a project that may run one of them.
+        ctx.report(Code.MISPLACED_BLOCK, ctx.unit.name_span, "in the newest Carina, `require` belongs in `arguments`")
+    check_no_interpolation(ctx, node.message, "the message of a `require`")
     # Carina never evaluates one outside a module.
     if ctx.ask(Names(Namespace.ARGUMENT)):
         demand(ctx, node.condition, "require", _message(node.message) or ctx.text(node.message), Blame.WHOLE_CALL)
@@ -84,6 +90,8 @@ def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
         type_ = lift(ctx, node.annotation)
         if exported and t.mentions(type_, t.Handle):
             value = ctx.flow(value, t.ANY, replace(rules, public=False)).value
+        if exported:
+            _check_export_type(ctx, node.annotation, type_, value)
         value = annotated(ctx, value, type_, declared, rules)
     elif exported and not ctx.flow(value, t.ANY, rules).rejected and (problem := _uninferable(value)):
         ctx.report(
@@ -93,6 +101,16 @@ def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
     if exported:
         ctx.declare(DeclaredExport(ctx.site(node.name), node.name.text, detach(value)))
     return value
+
+
+def _check_export_type(ctx: EvalContext, annotation: tree.Node, type_: t.Type, value: Value) -> None:
+    """Note the annotations of an export that August's Carina cannot match with a value that fits them."""
+    own_type = v.type_of(value)
+    if isinstance(type_, t.Enum) and isinstance(value.data, v.Word):
+        ctx.refused_in_august(annotation, "an enum word in an annotated export")
+    identity = own_type.identity if isinstance(own_type, t.Str) and not own_type.inferred else None
+    if type_ == t.STRING and identity and value.mentions and value.evidence[0].source is v.Source.SCHEMA:
+        ctx.refused_in_august(annotation, f"`String` for an export of the type `{identity}`")
 
 
 def _uninferable(value: Value) -> str | None:

@@ -9,6 +9,7 @@ from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findi
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode, UnitRun
 from carina_analysis.semantics.evaluate.expressions.lints import check_name
 from carina_analysis.semantics.evaluate.expressions.lookup import undefined
+from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
 from carina_analysis.semantics.evaluate.obligations import stored_values
 from carina_analysis.semantics.evaluate.statements.control import branch
 from carina_analysis.semantics.model import limits
@@ -40,6 +41,9 @@ from carina_analysis.typesystem.projection import parts_of
 from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Value
 
+_NUMBER_THEM = "`for (i, x) in` numbers them"
+_NO_KEYS = f"instances are named by these elements, so they must be distinct strings and no secrets; {_NUMBER_THEM}"
+
 
 def loop(ctx: EvalContext, node: tree.For, binding: str) -> Value:
     """The instances of a loop, as a list or a map. `binding` is empty if it has no `let`."""
@@ -49,6 +53,7 @@ def loop(ctx: EvalContext, node: tree.For, binding: str) -> Value:
     else:
         # A reference that the types deny may still find a value in the state.
         is_reference = isinstance(iterable.data, v.Unknown) and isinstance(iterable.data.recipe, v.Reference)
+        _check_deferrable(ctx, node, binding, iterable)
         value = _defer(ctx, node, binding, v.FAILED if v.failed(iterable) and not is_reference else iterable)
     for name in node.variables:
         check_name(ctx, name)
@@ -78,6 +83,22 @@ def _iterable(ctx: EvalContext, node: tree.For) -> Value:
     if value.secret and over_map:
         ctx.report(Code.SECRET_EXPOSED, node.iterable, "the keys of this secret become names of resources", about=value)
     return value
+
+
+def _check_deferrable(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> None:
+    """Report what the newest Carina refuses of a loop whose elements are not known."""
+    if v.failed(iterable) or not isinstance(iterable.data, v.Unknown):
+        return
+    if iterable.data.reason not in STATIC_REASONS:
+        result = node.body.result
+        if isinstance(result, tree.ModuleCall) or (isinstance(result, tree.Resource) and result.read):
+            what = "a `read` or a module call in a loop whose elements are not known when the sources are loaded"
+            refused_by_newest(ctx, Code.INVALID_ITERABLE, node.iterable, what, iterable)
+    elif node.header == "element" and binding and iterable.data.reason is t.Reason.PARAMETER:
+        elements = t.members(v.type_of(each(detach(iterable))))
+        has_no_keys = not all(isinstance(element, t.Str | t.Lit | t.Dynamic | t.Top) for element in elements)
+        if has_no_keys and ctx.ask(Releases()).certainly_has(Feature.KEYED_LIST_LOOPS):
+            ctx.report(Code.INVALID_ITERABLE, node.iterable, _NO_KEYS, about=iterable)
 
 
 def _round(ctx: EvalContext, node: tree.For, naming: Naming, key: Value, element: Value) -> Value:
@@ -143,12 +164,15 @@ def _element_keys(
     keys = tuple(part.data.text for part in elements if isinstance(part.data, v.Text) and not part.secret)
     if len(set(keys)) == len(elements):
         return keys
-    if v.first_unknown(iterable):
+    if unknown := v.first_unknown(iterable):
+        is_late = unknown.reason is t.Reason.AFTER_APPLY and releases.certainly_has(Feature.KEYED_LIST_LOOPS)
+        if is_late and not resolve(detach(iterable), stored_values(ctx)).is_known:
+            message = "instances are named by these elements, and one is known only after apply"
+            ctx.report(Code.INVALID_ITERABLE, node.iterable, f"{message}; {_NUMBER_THEM}", about=iterable)
         # Numbers would be a guess, and a plan would destroy the instances that the state has under their keys.
         ctx.facts.undetermined |= ctx.ask(HistoryOfLoops()).rows.naming_of(binding) is LoopNaming.KEYED
     elif releases.certainly_has(Feature.KEYED_LIST_LOOPS):
-        message = "instances are named by these elements, so they must be distinct strings and no secrets"
-        ctx.report(Code.INVALID_ITERABLE, node.iterable, f"{message}; `for (i, x) in` numbers them", about=iterable)
+        ctx.report(Code.INVALID_ITERABLE, node.iterable, _NO_KEYS, about=iterable)
     return ()
 
 

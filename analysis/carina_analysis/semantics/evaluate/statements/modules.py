@@ -36,7 +36,7 @@ from carina_analysis.typesystem.payloads import MissingKeys
 from carina_analysis.typesystem.values import Value
 
 
-def source_of(ctx: EvalContext, node: tree.Use | tree.Upstream) -> tuple[str, tree.Node] | None:
+def source_of(ctx: EvalContext, node: tree.Use | tree.Upstream) -> tuple[str, tree.Expression] | None:
     """The `source` of a `use` or an `upstream_state` and where it is written, if the link is known."""
     expression = source_expression(ctx.unit)
     entries = [entry for entry in node.body.entries if isinstance(entry, tree.Attribute)]

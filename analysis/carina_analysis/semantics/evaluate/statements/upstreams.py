@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.evaluate.expressions.strictness import check_literal
 from carina_analysis.semantics.evaluate.statements.modules import source_of
 from carina_analysis.semantics.model.declared import DeclaredUpstream
 from carina_analysis.semantics.model.queries import ExportsAt
@@ -16,6 +17,7 @@ from carina_analysis.typesystem.values import Value
 def upstream(ctx: EvalContext, node: tree.Upstream, binding: str) -> Value:
     if (found := source_of(ctx, node)) is None:
         return Value(v.Upstream((binding,), None, None))
+    check_literal(ctx, Code.INVALID_SOURCE, "source", found[1])
     exports = ctx.ask(ExportsAt(found[0]))
     if exports.problem:
         ctx.report(Code.INVALID_SOURCE, found[1], exports.problem)

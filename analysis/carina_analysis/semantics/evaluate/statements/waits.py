@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
-from carina_analysis.semantics.evaluate.statements.directives import depends_on
+from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
+from carina_analysis.semantics.evaluate.statements.dependencies import depends_on
 from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
 from carina_analysis.semantics.model.blocks import WAIT
 from carina_analysis.semantics.model.declared import DeclaredWait
@@ -55,6 +56,8 @@ def _target(ctx: EvalContext, name: tree.Name) -> Value:
         )
     ctx.note(span(name), target)
     data = target.data
+    if isinstance(data, v.ResourceHandle) and data.read:
+        refused_by_newest(ctx, Code.INVALID_WAIT, name, f"a wait for `{name.text}`, which is a data source")
     if isinstance(data, v.ResourceHandle | v.Absent) or v.failed(target):
         return target
     if isinstance(data, v.Unknown) and (data.one_of or isinstance(v.type_of(target), t.Handle | t.Dynamic)):

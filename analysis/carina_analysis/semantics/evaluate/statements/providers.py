@@ -1,4 +1,4 @@
-"""The blocks that only a root has: providers, the backend and state blocks."""
+"""Provider blocks."""
 
 import re
 
@@ -6,16 +6,20 @@ from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.literals import body
-from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
-from carina_analysis.semantics.model.blocks import DEFAULT_TAGS, PLUGIN, STATE_BLOCKS
-from carina_analysis.semantics.model.declared import DeclaredBackend, DeclaredProvider, DeclaredStateBlock
+from carina_analysis.semantics.evaluate.expressions.strictness import check_literal
+from carina_analysis.semantics.model.blocks import DEFAULT_TAGS, PLUGIN
+from carina_analysis.semantics.model.declared import DeclaredProvider
+from carina_analysis.semantics.model.queries import Releases
+from carina_analysis.semantics.model.releases import severity_of
+from carina_analysis.semantics.model.units import entry_value
 from carina_analysis.semantics.operations.call_boundary import detach
-from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.checked import Restriction
+from carina_analysis.typesystem.codes import Code, Severity
+from carina_analysis.typesystem.enums import spelling
 from carina_analysis.typesystem.values import Span, Value
 
 _PART = r"(?:0|[1-9][0-9]*|[*xX])"
@@ -28,12 +32,16 @@ def provider(ctx: EvalContext, node: tree.Provider, instance: str | None = None)
     assert isinstance(written.data, v.Entries) and written.written
     settings, keys = dict(written.data.pairs()), dict(zip(written.data.names, written.written.keys, strict=True))
     _check_plugin(ctx, settings, keys, named=instance is not None)
+    for name in PLUGIN.by_name:
+        if expression := entry_value(node.body, name):
+            check_literal(ctx, Code.INVALID_PROVIDER, name, expression)
     schemas = ctx.profile.schemas.provider(kind)
     fields = schemas.settings.by_name if schemas and schemas.settings else {}
     for name, value in settings.items():
         if field := fields.get(name):
             ctx.facts.fields[keys[name]] = field
             settings[name] = ctx.flow(_respelt_region(ctx, value, kind, field.type), field.type).value
+            _check_quotes(ctx, value, settings[name], field.type)
         elif name == DEFAULT_TAGS.name:
             ctx.facts.fields[keys[name]] = DEFAULT_TAGS
             ctx.flow(value, DEFAULT_TAGS.type)
@@ -66,6 +74,17 @@ def _check_plugin(ctx: EvalContext, settings: dict[str, Value], keys: dict[str, 
         ctx.report(Code.INVALID_PROVIDER, written.span if written else keys["version"], message)
 
 
+def _check_quotes(ctx: EvalContext, written: Value, checked: Value, wanted: t.Type) -> None:
+    """Report a member of a closed enum in quotes. Carina does not look at a setting that is computed."""
+    if not (written.written and written.written.form is v.Form.QUOTED and isinstance(checked.data, v.Member)):
+        return
+    if isinstance(wanted, t.Enum) and wanted.values is not None:
+        word = f"{wanted.identity}.{spelling(wanted, checked.data.api).rpartition('.')[2]}"
+        is_warning = severity_of(Restriction.STRING_AT_ENUM, ctx.ask(Releases())) is not Severity.ERROR
+        message = "an enum value takes no quotes"
+        ctx.report(Code.QUOTED_ENUM, written.written.span, message, suggestion=word, as_warning=is_warning)
+
+
 def _respelt_region(ctx: EvalContext, value: Value, kind: str, wanted: t.Type) -> Value:
     """A region with `awscc.Region` respelt, for a provider that has only `aws.Region`. Its examples use both."""
     if kind != "awscc" or str(t.identity_of(wanted)) != "aws.Region":
@@ -91,39 +110,3 @@ def _check_account(ctx: EvalContext, settings: dict[str, Value]) -> None:
     if others and len(parts) >= 6 and parts[4].isdigit():
         where = arn.written.span if arn.written else ctx.unit.name_span
         ctx.report(Code.INVALID_PROVIDER, where, "this role's account is not among the `allowed_account_ids`")
-
-
-def backend(ctx: EvalContext, node: tree.Backend) -> None:
-    settings = detach(body(ctx, node.body, span(node.kind))).data
-    assert isinstance(settings, v.Entries)
-    ctx.declare(DeclaredBackend(ctx.site((node.start, node.kind.end)), node.kind.text, settings))
-
-
-def state_block(ctx: EvalContext, node: tree.StateBlock) -> None:
-    block, keyword = STATE_BLOCKS[node.keyword], ctx.unit.name_span
-    entries = fixed_entries(ctx, node.body, block, Code.INVALID_STATE_BLOCK)
-    if missing := [key for key in block.required if key not in entries]:
-        ctx.report(Code.INVALID_STATE_BLOCK, keyword, f"`{node.keyword}` needs `{'` and `'.join(missing)}`")
-    addresses = {name: entry.value for name, entry in entries.items() if isinstance(entry.value, tree.Address)}
-    for address in addresses.values():
-        if address.name.constant is None:
-            ctx.report(
-                Code.INVALID_STATE_BLOCK, address.name, "Carina drops what is interpolated here", as_warning=True
-            )
-    if len({address.type.text for address in addresses.values()}) > 1:
-        ctx.report(
-            Code.INVALID_STATE_BLOCK, addresses["to"].type, "`moved` cannot change a resource's provider or type"
-        )
-        return
-    import_id = None
-    if "id" in entries:
-        import_id = detach(ctx.evaluate(entries["id"].value))
-        if not isinstance(entries["id"].value, tree.String):
-            ctx.report(Code.INVALID_STATE_BLOCK, entries["id"].value, '`id` must be written as a string, like "${…}"')
-    if not missing:
-        named = {name: (address.type.text, _literal_name(address.name)) for name, address in addresses.items()}
-        ctx.declare(DeclaredStateBlock(ctx.site(keyword), node.keyword, named, import_id))
-
-
-def _literal_name(name: tree.String) -> str:
-    return canonical("".join(part for part in name.parts if isinstance(part, str)))
