@@ -76,6 +76,9 @@ def check(directory, text, ignore=("unused-binding", "prefer-pipe"), **options):
     found = [
         (d.location, d.severity.value, d.code) for d in report.diagnostics if d.code not in ignore or d.code in text
     ]
+    if "warning: [identity-collision]" not in text:
+        # Most cases are lists of anonymous resources, which a later Carina could not tell apart.
+        found = [each for each in found if each[1:] != ("warning", "identity-collision")]
     found += [(point.location, "unchecked", point.reason.value) for point in report.unchecked]
     placed = [(at.path.relative_to(made.root).as_posix(), at.start.line + 1, *rest) for at, *rest in found]
     assert sorted(placed) == sorted(expected), [(d.location.start.line + 1, d.message) for d in report.diagnostics]

@@ -32,8 +32,8 @@ def test_a_resource_with_an_error_is_not_blamed_twice(tmp_path):
     check(tmp_path, "acme.net.Lan { cidr = nowhere.x }  # error: [undefined-name]\n" * 2 + acme.files())
 
 
-def test_the_newest_carina_is_sure_to_refuse_only_equal_bodies(tmp_path):
-    text = "acme.net.Lan { cidr = '10.0.0.0/8' }\nacme.net.Lan {\n  cidr = '10.0.0.0/8'\n  note = 'x'\n}\n"
+def test_the_newest_carina_refuses_equal_create_only_values(tmp_path):
+    text = "acme.net.Lan { cidr = '10.0.0.0/8' }\nacme.net.Lan {  # error: [identity-collision]\n  cidr = '10.0.0.0/8'\n  note = 'x'\n}\n"
     copy = "acme.net.Lan { cidr = '10.0.0.0/8' }  # error: [identity-collision]\n"
     check(tmp_path, text + copy + acme.files(settings='dialect = "latest"'))
 

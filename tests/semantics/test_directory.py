@@ -109,7 +109,7 @@ def test_providers(check):
       default_tags = 'a'                        # error: [type-mismatch]
     }
     provider acme { version = '>=1.2, <2'  revision = 'main' }  # error: [invalid-provider]
-    let eu = provider awscc { region = 'eu-west-1' }
+    let eu = provider awscc { region = 'eu-west-1' }            # warning: [quoted-enum]
     let moon = provider awscc { region = aws.Region.moon_1 }    # error: [invalid-enum-value]
     let own = provider awscc { source = 'x' }                   # error: [invalid-provider]
     let only = provider lone {}
@@ -131,7 +131,7 @@ def test_directives(check):
       directives {
         depends_on = [
           lan,      # warning: [redundant-dependency]
-          lans,
+          lans,     # warning: [not-portable]
           lans,     # warning: [repeated-dependency]
           me,       # error: [invalid-dependency]
           peers,    # error: [invalid-dependency]
@@ -173,7 +173,7 @@ def test_state_blocks(check):
     import { to = acme.net.Lan 'lan' }                            # error: [invalid-state-block]
     removed { from = acme.net.Lan 'old' }
     moved { from = acme.net.Lan 'a'  to = acme.net.Host 'b' }     # error: [invalid-state-block]
-    let idle = acme.net.Lan {}                                    # warning: [unused-binding]
+    let idle = acme.net.Lan { cidr = '10.0.0.0/8' }               # warning: [unused-binding]
     """)
 
 

@@ -14,7 +14,7 @@ MODULE = (
     f"#- /net/main.crn\n{VPC}attributes {{\n  vpc = vpc\n  label = 'a'\n}}\n"
 )
 WAIT = "let ready = wait vpc {{\n  until = vpc.enable_dns_support == true\n  depends_on = [{0}]\n}}\n"
-ROW = {"provider": "awscc", "resource_type": "logs.LogGroup", "attributes": {}}
+ROW = {"provider": "awscc", "resource_type": "logs.LogGroup", "identifier": "a", "attributes": {}}
 DIALECTS = ("2026-08", "auto", "0.15", "latest")
 
 
