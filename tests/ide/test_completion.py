@@ -137,8 +137,8 @@ def test_contexts(tmp_path, name):
         ("let a = use { source = './m$0x/y' }", "mod", "let a = use { source = './mod/y' }"),
         (
             "provider awscc { region = awscc.Region.eu$0 }",
-            "aws.Region.eu_west_2",
-            "provider awscc { region = aws.Region.eu_west_2 }",
+            "awscc.Region.eu_west_2",
+            "provider awscc { region = awscc.Region.eu_west_2 }",
         ),
     ],
 )

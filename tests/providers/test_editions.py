@@ -6,6 +6,7 @@ from carina_analysis.providers.catalog import Edition
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.typesystem import types as t
 from tests import projects
+from tests.ide.editing import labels
 from tests.providers.builders import attribute, field, resource, struct, write
 
 AUGUST, LATER = (Schemas([], True, edition=edition) for edition in (Edition.AUGUST, Edition.LATER))
@@ -35,6 +36,14 @@ def test_both_namespaces_are_one_unless_the_setting_is_august(check):
         text.format("# warning: [region-namespace]", "# error: [invalid-enum-value]", "# error: [unknown-type]"),
         "2026-08",
     )
+
+
+@pytest.mark.parametrize("namespace", ["aws", "awscc"])
+def test_completion_keeps_the_namespace_that_was_typed(tmp_path, namespace):
+    region = labels(tmp_path, f"provider awscc {{ region = {namespace}.Region.$0 }}")
+    annotation = labels(tmp_path, f"provider awscc {{}}\nexports {{ id: {namespace}.ec2.Vpc.$0 = 1 }}")
+    assert f"{namespace}.Region.eu_west_1" in region
+    assert annotation[0] == f"{namespace}.ec2.Vpc.Id"
 
 
 def test_what_either_provider_takes_is_no_error(check):

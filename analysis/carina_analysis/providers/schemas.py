@@ -139,11 +139,15 @@ class Schemas:
     def identity_names(self) -> Collection[str]:
         return dict.fromkeys(name for provider in self._providers.values() for name in provider.identity_names).keys()
 
-    def identity_names_like(self, dotted: str) -> list[str]:
-        """The names of all identities, in the namespace of this name where the catalogue takes two."""
-        if self.canonical(dotted) == dotted:
-            return list(self.identity_names)
-        return [name.replace("aws.", "awscc.", 1) for name in self.identity_names]
+    def spelt_like(self, name: str, written: str) -> str:
+        """An identity or an enum value in the namespace of a name that the user wrote, if the catalogue takes both."""
+        if self.canonical(written) != written and name.startswith("aws."):
+            return name.replace("aws.", "awscc.", 1)
+        return name
+
+    def identity_names_like(self, written: str) -> list[str]:
+        """The names of all identities, each spelt like a name that the user wrote."""
+        return [self.spelt_like(name, written) for name in self.identity_names]
 
     def uses_namespace(self, first_part: str) -> bool:
         """Whether a provider has this name, or an identity starts with it."""

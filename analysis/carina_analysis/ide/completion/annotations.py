@@ -27,7 +27,7 @@ def annotations(draft: Draft, identities_only: bool) -> Iterator[Item]:
             documentation = partial(descriptions.type_details, type_)
             yield Item(name, Kind.TYPE, Rank.FITS, "format", documentation=documentation, qualified=True)
     resources = {} if identities_only else type_names(draft)
-    identities = [name for name in schemas.identity_names if name not in FORMAT_TYPES]
+    identities = [name for name in schemas.identity_names_like(draft.collector.path.text) if name not in FORMAT_TYPES]
     # Ids and ARNs are what most annotations name, so enums do not get to crowd them out.
     ids = [name for name in identities if name.endswith(_ID_KINDS)]
     others = [name for name in identities if not name.endswith(_ID_KINDS)]

@@ -74,7 +74,8 @@ def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
         # Any qualifier that ends in the enum's name, such as `awscc.Region`, is replaced by the right one.
         named = qualifier.rpartition(".")[2] == type_.identity.kind
         typed = f"{qualifier}.{text.removeprefix(f'{type_.identity}.')}" if named else None
-        yield Item(text, Kind.MEMBER, Rank.CHOICE, type_.identity.kind, qualified=True, filter=typed)
+        label = draft.analysis.profile.schemas.spelt_like(text, draft.collector.path.text)
+        yield Item(label, Kind.MEMBER, Rank.CHOICE, type_.identity.kind, qualified=True, filter=typed)
 
 
 def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]:
