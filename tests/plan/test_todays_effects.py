@@ -139,3 +139,28 @@ attributes { id = ready.id }
 def test_a_deferred_loops_header_is_made_from_its_tree(cloud, written, shown):
     plan = cloud.plan(f"let a = acme.net.Lan {{}}\nlet r = for {written} in a.ports {{ acme.net.Lan {{ size = p }} }}")
     assert plan.effects[-1].header == f"for {shown} in a.ports"
+
+
+def test_depends_on_a_modules_output_is_an_edge_to_that_resource(today):
+    today.store()
+    plan = today.plan("""let m = use { source = './m' }
+let a = m {}
+let lan = acme.net.Lan {}
+let ready = wait lan {
+  until = lan.note == 'up'
+  depends_on = [a.handed]
+}
+let first = acme.net.Lan { directives { depends_on = [a.handed] } }
+let second = acme.net.Lan { peer = ready.id }
+#- m/main.crn
+let other = acme.net.Lan {}
+let inner = acme.net.Lan { directives { depends_on = [other] } }
+attributes { handed = inner }
+""")
+    assert order(plan) == {
+        ("create a.other", "create a.inner"),
+        ("create a.inner", "create first"),
+        ("create a.inner", "wait ready"),
+        ("create lan", "wait ready"),
+        ("wait ready", "create second"),
+    }
