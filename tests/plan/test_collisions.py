@@ -33,7 +33,8 @@ def test_a_resource_with_an_error_is_not_blamed_twice(tmp_path):
 
 
 def test_the_newest_carina_refuses_equal_create_only_values(tmp_path):
-    text = "acme.net.Lan { cidr = '10.0.0.0/8' }\nacme.net.Lan {  # error: [identity-collision]\n  cidr = '10.0.0.0/8'\n  note = 'x'\n}\n"
+    text = "acme.net.Lan { cidr = '10.0.0.0/8' }\n"
+    text += "acme.net.Lan {  # error: [identity-collision]\n  cidr = '10.0.0.0/8'\n  note = 'x'\n}\n"
     copy = "acme.net.Lan { cidr = '10.0.0.0/8' }  # error: [identity-collision]\n"
     check(tmp_path, text + copy + acme.files(settings='dialect = "latest"'))
 
