@@ -4,6 +4,12 @@ from collections import Counter
 
 import pytest
 
+from carina_analysis.ide.completion.items import Completions, Item, Kind
+from carina_analysis.ide.hover.hover import Hover
+from carina_analysis.ide.rewrites import Rewrite
+from carina_analysis.syntax.formatter import Replacement
+from carina_analysis.workspace.inputs import Inputs
+from carina_analysis.workspace.reporter import Reporter
 from tools.programs import laws
 from tools.programs.apply import ApplyError, apply, changes
 from tools.programs.generator import Program, generate
@@ -87,3 +93,45 @@ def test_apply_gives_up_on_a_value_that_never_arrives(tmp_path):
     project = small(tmp_path, "let lan = acme.net.Lan { note = env('NOTE') }")
     with pytest.raises(ApplyError, match="stays in the plan"):
         apply(project.workspace, project.directory / "app")
+
+
+VICTIM = """
+let lan = acme.net.Lan { key = 'one' }
+let word = 'red'
+let host = acme.net.Host { slug = lan.label note = word password = secret('hushhush') }
+"""
+
+
+def offer_a_stranger(workspace, path, offset):
+    return Completions([(Item("stranger", Kind.VARIABLE, None), (offset - 1, offset))])
+
+
+def format_wrongly(workspace, path):
+    return [Replacement(0, len(VICTIM), VICTIM.replace("red", "blue"))]
+
+
+def rename_without_moving(workspace, path, offset, new):
+    return {path: [Rewrite(path, 0, len(VICTIM), VICTIM.replace("let host", "let other"))]}
+
+
+@pytest.mark.parametrize(
+    ("law", "owner", "name", "fault"),
+    [
+        (laws.ticks_are_earned, laws, "hover", lambda *_: Hover(0, 0, "✓", "✓")),
+        (laws.offered_names_resolve, laws, "complete", offer_a_stranger),
+        (laws.formatting_changes_nothing, laws, "format_file", format_wrongly),
+        (laws.renames_only_move, laws, "rename", rename_without_moving),
+        (laws.secrets_stay_hidden, laws, "document_symbols", lambda _, path: path.read_text()),
+        (laws.late_errors_were_unchecked, Reporter, "unchecked", lambda *_: []),
+        (laws.incremental_equals_batch, Inputs, "disk_changed", lambda *_: None),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_law_notices_a_fault(law, owner, name, fault, tmp_path, monkeypatch):
+    project = small(tmp_path, VICTIM)
+    if law in laws.ONCE_DEPLOYED:
+        project.deploy()
+    laws.check(law, project, 0)
+    monkeypatch.setattr(owner, name, fault)
+    with pytest.raises(laws.BrokenLawError):
+        laws.check(law, project, 0)

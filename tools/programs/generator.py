@@ -58,6 +58,7 @@ def _fill(directory: Directory, modules: list[Interface], size: int) -> None:
             for module in modules:
                 directory.add_import(module)
         directory.add_any()
+    directory.add_external_value()
 
 
 def _files(random: Random, directory: str, statements: list[str]) -> dict[str, str]:

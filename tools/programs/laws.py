@@ -64,7 +64,7 @@ def _errors(project: Project) -> list[str]:
 
 
 def _name(project: Project, place: Place) -> str:
-    text = project.sources()[place.path]
+    text = place.path.read_text(encoding="utf-8")
     line = text.count("\n", 0, place.start) + 1
     return f"`{text[place.start : place.end]}` at {place.path}:{line}"
 

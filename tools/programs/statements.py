@@ -141,6 +141,16 @@ class Directory:
         self._scope = self._scope.bind(name, sort)
         self._values.append(name)
 
+    def add_external_value(self) -> None:
+        """Add a value that depends on `env`. Nothing uses it, since no apply could make it known."""
+        text = "env('NAME')"
+        flag = f"lookup({{ on = true }}, {text}, false)"
+        scope = self._scope.with_terms(Term(text, "", Sort.TEXT), Term(flag, "", Sort.FLAG))
+        name = self._fresh("edit")
+        self.statements.append(f"let {name} = {self._expressions(scope).closure()}")
+        value = self._expressions(replace(scope, closures=(name,))).of(self._random.choice([*Sort, Sort.TEXT]))
+        self.statements.append(f"let {self._fresh('val')} = {value}")
+
     def add_closure(self) -> None:
         name = self._fresh("edit")
         self.statements.append(f"let {name} = {self._expressions().closure()}")
