@@ -104,7 +104,7 @@ def test_declarations_are_no_values(check):
 def test_providers(check):
     check("""
     provider awscc {
-      region       = awscc.Region.us_east_1     # warning: [region-namespace]
+      region       = awscc.Region.us_east_1
       version      = 'newest'                   # error: [invalid-provider]
       default_tags = 'a'                        # error: [type-mismatch]
     }

@@ -195,8 +195,8 @@ def test_a_deferred_loop_is_checked_as_a_template(check):
 def test_the_dialect_decides_how_a_list_loop_is_indexed(check, dialect, by_index, by_name, cast):
     text = f"""
     let lans = for name in ['a'] {{ acme.net.Lan {{ note = name }} }}
-    acme.net.Host {{ lan = lans[0].id }}                  # {by_index}
-    acme.net.Host {{ lan = lans['a'].id }}                # {by_name}
+    let a = acme.net.Host {{ lan = lans[0].id }}                  # {by_index}
+    let b = acme.net.Host {{ lan = lans['a'].id }}                # {by_name}
     acme.net.Host {{ lan = 'lan-1' as acme.net.Lan.Id }}  # {cast}
     """
     check(text, f'dialect = "{dialect}"')

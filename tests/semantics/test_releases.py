@@ -36,13 +36,13 @@ def in_each_dialect(tmp_path, text):
         ("missing-else", "let name = if true { 'a' }"),
         ("handle-as-value", VPC + "let all = [vpc]"),
         ("handle-as-value", VPC + "let all = { main = vpc }"),
-        ("handle-as-value", LOOP + "let count = length(groups)"),
         ("type-mismatch", VPC + "let id = vpc.vpc_id ?? secret('a')"),
         ("type-mismatch", "let word = lookup({ a = secret('a') }, 'a', 'b')"),
         (
             "invalid-condition",
             'arguments { a: String { validation { condition = a != "${a}-x" } } }',
         ),
+        ("invalid-condition", 'arguments {\n  a: String\n  require a != "x", "not ${a}"\n}'),
         ("invalid-wait", "let me = read aws.sts.CallerIdentity {}\nlet w = wait me { until = me.user_id == 'a' }"),
         ("invalid-directive", VPC + GROUP + " { directives { prevent_destroy = vpc.enable_dns_support } }"),
         ("invalid-provider", "let v = '1'\nprovider awscc { version = v }"),
@@ -56,7 +56,9 @@ def in_each_dialect(tmp_path, text):
 )
 def test_a_rule_of_the_newest_carina_is_an_error_only_there(tmp_path, code, text):
     warning = [("warning", code)]
-    assert in_each_dialect(tmp_path, text) == [[], warning, warning, [("error", code)]]
+    august, *later = in_each_dialect(tmp_path, text)
+    assert later == [warning, warning, [("error", code)]]
+    assert [found for _, found in august if found != "not-portable"] == []
 
 
 @pytest.mark.parametrize(
@@ -74,6 +76,7 @@ def test_a_warning_becomes_an_error_in_the_newest_carina(tmp_path, code, text):
 @pytest.mark.parametrize(
     ("code", "text"),
     [
+        ("handle-as-value", LOOP + "let count = length(groups)"),
         ("misplaced-block", "arguments { size: Int }\nrequire size > 0, 'positive'"),
         ("invalid-iterable", f"let groups = for days in [7, 30] {{ {GROUP} {{ retention_in_days = days }} }}"),
         ("invalid-iterable", VPC + f"let groups = for id in [vpc.vpc_id] {{ {GROUP} {{ tags = {{ Vpc = id }} }} }}"),
@@ -185,9 +188,7 @@ def test_the_provider_lock_is_evidence(tmp_path, evidence, release):
 
 
 def state(version, *names):
-    rows = [
-        {"provider": "awscc", "resource_type": "logs.LogGroup", "identity": name, "attributes": {}} for name in names
-    ]
+    rows = [{**ROW, "identity": name} for name in names]
     content = {"version": version, "serial": 1, "lineage": "a", "carina_version": "0.1.0", "resources": rows}
     return f"#- /carina.state.json\n{json.dumps(content)}\n"
 

@@ -1,1 +1,1 @@
-"""Text to lossless trees. Knows no names and no types."""
+"""The syntax layer, which turns text into lossless trees. It knows no names and no types."""

@@ -1,4 +1,4 @@
-"""One function for each rule and alias of grammar.lark. Lark calls them as it reduces."""
+"""The tree builder: one function for each rule and alias of grammar.lark, which Lark calls as it reduces."""
 
 from typing import Any, Literal, TypeAlias, TypeVar
 

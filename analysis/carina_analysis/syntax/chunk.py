@@ -1,4 +1,4 @@
-"""One top-level statement with the trivia around it."""
+"""Chunks: the pieces that a file is parsed in, each a top-level statement with the comments and blanks around it."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ from carina_analysis.syntax.tokens import Token, TokenKind, tokenize
 
 
 class Problem(Struct, frozen=True, gc=False):
-    """All are errors except "not-portable", which is a warning."""
+    """A syntax problem in a chunk. All are errors except "not-portable", which is a warning."""
 
     start: int
     end: int
@@ -19,15 +19,19 @@ class Problem(Struct, frozen=True, gc=False):
 
 
 class Comment(Struct, frozen=True, gc=False):
+    """The span of a comment."""
+
     start: int
     end: int
 
 
 class Chunk(Struct, frozen=True, eq=False, gc=False):
-    """Offsets count from the start of `text`. Chunks compare by identity.
+    """One top-level statement with its text and its problems.
 
-    `statement` is None for the comments and blank lines that end a file. A `damaged` chunk has an error, so its tree
-    is a guess. `recovered` says that the grammar refused it.
+    Offsets count from the start of `text`. Chunks compare by identity.
+
+    `statement` is None for the comments and blank lines that end a file. A `damaged` chunk has an error, so its tree is
+    a guess. `recovered` says that the grammar refused it.
     """
 
     text: str
@@ -38,7 +42,7 @@ class Chunk(Struct, frozen=True, eq=False, gc=False):
     recovered: bool
 
     def tokens(self) -> list[Token]:
-        """They cover the text exactly. Each call lexes it again."""
+        """The tokens that cover the text exactly. Each call lexes it again."""
         return tokenize(self.text, self.recovered)
 
     def is_multiline(self, node: tree.Node) -> bool:

@@ -15,6 +15,8 @@ _NEARBY = 1024
 
 
 class Change(NamedTuple):
+    """The chunks that an edit has removed and added."""
+
     removed: tuple[Chunk, ...]
     added: tuple[Chunk, ...]
 
@@ -30,10 +32,13 @@ class _Run(NamedTuple):
 
 
 class Document:
-    """Offsets are code points. Lines and columns count from 0; an encoding is "utf-8", "utf-16" or "utf-32"."""
+    """A file's text and its chunks, which an edit parses again only where it touches them.
+
+    Offsets are code points. Lines and columns count from 0; an encoding is "utf-8", "utf-16" or "utf-32".
+    """
 
     def __init__(self, text: str, readings: Iterable[Reading] | None = None) -> None:
-        """`readings` are those of `read_chunks(text)`, if they have been made already."""
+        """Parse a text. `readings` are those of `read_chunks(text)`, if they have been made already."""
         self._text = text
         self._chunks: list[Chunk] = []
         self._starts = Offsets([], 0)
@@ -49,14 +54,14 @@ class Document:
 
     @property
     def chunks(self) -> Sequence[Chunk]:
-        """A live view: an edit changes it."""
+        """The chunks in order, as a live view that an edit changes."""
         return self._chunks
 
     def start_of(self, chunk: Chunk) -> int:
         return self._starts.resolve(self._stored_starts[chunk])
 
     def chunk_at(self, offset: int) -> Chunk | None:
-        """The end of the text belongs to the last chunk."""
+        """The chunk that holds an offset. The end of the text belongs to the last chunk."""
         if not self._chunks or not 0 <= offset <= len(self._text):
             return None
         return self._chunks[self._index_at(offset)]
@@ -66,7 +71,7 @@ class Document:
         return len(self._lines)
 
     def line_text(self, line: int) -> str:
-        """Without its line break; empty if there is no such line."""
+        """The text of a line without its line break; empty if there is no such line."""
         return self._lines.text_of(line)
 
     def position(self, offset: int, encoding: str = "utf-32") -> tuple[int, int]:
@@ -165,7 +170,7 @@ class Document:
 
 
 def _content(chunk: Chunk) -> object:
-    """Chunks that agree on this have the same tree."""
+    """All that a chunk's tree depends on."""
     return chunk.text, chunk.problems, chunk.recovered
 
 

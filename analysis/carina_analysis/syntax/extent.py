@@ -1,4 +1,7 @@
-"""How far a broken statement goes, and which of its brackets lack a partner. Here, unlike in Carina, layout counts."""
+"""The first stage of recovery: finding how far a broken statement goes, and which brackets lack a partner.
+
+Here, unlike in Carina, layout counts.
+"""
 
 from collections import Counter
 
@@ -30,7 +33,7 @@ def starts_statement(stream: Stream, index: int) -> bool:
 
 
 def statement_lexemes(stream: Stream, layout: Layout, swallow_blocks: bool) -> list[Lexeme]:
-    """Up to the next line that looks like the start of a statement, unless the brackets close soon after it.
+    """The lexemes up to the next line that looks like a statement, unless the brackets close soon after it.
 
     With `swallow_blocks`, a line that could open a nested block or `if` is taken for one.
     """
@@ -93,7 +96,7 @@ class Balancer:
         self._indented = max(self._indentations.values()) > self._indentations[0]
 
     def balance(self, end: int) -> list[Lexeme]:
-        """What is still open after the last lexeme is closed at `end`."""
+        """Balance the brackets. What is still open after the last lexeme is closed at `end`."""
         indentation = self._indentations[0]
         for index, lexeme in enumerate(self._lexemes):
             if index and index in self._indentations:

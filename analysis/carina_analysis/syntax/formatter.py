@@ -17,7 +17,7 @@ from carina_analysis.syntax.trivia import Gap, Trivia
 
 
 class FormatError(Exception):
-    """The text does not parse. `line` and `column` count from 1."""
+    """The error for text that cannot be formatted since it does not parse. `line` and `column` count from 1."""
 
     def __init__(self, line: int, column: int, reason: str) -> None:
         super().__init__(f"line {line}, column {column}: {reason}")

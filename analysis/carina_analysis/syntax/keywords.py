@@ -1,4 +1,6 @@
-"""Settles which words are keywords, and where a statement ends.
+"""A small parser in front of grammar.lark. Carina reserves no word, so an LALR grammar alone cannot state its syntax.
+
+Settles which words are keywords, and where a statement ends.
 
 Carina reserves no word: its parser backtracks. An LALR parser cannot, so this pass looks at the lexemes on both sides.
 """
@@ -59,7 +61,7 @@ class _Frame(Struct, gc=False):
 
 
 class Keywords:
-    """Changes the types of the stream's lexemes in place, from the first on."""
+    """The pass that marks keywords, by changing the types of a stream's lexemes in place."""
 
     def __init__(self, stream: Stream, layout: Layout) -> None:
         self._stream = stream
@@ -71,7 +73,7 @@ class Keywords:
         """How many of the stream's lexemes the statement has."""
 
     def settle(self, split: bool) -> Iterator[Lexeme]:
-        """With `split`, stops before a lexeme that cannot belong to the statement."""
+        """Mark the keywords of one statement. With `split`, stop before a lexeme that cannot belong to it."""
         stream, frames = self._stream, self._frames
         seen, source = stream.seen, stream.source
         self._settle_first()

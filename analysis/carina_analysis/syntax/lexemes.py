@@ -1,4 +1,4 @@
-"""What the lexer hands to the parser. A lexeme's `type` is a terminal of grammar.lark."""
+"""Lexemes, which the lexer hands to the parser. A lexeme's `type` is a terminal of grammar.lark."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +7,10 @@ from msgspec import Struct
 
 
 class Lexeme(Struct, gc=False):
-    """`value` is a string's decoded text, or an ERROR's message. A lexeme that recovery made up has no `text`."""
+    """One terminal with its place in the text.
+
+    `value` is a string's decoded text, or an ERROR's message. A lexeme that recovery made up has no `text`.
+    """
 
     type: str
     start: int
@@ -17,6 +20,8 @@ class Lexeme(Struct, gc=False):
 
 
 class Flaw(NamedTuple):
+    """A mistake that lexing or recovery found, before it becomes a chunk's problem."""
+
     start: int
     end: int
     message: str
@@ -27,6 +32,8 @@ TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep, which is the limi
 
 
 class TooDeepError(Exception):
+    """The error for text that is nested past `MAX_DEPTH`."""
+
     def __init__(self, offset: int) -> None:
         self.offset = offset
 
@@ -64,7 +71,7 @@ OPERATORS = frozenset(
 
 
 def whole_number(digits: str) -> int:
-    """Exact within 64 bits and merely too large beyond, since Python refuses very long numbers."""
+    """The value of some digits: exact within 64 bits and merely too large beyond, since Python refuses long ones."""
     return int(digits.lstrip("0")[:21] or "0")
 
 

@@ -1,4 +1,4 @@
-"""Text to lexemes. Every word comes out as a name; keywords.py settles which are keywords."""
+"""The lexer. Every word comes out as a name, and keywords.py settles which are keywords."""
 
 import re
 from collections.abc import Iterator
@@ -53,7 +53,9 @@ _AFTER_STRING = re.compile(r"[ \t,)\]}]*(?:$|(?<=[ \t])(?:#|//|\|>|\?\?))")
 
 
 class Lexer:
-    """Reads `source` from `base` on, and never looks before it. Offsets that it gives out count from `base`.
+    """The lexer of one chunk.
+
+    Reads `source` from `base` on, and never looks before it. Offsets that it gives out count from `base`.
 
     A `wary` lexer is for text known to be broken: it lets a string span lines only if the closing quote looks like one.
     """
@@ -69,14 +71,14 @@ class Lexer:
 
     @property
     def reach(self) -> int:
-        """No text from here on has had any effect. A match looks at most two characters past its end."""
+        """The offset from which no text has had any effect. A match looks at most two characters past its end."""
         return self._furthest + 2 - self.base
 
     def lexemes(self) -> Iterator[Lexeme]:
         return self._scan(self.base + self.text.startswith(BOM, self.base), len(self.text), 0)
 
     def _scan(self, position: int, limit: int, depth: int) -> Iterator[Lexeme]:
-        """`depth` counts the holes that this code stands in."""
+        """The lexemes of some code. `depth` counts the holes that it stands in."""
         text, base, match = self.text, self.base, _LEXEME.match
         while found := match(text, position, limit):
             kind = found.lastgroup or ""
@@ -167,7 +169,7 @@ class Lexer:
         return bool(_AFTER_STRING.match(self.text, end, self._line_end(end, len(self.text))))
 
     def _string(self, start: int, limit: int, depth: int, mend: bool) -> list[Lexeme]:
-        """If the string or one of its holes is not closed, either mends that or returns nothing."""
+        """The lexemes of a string. If it or one of its holes is not closed, they are mended or there are none."""
         text, quote = self.text, self.text[start]
         pattern = _SINGLE_TEXT if quote == "'" else _DOUBLE_TEXT
         parts: list[Lexeme] = []
@@ -200,7 +202,7 @@ class Lexer:
         return _ESCAPE.sub(decode, found[0]) if "\\" in found[0] else found[0]
 
     def _hole(self, start: int, limit: int, depth: int) -> list[Lexeme]:
-        """The last lexeme is a HOLE_END, without text if the hole is not closed."""
+        """The lexemes of a `${…}`. The last is a HOLE_END, without text if the hole is not closed."""
         lexemes = [self._lexeme("HOLE_START", start, start + 2)]
         if depth >= MAX_DEPTH // 2:  # A string and its hole are two levels.
             self._flaw(start, start + 2, TOO_DEEP)
@@ -234,7 +236,7 @@ class Lexer:
             indentation = re.compile(rf"\n[ \t]{{1,{margin}}}")
             for part in parts:
                 if part.type == "TEXT" and part.value == part.text:
-                    lead = "\n" * (part is parts[0])
+                    lead = "\n" if part is parts[0] else ""
                     part.value = indentation.sub("\n", lead + part.text).removeprefix(lead)
         return self._assemble(start, first, parts, last, closer[1] + len(marker))
 

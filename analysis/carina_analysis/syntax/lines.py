@@ -1,4 +1,4 @@
-"""Offsets to lines and columns, and back."""
+"""Converting offsets to lines and columns, and back."""
 
 from bisect import bisect_right
 
@@ -15,6 +15,8 @@ def _width(text: str, encoding: str) -> int:
 
 
 class Lines:
+    """The starts of a text's lines, kept up to date under edits."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = Offsets([0, *(found.end() for found in LINE_BREAK.finditer(text))], len(text))
@@ -23,7 +25,7 @@ class Lines:
         return len(self._starts)
 
     def edit(self, text: str, start: int, end: int) -> None:
-        """`text` is the old text with `start:end` replaced."""
+        """Take in an edit. `text` is the old text with `start:end` replaced."""
         growth = len(text) - len(self._text)
         # Whether a line starts at an offset depends on the characters on both sides, because of CRLF.
         breaks = LINE_BREAK.finditer(text, max(start - 1, 0), end + growth + 1)

@@ -74,15 +74,17 @@ def shown(lexeme: Lexeme) -> str:
 
 
 def expected(terminal: str, acceptable: Container[str], previous: Lexeme) -> str:
-    """For a `terminal` that had to be made up, at a place where the parser would take any of `acceptable`."""
+    """The message for a `terminal` that had to be made up, where the parser would take any of `acceptable`."""
     if previous.type == "PIPE":
         return "Expected a call after `|>`, such as `upper()`."
     if terminal == "MISSING" and previous.text == "in":
         return "Expected a list, a name or a call after `in`. A map or anything else needs parentheses here."
     if terminal == "MISSING" and "RESULT" in acceptable:
         return f"Expected a result after {shown(previous)}: these braces must end with a value or a declaration."
-    if terminal == "MISSING":
-        wanted = "a type" if "STRUCT" in acceptable else "a value" if "INT" in acceptable else "a message in quotes"
+    if terminal == "MISSING" and "STRUCT" in acceptable:
+        wanted = "a type"
+    elif terminal == "MISSING":
+        wanted = "a value" if "INT" in acceptable else "a message in quotes"
     elif terminal == "EQUAL" and "LBRACE" in acceptable and "LPAR" not in acceptable:
         wanted = "`=` or `{`"
     else:
@@ -91,7 +93,7 @@ def expected(terminal: str, acceptable: Container[str], previous: Lexeme) -> str
 
 
 def unexpected(lexeme: Lexeme, previous: Lexeme, opener: str) -> str:
-    """`opener` is the terminal of the innermost open bracket, if there is one."""
+    """The message for a lexeme that does not belong. `opener` is the innermost open bracket, if there is one."""
     match lexeme.type:
         case "ERROR":
             return lexeme.value

@@ -4,8 +4,10 @@ from bisect import bisect_right
 
 
 class Offsets:
-    """Those before the last edit are stored as they are. Those after it are stored as negative distances from the end
-    of the text, which the next edit in the same place leaves true. So an edit costs its distance from the last one.
+    """Offsets in rising order, which an edit moves without touching each one.
+
+    Those before the last edit are stored as they are. Those after it are stored as negative distances from the end of
+    the text, which the next edit in the same place leaves true. So an edit costs its distance from the last one.
     """
 
     def __init__(self, offsets: list[int], length: int) -> None:

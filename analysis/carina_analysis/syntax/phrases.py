@@ -9,7 +9,7 @@ Phrase: TypeAlias = list[str | tree.Node]
 
 
 def phrase(node: tree.Node) -> Phrase:
-    """Text and children in turn. Empty for a node that stays as it is written."""
+    """A node's own text and its children, in turn. It is empty for a node that stays as it is written."""
     return _declaration(node) or _expression(node) or _type(node)
 
 

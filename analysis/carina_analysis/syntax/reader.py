@@ -34,7 +34,10 @@ _RUNAWAY = (messages.OPEN_COMMENT, messages.OPEN_HEREDOC.partition("{")[0])
 
 
 class Reading(NamedTuple):
-    """`chunk` depends on nothing but the `reach` characters from its start. The end of the text counts as one."""
+    """A chunk, with how far the parser had to look to read it.
+
+    `chunk` depends on nothing but the `reach` characters from its start. The end of the text counts as one.
+    """
 
     chunk: Chunk
     reach: int
@@ -81,7 +84,7 @@ class _Attempt:
         self._layout = Layout(source, start)
 
     def read(self) -> Chunk | None:
-        """None if the text is not a statement."""
+        """The chunk as the grammar reads it; None if the text is not a statement."""
         if self._stream.at(0).type == END:
             return self._chunk(self._source.text[self._start :], None, [])
         keywords = Keywords(self._stream, self._layout)
@@ -95,7 +98,7 @@ class _Attempt:
         return self._chunk(text, statement, lexical + violations(statement, text))
 
     def _ends_before(self, index: int) -> bool:
-        """What follows on the same line is part of a mistake, unless it is another statement."""
+        """Whether the statement ends here. What follows on its line is a mistake, unless it is another statement."""
         at, layout = self._stream.at, self._layout
         last, following = at(index - 1), at(index)
         if following.type == END or layout.breaks(last.end, following.start):
@@ -137,7 +140,7 @@ class _Attempt:
         return statement, flaws or refused
 
     def _lexical_flaws(self, length: int) -> list[Flaw]:
-        """The lexer has also seen the start of the next chunk."""
+        """The lexer's flaws in this chunk. The lexer has also seen the start of the next one."""
         flaws = [flaw for flaw in self.lexer.flaws if flaw.start < length]
         for flaw in flaws:
             if flaw.message == TOO_DEEP:
@@ -168,14 +171,14 @@ def _runaways(flaws: list[Flaw]) -> list[Flaw]:
 
 
 def _took_next_statement(statement: tree.Statement, text: str) -> bool:
-    """An unfinished `let x =` above `exports { … }` reads as the call of a module named `exports`."""
+    """Whether an unfinished `let x =` has swallowed a block like `exports { … }` as a module call."""
     if type(statement) is not tree.Let or type(call := statement.value) is not tree.ModuleCall:
         return False
     return call.module.text in BLOCK_WORDS and text[call.start - 1] == "\n"
 
 
 def _one_per_line(flaws: list[Flaw], text: str) -> Iterator[Problem]:
-    """The first flaw of a line is the cause of the others."""
+    """The first flaw of each line, which is the cause of the others."""
     lines: set[int] = set()
     for flaw in flaws[: _MOST_PROBLEMS * 10]:
         line = max(text.rfind("\n", 0, flaw.start), text.rfind("\r", 0, flaw.start))
@@ -185,7 +188,7 @@ def _one_per_line(flaws: list[Flaw], text: str) -> Iterator[Problem]:
 
 
 def _remnant(lexemes: list[Lexeme]) -> tree.Statement:
-    """Of a statement beyond repair, only the name that it binds is kept."""
+    """What is kept of a statement beyond repair: only the name that it binds."""
     start, end = lexemes[0].start, lexemes[-1].end
     if len(lexemes) > 1 and lexemes[0].text == "let" and (name := lexemes[1]).type == "NAME":
         return tree.Let(start, end, tree.Name(name.start, name.end, name.text), None, tree.Missing(end, end))

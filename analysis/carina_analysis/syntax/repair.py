@@ -23,7 +23,10 @@ _CONFUSED = {
 
 
 class Repair:
-    """Trials share the lists that Lark appends to, so the trees built here are worthless: parse the result afresh."""
+    """The search for the fewest changes that make a statement parse.
+
+    Trials share the lists that Lark appends to, so the trees built here are worthless: parse the result afresh.
+    """
 
     def __init__(self, lexemes: list[Lexeme], layout: Layout) -> None:
         self.flaws: list[Flaw] = []
@@ -39,7 +42,7 @@ class Repair:
         }
 
     def run(self) -> list[Lexeme] | None:
-        """None if the text is beyond repair."""
+        """The repaired lexemes; None if the text is beyond repair."""
         pending, index = self._pending, 0
         for stop in [*sorted(self._line_starts), len(pending)]:
             if index < stop and pending[stop - 1].type != "DOT" and self._take(pending[index:stop]):
@@ -112,12 +115,12 @@ class Repair:
         return False
 
     def _make(self, kind: str, position: int, following: Lexeme) -> Lexeme:
-        """A missing value covers the blanks where it would be typed."""
+        """Make up a lexeme. A missing value covers the blanks where it would be typed."""
         end = min(self._layout.blanks_end(position), following.start) if kind == "MISSING" else position
         return Lexeme(kind, position, max(position, end))
 
     def _report_gap(self, terminal: str, following: Lexeme) -> None:
-        """A gap after a lexeme that was made up is part of a mistake that has been reported."""
+        """Report that something is missing, unless it follows a made-up lexeme and so is part of an earlier mistake."""
         previous = self._taken[-1]
         if terminal == "NAME" and previous.type in OPERAND_ENDS | {"LBRACE"}:
             self.flaws.append(Flaw(following.start, following.end, f"Expected a name before `{following.text}`."))
@@ -126,7 +129,7 @@ class Repair:
             self.flaws.append(Flaw(previous.start, previous.end, message))
 
     def _drop(self, index: int) -> int:
-        """A bracket goes with all that it holds."""
+        """Drop a lexeme. A bracket goes with all that it holds."""
         lexeme = self._pending[index]
         message = messages.unexpected(lexeme, self._taken[-1], self._opened[-1] if self._opened else "")
         self.flaws.append(Flaw(lexeme.start, lexeme.end, message))

@@ -26,7 +26,7 @@ _FLAT_BODIES: dict[type[tree.Node], str] = {
 
 
 def violations(statement: tree.Statement, text: str) -> list[Flaw]:
-    """`text` is that of the statement's chunk."""
+    """The flaws of a statement that the grammar took. `text` is that of the statement's chunk."""
     check = _Check(statement, text)
     if isinstance(statement, tree.Resource) and statement.read:
         check.flag(statement.type, "A data source needs a name: `let name = read …`.")
@@ -47,7 +47,7 @@ class _Check:
         self.flaws.append(Flaw(node.start, node.end, message))
 
     def visit(self, node: tree.Node, depth: int) -> None:
-        """Bodies are most of any file, so they take a short cut while there is room below them."""
+        """Check a node. Bodies are most of any file, so they take a short cut while there is room below them."""
         if type(node) is tree.Body and depth < MAX_DEPTH - 3:
             for entry in node.entries:
                 if type(entry) is not tree.Attribute or entry.key.quoted:
@@ -126,7 +126,9 @@ class _Check:
         return [entry for entry in body.entries if isinstance(entry, tree.Attribute)]
 
     def parameter(self, node: tree.Parameter) -> None:
-        for entry in node.body.entries if node.body else ():
+        if node.body is None:
+            return
+        for entry in node.body.entries:
             match entry:
                 case tree.Attribute(key=tree.Key(text="description" | "default", quoted=False)):
                     pass

@@ -8,7 +8,10 @@ _BLANKS = re.compile(r"[ \t]*")
 
 
 class Source:
-    """Failed searches are remembered, so that thousands of open comments or heredocs cost one pass."""
+    """A file's text, as the lexer reads it.
+
+    Failed searches are remembered, so that thousands of open comments or heredocs cost one pass.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -26,7 +29,7 @@ class Source:
         return self._unbroken.stop
 
     def blanks_end(self, position: int) -> int:
-        """Past the spaces and tabs at `position`."""
+        """The offset past the spaces and tabs at `position`."""
         found = _BLANKS.match(self.text, position)
         return found.end() if found else position
 
@@ -71,7 +74,7 @@ class Layout:
         return self._source.blanks_end(self._base + offset) - self._base
 
     def indentation(self, gap: int, offset: int) -> int:
-        """Of the line that holds `offset`, which starts no earlier than `gap`."""
+        """The indentation of the line that holds `offset`, which starts no earlier than `gap`."""
         text, start, end = self._source.text, self._base + gap, self._base + offset
         line = max(start, text.rfind("\n", start, end) + 1, text.rfind("\r", start, end) + 1)
         return self._source.blanks_end(line) - line

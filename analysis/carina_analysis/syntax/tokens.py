@@ -12,6 +12,8 @@ from carina_analysis.syntax.source import Layout, Source
 
 
 class TokenKind(StrEnum):
+    """The class of a token."""
+
     NAME = "name"
     KEYWORD = "keyword"
     NUMBER = "number"
@@ -25,7 +27,10 @@ class TokenKind(StrEnum):
 
 
 class Token(Struct, frozen=True, gc=False):
-    """A dotted name is names and dots. A string with holes is pieces of STRING around INTERPOLATION's `${` and `}`."""
+    """A piece of a chunk's text.
+
+    A dotted name is names and dots. A string with holes is pieces of STRING around INTERPOLATION's `${` and `}`.
+    """
 
     kind: TokenKind
     start: int

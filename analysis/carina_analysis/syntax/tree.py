@@ -14,15 +14,19 @@ from msgspec.structs import astuple
 
 
 class Node(Struct, eq=False, gc=False):
+    """A piece of syntax, with its offsets in the chunk's text."""
+
     start: int
     end: int
 
 
 class Missing(Node):
-    pass
+    """The place of something that the text lacks."""
 
 
 class Name(Node):
+    """An identifier."""
+
     text: str
 
 
@@ -40,22 +44,32 @@ class Dotted(Node):
 
 
 class Int(Node):
+    """An integer literal."""
+
     value: int
 
 
 class Float(Node):
+    """A literal with a decimal point."""
+
     value: float
 
 
 class Duration(Node):
+    """A literal like `5min`."""
+
     seconds: int
 
 
 class Bool(Node):
+    """`true` or `false`."""
+
     value: bool
 
 
 class Quoting(StrEnum):
+    """How a string is delimited."""
+
     SINGLE = "single"
     DOUBLE = "double"
     HEREDOC = "heredoc"
@@ -68,7 +82,7 @@ class Hole(Node):
 
 
 class String(Node):
-    """Text parts are decoded and never empty or adjacent."""
+    """A string or a heredoc. Its text parts are decoded, and never empty or adjacent."""
 
     quoting: Quoting
     parts: tuple[str | Hole, ...]
@@ -81,6 +95,8 @@ class String(Node):
 
 
 class List(Node):
+    """`[a, b]`."""
+
     items: "tuple[Expression, ...]"
 
 
@@ -88,23 +104,29 @@ class List(Node):
 
 
 class Key(Node):
-    """The text of a quoted key is what stands between the quotes, with escapes undecoded."""
+    """The key of an entry. The text of a quoted one is what stands between the quotes, with escapes undecoded."""
 
     text: str
     quoted: bool
 
 
 class Attribute(Node):
+    """`key = value` in a body."""
+
     key: Key
     value: "Expression"
 
 
 class Block(Node):
+    """`key { … }` in a body."""
+
     key: Key
     body: "Body"
 
 
 class Let(Node):
+    """`let name = value`, at the top level or as a local."""
+
     name: Name
     annotation: "TypeExpression | None"
     value: "Expression"
@@ -127,6 +149,8 @@ class Branch(Node):
 
 
 class Group(Node):
+    """An expression in parentheses."""
+
     inner: "Expression"
 
 
@@ -138,22 +162,28 @@ class Field(Node):
 
 
 class Index(Node):
+    """`target[index]`."""
+
     target: "Expression"
     index: "Expression"
 
 
 class Call(Node):
+    """`callee(arguments)`."""
+
     callee: Name
     arguments: "tuple[Expression, ...]"
 
 
 class Pipe(Node):
+    """`value |> call(…)`."""
+
     value: "Expression"
     call: Call
 
 
 class Binary(Node):
-    """`??`, `>>` and arithmetic; in conditions also comparisons, `&&` and `||`."""
+    """An operator with two operands: `??`, `>>` and arithmetic; in conditions also comparisons, `&&` and `||`."""
 
     operator: str
     left: "Expression"
@@ -161,15 +191,21 @@ class Binary(Node):
 
 
 class Not(Node):
+    """`!operand`, in a condition."""
+
     operand: "Expression"
 
 
 class Cast(Node):
+    """`value as type`."""
+
     value: "Expression"
     type: "TypeExpression"
 
 
 class If(Node):
+    """`if condition { … } else { … }`, as a statement or a value."""
+
     condition: "Expression"
     then: Branch
     otherwise: Branch | None
@@ -192,31 +228,41 @@ class For(Node):
 
 
 class Resource(Node):
+    """A resource, or with `read` a data source."""
+
     read: bool
     type: Dotted
     body: Body
 
 
 class ModuleCall(Node):
+    """`module { arguments }`."""
+
     module: Name
     body: Body
 
 
 class Use(Node):
+    """`use { source = … }`, which imports a module."""
+
     body: Body
 
 
 class Upstream(Node):
+    """`upstream_state { source = … }`."""
+
     body: Body
 
 
 class Provider(Node):
+    """`provider kind { … }`."""
+
     kind: Name
     body: Body
 
 
 class Wait(Node):
-    """The value of the body's `until` is a condition."""
+    """`wait target { … }`. The value of the body's `until` is a condition."""
 
     target: Name
     body: Body
@@ -249,29 +295,41 @@ class NamedType(Node):
 
 
 class FieldType(Node):
+    """One field of a struct type."""
+
     name: Name
     optional: bool
     type: "TypeExpression"
 
 
 class StructType(Node):
+    """`struct { name: Type }`."""
+
     fields: tuple[FieldType, ...]
 
 
 class LiteralType(Node):
+    """A string as a type, like `'dev'`."""
+
     value: String
 
 
 class UnionType(Node):
+    """`A | B`."""
+
     members: "tuple[TypeExpression, ...]"
 
 
 class FunctionType(Node):
+    """`fn(A) -> B`."""
+
     parameters: "tuple[TypeExpression, ...]"
     result: "TypeExpression"
 
 
 class GroupType(Node):
+    """A type in parentheses."""
+
     inner: "TypeExpression"
 
 
@@ -279,7 +337,7 @@ class GroupType(Node):
 
 
 class Parameter(Node):
-    """Of a function or a module. `body` is a module argument's long form.
+    """A parameter of a function, or an argument of a module. `body` is an argument's long form.
 
     There `description` and `default` are attributes, and each `validation` is a block whose `condition` is a condition.
     """
@@ -291,6 +349,8 @@ class Parameter(Node):
 
 
 class Function(Node):
+    """`fn name(parameters) { … }`."""
+
     name: Name
     parameters: tuple[Parameter, ...]
     result: "TypeExpression | None"
@@ -298,36 +358,50 @@ class Function(Node):
 
 
 class Require(Node):
+    """`require condition, message`."""
+
     condition: "Expression"
     message: String | Missing
 
 
 class Backend(Node):
+    """`backend kind { … }`."""
+
     kind: Name
     body: Body
 
 
 class Arguments(Node):
+    """A module's `arguments` block."""
+
     entries: tuple[Parameter | Require, ...]
 
 
 class Output(Node):
+    """One entry of `attributes` or `exports`."""
+
     name: Name
     annotation: "TypeExpression | None"
     value: "Expression"
 
 
 class Outputs(Node):
+    """An `attributes` or `exports` block."""
+
     keyword: Literal["attributes", "exports"]
     entries: tuple[Output, ...]
 
 
 class StateBlock(Node):
+    """An `import`, `removed` or `moved` block."""
+
     keyword: Literal["import", "removed", "moved"]
     body: Body
 
 
 class Alias(Node):
+    """`type Name = …`."""
+
     name: Name
     parameters: tuple[Name, ...]
     type: "TypeExpression"

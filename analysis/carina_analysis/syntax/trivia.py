@@ -14,7 +14,10 @@ _OUR_DIRECTIVE = re.compile(r"(?:#|//)\s*carina-ls:")
 
 
 class Gap(NamedTuple):
-    """`spaces` is the text before, between and after the `comments`: blanks, and perhaps a comma."""
+    """What stands between two nodes.
+
+    `spaces` is the text before, between and after the `comments`: blanks, and perhaps a comma.
+    """
 
     comments: list[str]
     spaces: list[str]
@@ -56,6 +59,8 @@ class Gap(NamedTuple):
 
 
 class Trivia:
+    """The gaps and comments of one chunk."""
+
     def __init__(self, chunk: Chunk) -> None:
         self._chunk = chunk
 
@@ -74,7 +79,7 @@ class Trivia:
         return gap
 
     def as_written(self, start: int, end: int) -> str:
-        """Line breaks become `\\n`, except in strings, where they are part of the value."""
+        r"""A piece of the source. Line breaks become `\n`, except in strings, where they are part of the value."""
         text = self._chunk.text
         if "\r" not in text[start:end]:
             return text[start:end]

@@ -1,1 +1,1 @@
-"""Types, values and the one checker. Knows no syntax."""
+"""The type system: types, values and the one checker. It knows no syntax."""

@@ -31,7 +31,7 @@ def flow_body(body: v.Value, resource: t.ResourceType, rules: Rules) -> Checked:
 def _with_prefixes(
     body: v.Value, data: v.Entries, written: v.Written, struct: t.Struct, findings: list[FlowFinding]
 ) -> v.Value:
-    """`x_prefix = 'a'` stands for an `x` that only an apply will know, and that meets the constraints of `x`."""
+    """The body with each `x_prefix = 'a'` turned into an `x` that only an apply will know."""
     parts: dict[str, v.Value] = {}
     keys = dict(zip(data.names, written.keys, strict=True))
     for name, part in data.pairs():

@@ -146,7 +146,9 @@ def show_bounds(bounds: t.Bounds) -> str:
     low, high = (None if end is None else _number(end) for end in (bounds.low, bounds.high))
     if low == high:
         return f"exactly {low}"
-    return f"at least {low}" if high is None else f"at most {high}" if low is None else f"{low} to {high}"
+    if high is None:
+        return f"at least {low}"
+    return f"at most {high}" if low is None else f"{low} to {high}"
 
 
 def show_step(step: v.Step) -> str:

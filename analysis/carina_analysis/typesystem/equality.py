@@ -24,7 +24,10 @@ _ZEROS: dict[type, tuple[v.Data, ...]] = {
 
 
 def equal(first: Value, second: Value, type_: t.Type, arbiter: Arbiter | None = None) -> bool:
-    """An unknown equals nothing, not even itself. Values that do not fit the type are compared as if it had none."""
+    """Whether two values are the same under a type.
+
+    An unknown equals nothing, not even itself. Values that do not fit the type are compared as if it had none.
+    """
     if arbiter and (verdict := arbiter(first, second)) is not None:
         return verdict
     a, b, type_ = first.data, second.data, t.unfold(type_)
@@ -49,12 +52,12 @@ def still_holds(desired: Value, stored: Value, type_: t.Type) -> bool:
 
 
 def _suited(union: t.Union, data: v.Data) -> list[t.Type]:
-    """Under a member of another kind, two lists would compare as untyped ones do: in any order."""
+    """Whether a member suits a value. Under one of another kind, two lists would compare in any order."""
     return candidates(t.members(union), kind_of_data(Value(data))[0]) or [t.ANY]
 
 
 def _as_member(value: Value, option: t.Type) -> Value:
-    """Where a string or a list of strings is taken, one string is the list of it."""
+    """A value as a union's member has it. Where a string or a list of strings is taken, one string is a list."""
     listed = isinstance(option, t.List) and isinstance(option.element, t.Str) and isinstance(value.data, v.Text)
     return Value(v.items([value])) if listed else value
 
@@ -98,7 +101,7 @@ def _equal_maps(a: v.Entries, b: v.Entries, type_: t.Type, arbiter: Arbiter | No
 
 
 def _is_zero(data: v.Data, field: t.Field | None) -> bool:
-    """A struct's field that holds its type's zero is as good as absent."""
+    """Whether a value is its type's zero, which in a struct's field is as good as absent."""
     type_ = t.unfold(field.type) if field else t.BOOL
     if isinstance(data, v.Items | v.Entries):
         return not data.parts and isinstance(type_, t.List | t.Map | t.Struct)

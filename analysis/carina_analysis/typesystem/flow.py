@@ -1,4 +1,7 @@
-"""A sender meets a sink: the sink is pushed inward, every fact is judged, and what is known is checked by value."""
+"""Flows: checking a value, the sender, against the type that receives it, the sink.
+
+The sink is pushed into lists and maps, each piece of evidence is judged, and what is known is checked by value.
+"""
 
 from typing import assert_never
 
@@ -55,7 +58,7 @@ PLAIN = Rules()
 
 
 def flow(value: Value, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
-    """`span` is blamed for whatever has no written place of its own."""
+    """Check a value against a sink. `span` is blamed for whatever has no written place of its own."""
     run = _Flow(rules)
     return run.summary(run.visit(value, sink, Place(span, None, path)), sink)
 
@@ -75,7 +78,7 @@ class _Flow:
         return Checked(value, sink, tuple(self.findings), tuple(self.obligations), tuple(self.flows), tuple(self.keys))
 
     def visit(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...] = ()) -> Value:
-        """`inherited` is what the facts of the enclosing value say of this one; those have been judged."""
+        """Check one value and record its outcome. `inherited` is the judged evidence of the value around it."""
         written = value.written
         if written is None:
             return self._check(value, sink, Place(place.span, value.slot, place.path), inherited)
@@ -103,7 +106,8 @@ class _Flow:
         if isinstance(sink, t.Secret):
             return self._under(replace(self.rules, public=False), value, sink.inner, place, inherited)
         # A word means whatever its sink makes of it, so its catalog entry is not held against it.
-        for piece in () if isinstance(data, v.Word) else value.evidence:
+        to_judge = () if isinstance(data, v.Word) else value.evidence
+        for piece in to_judge:
             if isinstance(verdict := judge(piece.type, sink), Refuted):
                 return self._refuted_evidence(value, piece, sink, place, verdict)
         if v.failed(value) or sink == t.ERROR:
@@ -294,7 +298,7 @@ class _Flow:
         return part if result is taken else result
 
     def _union(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Union, place: Place) -> Value:
-        """The value belongs to the first member that takes it."""
+        """Check a value against a union. It belongs to the first member that takes it."""
         kind, own_code = kind_of_data(value)
         keys = value.data.names if isinstance(value.data, v.Entries) else ()
         options = t.members(sink)
@@ -323,7 +327,10 @@ class _Flow:
         return result
 
     def _try(self, value: Value, evidence: tuple[Evidence, ...], option: t.Type, place: Place) -> tuple["_Flow", Value]:
-        """Remembered, or unions within unions would be tried in every combination."""
+        """Check a value against one member.
+
+        The result is remembered, or nested unions would be tried in every combination.
+        """
         key = (id(value.data), evidence, option, place, self.rules)
         if key not in self._tried:
             run = _Flow(replace(self.rules, public=False) if isinstance(option, t.Secret) else self.rules)
@@ -350,7 +357,10 @@ class _Flow:
                 self._restrict(restriction, place, sink)
 
     def _among(self, value: Value, one_of: v.OneOf, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
-        """Every choice must fit. A choice that stays open and has no recipe of its own waits for the whole value."""
+        """Check each choice of an unknown.
+
+        One that stays open and has no recipe of its own waits for the whole value.
+        """
         first, wanted, inner, known = len(self.obligations), sink, place, evidence
         if one_of.container:
             if isinstance(verdict := judge(one_of.container, sink), Refuted):
@@ -372,7 +382,7 @@ class _Flow:
             self.obligations.append(whole)
 
     def _by_evidence(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> None:
-        """With no value to look at, one fact must prove the flow, or it is put off."""
+        """Check a value that cannot be looked at. One piece of evidence must prove the flow, or it is put off."""
         verdicts = [judge(piece.type, sink) for piece in evidence] or [judge(t.ANY, sink)]
         if not any(map(holds, verdicts)):
             deferrals = [verdict for verdict in verdicts if isinstance(verdict, Deferred)]
@@ -471,7 +481,8 @@ def _key(value: Value, entry: int, place: Place) -> Place:
 def _target(value: Value, rule: t.InputRule, part: v.Step | None, place: Place) -> Place:
     """Where the target of a rule is written, or else the innermost value that should have held it."""
     at = _opening(value, place)
-    for step in rule.path if part is None else (*rule.path, part):
+    steps = rule.path if part is None else (*rule.path, part)
+    for step in steps:
         inner = part_at(value, step)
         if inner is None:
             break

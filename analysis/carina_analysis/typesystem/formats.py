@@ -9,6 +9,8 @@ from carina_analysis.typesystem.identity import Identity
 
 
 class Format(NamedTuple):
+    """A validator for strings, with what it expects in words."""
+
     accepts: Callable[[str], object]
     expects: str
 

@@ -37,7 +37,7 @@ class Undecided(NamedTuple):
 
 
 def evaluate_rule(rule: t.InputRule, struct: Value) -> Broken | Undecided | None:
-    """None if the values of the struct keep the rule, or if it does not apply to them."""
+    """How a struct fares under a rule; None if it keeps the rule, or the rule does not apply."""
     applies = [_applies(condition, struct) for condition in rule.conditions]
     if False in applies:
         return None

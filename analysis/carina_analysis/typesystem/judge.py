@@ -62,7 +62,10 @@ class _Judgment:
         self._unproven: dict[_Question, Verdict] = {}
 
     def compare(self, source: Type, sink: Type, erased: bool) -> Verdict:
-        """A pair under comparison counts as proven, and so does what was proven from it, until it fails."""
+        """Judge a pair of types.
+
+        Under recursion the pair counts as proven, with all that follows from it, until it fails.
+        """
         question = (source, sink, erased)
         if question in self._assumed:
             return PROVEN
@@ -243,7 +246,7 @@ def _identities(given: tuple[Identity, ...], taken: tuple[Identity, ...]) -> Ver
 
 
 def _patterns(source: t.Str, sink: t.Str) -> Verdict:
-    """Regular languages are not compared: the provider vouches that a narrower identity fits a wider one's."""
+    """Compare two patterns. Only equal ones are proven, or those of a narrower identity at a wider one."""
     if sink.own_pattern not in (None, source.own_pattern):
         return _REFINEMENT
     if sink.pattern is None or (source.identity and sink.identity):

@@ -51,6 +51,6 @@ def candidates(options: Iterable[t.Type], kind: Kind, keys: Collection[str] = ()
 
 
 def ruling_out(kind: Kind, value: Value) -> Value:
-    """The value with what its facts say of it, given that it is not of this kind."""
+    """The value with its evidence narrowed, given that it is not of this kind."""
     rest = ((piece, [one for one in t.members(piece.type) if kind_of(one) != kind]) for piece in value.evidence)
     return replace(value, evidence=tuple(replace(piece, type=t.union_of(others)) for piece, others in rest))

@@ -15,7 +15,10 @@ _MOST_SPELLINGS = 12
 
 
 def member(data: v.Scalar, sink: t.Type) -> Verdict:
-    """Identity is no property of text, so a well-formed literal belongs to an identified type."""
+    """Whether a known scalar belongs to a type.
+
+    Text has no identity, so a well-formed literal fits an identified type.
+    """
     match data:
         case v.Text(text) | v.Member(_, text):
             return _text(text, sink)

@@ -34,7 +34,7 @@ def found_value(value: v.Value) -> str:
 
 
 def found_evidence(value: v.Value, piece: v.Evidence) -> str:
-    """The fact that decided, and the declaration that stood in front of it."""
+    """In words, the evidence that decided, and the declaration that stood in front of it."""
     if isinstance(value.data, v.Entity) and isinstance(piece.type, t.Handle):
         return f"the {piece.type.resource.name} resource itself"
     first = value.evidence[0] if value.evidence else piece

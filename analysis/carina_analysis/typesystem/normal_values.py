@@ -17,7 +17,7 @@ STRING_LIST = t.List(t.STRING)
 
 
 def normalise(value: Value, type_: t.Type) -> Value:
-    """The same object if it is normal already. A null in a collection is absence."""
+    """A value in normal form, which is the same object if it is normal already. A null in a collection is absence."""
     data = value.data
     type_ = shape_for(data, type_)
     if isinstance(data, (v.Text, v.Word)):
@@ -72,13 +72,13 @@ def _score(data: v.Data, option: t.Type) -> int:
     if isinstance(data, v.Items) and isinstance(option, t.List) and data.parts:
         return 80 + max((_score(data.parts[0].data, inner) for inner in t.members(option.element)), default=0) // 2
     if isinstance(data, v.Word | v.Member):
-        return 80 * isinstance(option, t.Enum)
-    return 80 * (kind_of(option) == kind_of_data(Value(data))[0])
+        return 80 if isinstance(option, t.Enum) else 0
+    return 80 if kind_of(option) == kind_of_data(Value(data))[0] else 0
 
 
 @lru_cache(maxsize=4096)
 def _api_value(enum: t.Enum, text: str) -> str | None:
-    """Older state files qualify a value with names that the schema no longer has."""
+    """The API value of an enum's text. Older states qualify a value with names that the schema no longer has."""
     last = text.rpartition(".")[2]
     if enum.values is None:
         return read_text(enum, last)

@@ -12,6 +12,8 @@ from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
 
 
 class Projection(NamedTuple):
+    """The type of a part, and the field that it is if the whole is a struct."""
+
     type: t.Type
     field: t.Field | None = None
 
@@ -60,7 +62,7 @@ def field_names(type_: t.Type) -> list[str]:
 
 
 def project_evidence(evidence: tuple[Evidence, ...], step: Step | None) -> tuple[Evidence, ...]:
-    """What the facts of a whole say about one of its parts."""
+    """What the evidence of a whole says about one of its parts."""
     projected = []
     for piece in evidence:
         if isinstance(found := project(piece.type, step), Projection):

@@ -1,4 +1,4 @@
-"""Rules on where a value comes from, for flows that no fact proves. They never look at the value."""
+"""Rules on where a value comes from, for flows that no evidence proves. They never look at the value."""
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
@@ -17,7 +17,7 @@ DOUBTS = {
 
 
 def doubt(evidence: tuple[Evidence, ...], sink: t.Type, via_call: bool) -> Refuted | None:
-    """The first doubt about a sender with these facts, at any depth of the sink."""
+    """The first doubt about a sender with this evidence, at any depth of the sink."""
     seen = set()
     pending = [(evidence, sink, "")]
     while pending:
@@ -46,9 +46,9 @@ def _options(type_: t.Type) -> list[t.Type]:
 def _inner_sinks(sink: t.Type) -> list[tuple[Step | None, t.Type]]:
     if isinstance(sink, t.Struct):
         return [(field.name, field.type) for field in sink.fields]
-    return (
-        [(None, sink.element)] if isinstance(sink, t.List) else [(None, sink.value)] if isinstance(sink, t.Map) else []
-    )
+    if isinstance(sink, t.List):
+        return [(None, sink.element)]
+    return [(None, sink.value)] if isinstance(sink, t.Map) else []
 
 
 def _scalar_doubt(evidence: tuple[Evidence, ...], sinks: list[t.Type], via_call: bool) -> Code | None:

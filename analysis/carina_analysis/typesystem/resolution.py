@@ -1,4 +1,4 @@
-"""Values arrive: the only place that substitutes them, and so the place where obligations run."""
+"""Putting in the values that a later stage knows, and running the obligations that waited for them."""
 
 from dataclasses import dataclass
 from typing import Protocol

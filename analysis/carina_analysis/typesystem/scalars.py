@@ -35,7 +35,7 @@ def stray_word(value: v.Value, data: v.Scalar, sink: t.Type) -> Verdict | None:
 
 
 def kind_of_data(value: v.Value) -> tuple[Kind, Code]:
-    """Its class among a union's members, and the code for having none."""
+    """A value's kind, by which a union's members are picked, and the code for a union that has none of that kind."""
     match data := value.data:
         case v.Text() | v.Word() | v.Member():
             return "string", Code.TYPE_MISMATCH

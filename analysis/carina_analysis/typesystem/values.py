@@ -28,21 +28,27 @@ MANY_PARTS = 1_000
 
 
 class Frozen(Struct, frozen=True, gc=False):
-    pass
+    """The base of our immutable records. They form no cycles, so the garbage collector does not track them."""
 
 
 class Source(StrEnum):
+    """Where a piece of evidence comes from."""
+
     SCHEMA = "schema"
     ANNOTATION = "annotation"
     COMPUTED = "computed"
 
 
 class Evidence(Frozen, frozen=True):
+    """A type that a value is known to have."""
+
     type: Type
     source: Source
 
 
 class Form(StrEnum):
+    """The syntax in which a value is written, where Carina treats forms differently."""
+
     QUOTED = "quoted"
     BRACKETS = "brackets"
     BLOCKS = "blocks"
@@ -63,22 +69,32 @@ class Written(Frozen, frozen=True):
 
 
 class Text(Frozen, frozen=True):
+    """A known string."""
+
     text: str
 
 
 class Integer(Frozen, frozen=True):
+    """A known integer."""
+
     number: int
 
 
 class Real(Frozen, frozen=True):
+    """A known number with a fraction."""
+
     number: float
 
 
 class Boolean(Frozen, frozen=True):
+    """A known Bool."""
+
     flag: bool
 
 
 class Seconds(Frozen, frozen=True):
+    """A known duration."""
+
     count: int
 
 
@@ -100,6 +116,8 @@ class Member(Frozen, frozen=True):
 
 
 class Items(Frozen, frozen=True):
+    """A list of known length, with its size and depth for the limits."""
+
     parts: "tuple[Value, ...]"
     size: int
     depth: int
@@ -108,6 +126,8 @@ class Items(Frozen, frozen=True):
 
 
 class Entries(Frozen, frozen=True):
+    """A map or struct with known keys, with its size and depth for the limits."""
+
     names: tuple[str, ...]
     parts: "tuple[Value, ...]"
     size: int
@@ -128,10 +148,14 @@ class StoredRow(Frozen, frozen=True):
 
 
 class StoredExports(Frozen, frozen=True):
+    """The exports in the state of an upstream's directory."""
+
     directory: str
 
 
 class Reference(Frozen, frozen=True):
+    """A path into a resource, a module call or an upstream, and where a state may have its value."""
+
     address: Address
     path: tuple[Step, ...]
     stored: StoredRow | StoredExports | None = None
@@ -159,6 +183,8 @@ class OneOf(Frozen, frozen=True):
 
 
 class Unknown(Frozen, frozen=True):
+    """A value that is not known yet."""
+
     reason: Reason
     recipe: Symbolic | None = None
     """How a later stage can get the value."""
@@ -252,7 +278,10 @@ Data: TypeAlias = Scalar | Items | Entries | Unknown | Entity | Closure
 
 
 class Value(Frozen, frozen=True):
-    """A value that no sink has checked yet. Its parts also have its `secret`, `via_call`, `mentions` and `slot`."""
+    """Data, with the types that it is known to have and where it came from.
+
+    Its parts also have its `secret`, `via_call`, `mentions` and `slot`.
+    """
 
     data: Data
     evidence: tuple[Evidence, ...] = ()
@@ -315,7 +344,7 @@ def items(parts: Iterable[Value], keys: tuple[str, ...] = ()) -> Items:
 
 
 def distinct(parts: Collection[Value]) -> Collection[Value]:
-    """For a search, which need not see the same object twice."""
+    """The parts for a search, which need not see the same object twice."""
     return parts if len(parts) <= MANY_PARTS else dict(zip(map(id, parts), parts, strict=True)).values()
 
 
@@ -334,7 +363,7 @@ def _is_tangled(value: Value) -> bool:
 
 
 def too_tangled(size: int, depth: int) -> bool:
-    """Unknowns that are made from each other can double at every step. Past this they keep no history."""
+    """Whether an unknown is too large to keep its history. Unknowns made from each other can double at every step."""
     return depth > 100 or (depth > 8 and size > 20_000)
 
 
@@ -402,7 +431,7 @@ def inherit(part: Value, whole: Value) -> Value:
 
 
 def type_of(value: Value) -> Type:
-    """Its first fact, else the type that its data shows."""
+    """A value's first evidence, or else the type that its data shows."""
     if value.evidence:
         return value.evidence[0].type
     match data := value.data:

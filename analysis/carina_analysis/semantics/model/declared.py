@@ -35,6 +35,8 @@ class Naming(Frozen, frozen=True):
 
 
 class Directives(Frozen, frozen=True):
+    """What a resource's `directives` block says."""
+
     force_delete: bool = False
     create_before_destroy: bool = False
     prevent_destroy: bool | None = None
@@ -48,6 +50,8 @@ class Directives(Frozen, frozen=True):
 
 @dataclass(frozen=True, slots=True)
 class DeclaredResource:
+    """A resource or a data source, with its checked attributes."""
+
     site: Site
     naming: Naming
     type_name: str
@@ -82,6 +86,8 @@ class Expansion:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredCall:
+    """A call of a module, with what the module declares for its arguments."""
+
     site: Site
     naming: Naming
     alias: str
@@ -104,6 +110,8 @@ class DeferredLoop:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredWait:
+    """A `wait` for the attribute at `path` of a resource to have `value`."""
+
     site: Site
     binding: str
     target: Address
@@ -116,6 +124,8 @@ class DeclaredWait:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredProvider:
+    """A provider block. `instance` is the name that `let` gives it."""
+
     site: Site
     kind: str
     instance: str | None
@@ -124,6 +134,8 @@ class DeclaredProvider:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredBackend:
+    """A backend block."""
+
     site: Site
     kind: str
     settings: Entries
@@ -131,6 +143,8 @@ class DeclaredBackend:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredUpstream:
+    """An `upstream_state`, and the directory that it reads."""
+
     site: Site
     binding: str
     directory: str
@@ -138,6 +152,8 @@ class DeclaredUpstream:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredStateBlock:
+    """An `import`, `removed` or `moved` block."""
+
     site: Site
     keyword: str
     addresses: dict[str, tuple[str, str]]
@@ -147,6 +163,8 @@ class DeclaredStateBlock:
 
 @dataclass(frozen=True, slots=True)
 class DeclaredExport:
+    """An entry of `exports`."""
+
     site: Site
     name: str
     value: Value

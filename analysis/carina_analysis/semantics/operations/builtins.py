@@ -260,7 +260,7 @@ def _map(accessor: Value, collection: Value) -> Result:
 
 
 def _external(*_: Value) -> Result:
-    """The editor's environment is not the deployment's, and it calls no cloud."""
+    """An unknown from outside the sources. The editor's environment is not the deployment's, and we call no cloud."""
     return computed(v.Unknown(t.Reason.EXTERNAL_INPUT), t.STRING)
 
 

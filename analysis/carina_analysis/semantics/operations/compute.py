@@ -33,7 +33,7 @@ _COMPARISONS: dict[Comparison, Callable[[Any, Any], bool]] = {
 
 
 def _quotient(dividend: int, divisor: int) -> int:
-    """Rounded towards zero, unlike Python's."""
+    """The quotient, rounded towards zero, unlike Python's."""
     return abs(dividend) // abs(divisor) * (1 if (dividend < 0) == (divisor < 0) else -1)
 
 
@@ -82,7 +82,7 @@ def _operand_types(operation: Operation, count: int) -> list[t.Type]:
 
 
 def without_words(value: Value) -> Value:
-    """A word that is still one after its flow has no text that we know."""
+    """The value with each word made unknown. A word that is still one after its flow has no text that we know."""
     if isinstance(value.data, v.Word):
         return v.FAILED if v.failed(value) else replace(value, data=v.Unknown(t.Reason.NO_SCHEMA))
     if isinstance(value.data, v.Items) and any(isinstance(part.data, v.Word) for part in value.data.parts):
@@ -129,7 +129,7 @@ def _compute(operation: Operation, operands: Sequence[Value]) -> Result:
 
 
 def _as_chosen(chosen: Value, operation: Operation, operands: Sequence[Value]) -> Value:
-    """An operand that is picked keeps its place in the text, so that findings point at it."""
+    """An operand that is picked, still with its place in the text, so that findings point at it."""
     return derive(chosen, operation, operands, opaque=False) if chosen.written is None else chosen
 
 
@@ -208,7 +208,7 @@ def _comparable(data: v.Data, enum: t.Enum | None) -> tuple[str, object] | None:
 
 
 def _logic(operation: Logic, operands: Sequence[Value]) -> Result:
-    """Three-valued: an operand that decides does so whatever the other is."""
+    """The result in three-valued logic, where an operand that decides does so whatever the other is."""
     flags = [operand.data.flag if isinstance(operand.data, v.Boolean) else None for operand in operands]
     deciding = operation is Logic.OR
     if operation is not Logic.NOT and deciding in flags:

@@ -44,7 +44,10 @@ def pending(type_: t.Type | None, operands: Sequence[Value], one_of: v.OneOf | N
 
 
 def derive(result: Value, operation: Operation, operands: Sequence[Value], opaque: bool = True) -> Value:
-    """An `opaque` result is made from the content of its operands. Any other is made of their parts as they are."""
+    """The result with all that it inherits from its operands: secrecy, dependencies, blame and a recipe.
+
+    An `opaque` result is made from the content of its operands. Any other is made of their parts as they are.
+    """
     data, symbol = result.data, result.symbol
     if isinstance(data, v.Unknown) and data.recipe is None:
         data = replace(data, recipe=_recipe(operation, operands))

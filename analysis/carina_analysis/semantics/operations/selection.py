@@ -113,7 +113,7 @@ def _member(entity: v.Entity, name: str) -> Value | Refuted:
 
 def _attribute(resource: v.ResourceHandle, name: str) -> Value:
     configured = resource.attributes and resource.attributes.get(name)
-    reason = Reason.DATA_SOURCE if resource.read else Reason.AFTER_APPLY if resource.schema else Reason.NO_SCHEMA
+    reason = Reason.DATA_SOURCE if resource.read else Reason.AFTER_APPLY
     if resource.attributes is None:
         value = v.FAILED
     elif configured and not _is_generated(configured):
@@ -127,13 +127,13 @@ def _attribute(resource: v.ResourceHandle, name: str) -> Value:
 
 
 def _is_generated(value: Value) -> bool:
-    """A name made from a prefix is read like any other value that only the state has."""
+    """Whether a value is a name made from a prefix, which is read like any value that only the state has."""
     recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
     return isinstance(recipe, v.Computation) and recipe.operation is Construct.PREFIX
 
 
 def _read_through(value: Value, address: v.Address, name: str) -> Value:
-    """Carina does not inline what is read through a module call or a wait."""
+    """A value as it is read through a module call or a wait, where Carina keeps the reference."""
     if isinstance(value.data, v.Entity):
         return value
     return replace(value, mentions=frozenset({address}), symbol=v.Reference(address, (name,)))

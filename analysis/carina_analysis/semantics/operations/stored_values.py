@@ -15,7 +15,10 @@ from carina_analysis.typesystem.verdicts import Refuted
 
 
 def from_stored(stored: Stored, type_: t.Type = t.ANY, hashed: Callable[[StoredSecret], v.Data] | None = None) -> Value:
-    """The type only tells a duration, which is stored as seconds, from a number. A secret is unknown, or `hashed`."""
+    """The value that a state's JSON stands for.
+
+    The type only tells a duration, which is stored as seconds, from a number. A secret is unknown, or `hashed`.
+    """
 
     def inner(step: v.Step, part: Stored) -> Value:
         found = project(type_, step)
@@ -71,7 +74,7 @@ class StoredValues:
         return recompute(operation, operands)
 
     def _row(self, address: v.Address, stored: v.StoredRow) -> Row | None:
-        """None also if the resource will be replaced, since the new one will have other values."""
+        """A resource's row; None if it has none, or will be replaced by one with other values."""
         provider, _, type_name = stored.type_name.partition(".")
         state = self._state_of(self._directory)
         row = state.row(provider, type_name, ".".join(address)) if state else None

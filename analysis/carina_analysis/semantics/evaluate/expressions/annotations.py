@@ -173,8 +173,8 @@ class _Lifting:
         first, dot, _ = name.partition(".")
         known = [*RESERVED, *ctx.ask(Names(Namespace.ALIAS)), *schemas.identity_names_like(name)]
         for kind in schemas.providers:
-            provider = schemas.provider(kind)
-            known += [f"{kind}.{type_name}" for type_name in (provider.type_names if provider else ())]
+            if provider := schemas.provider(kind):
+                known += [f"{kind}.{type_name}" for type_name in provider.type_names]
         suggestion = nearest(name, known)
         served = schemas.provider(first)
         if suggestion and served and not served.is_complete and _may_be_newer(name, suggestion, known):
@@ -225,7 +225,9 @@ class _Lifting:
             return self._invalid(node, "the minimum is above the maximum")
         if isinstance(base, t.List):
             return t.List(base.element, bounds)
-        return t.Str(None, pattern, bounds) if base == t.STRING else (t.Int if base == t.INT else t.Float)(None, bounds)
+        if base == t.STRING:
+            return t.Str(None, pattern, bounds)
+        return t.Int(None, bounds) if base == t.INT else t.Float(None, bounds)
 
     def _alias(self, node: tree.NamedType, unit: Unit, bound: Mapping[str, t.Type]) -> t.Type:
         ctx, name, definition = self.ctx, node.name.text, unit.node

@@ -10,7 +10,7 @@ from carina_analysis.semantics.evaluate.expressions.functions import INTO_CALL, 
 from carina_analysis.semantics.evaluate.expressions.lints import check_pipe
 from carina_analysis.semantics.evaluate.expressions.literals import within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import binding
-from carina_analysis.semantics.evaluate.expressions.strictness import check_equal_secrecy, check_no_handles
+from carina_analysis.semantics.evaluate.expressions.strictness import check_builtin_arguments, check_equal_secrecy
 from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.keys import NameKey, Namespace
@@ -137,7 +137,7 @@ def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], argu
             return _miscounted(ctx, node, len(wanted), len(arguments))
         checked = [_argument(ctx, *pair) for pair in zip(arguments, wanted, strict=False)]
         given = (*step.given, *checked)
-        check_no_handles(ctx, [value for value in checked if not v.failed(value)], "in a call of a built-in")
+        check_builtin_arguments(ctx, checked)
         if len(given) < builtin.required:
             return _closure((v.Partial(step.builtin, tuple(map(detach, given))), *steps[position + 1 :]))
         if builtin.choices:

@@ -79,7 +79,8 @@ def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arg
         return v.FAILED
     least, most = sum(parameter.required for parameter in function.parameters), len(function.parameters)
     if not least <= len(arguments) <= most:
-        wanted = f"{most} argument{'' if most == 1 else 's'}" if least == most else f"{least} to {most} arguments"
+        count = str(most) if least == most else f"{least} to {most}"
+        wanted = "1 argument" if count == "1" else f"{count} arguments"
         return ctx.report(Code.ARGUMENT_COUNT, node, f"`{node.callee.text}` takes {wanted}, but gets {len(arguments)}")
     if function.recursive:
         # Carina minds only a call that it evaluates, which one in another function's body need not be.

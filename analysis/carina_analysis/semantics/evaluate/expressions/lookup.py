@@ -109,6 +109,6 @@ def imported_module(ctx: EvalContext, data: v.Data) -> Module | None:
 def _later(address: v.Address, path: tuple[v.Step, ...], like: Value) -> Value:
     """An unknown with the evidence of `like`."""
     plain = like.evidence and not t.mentions(like.evidence[0].type, t.Handle)
-    facts = like.evidence if plain else v.unknown(t.Reason.AFTER_APPLY).evidence
+    evidence = like.evidence if plain else v.unknown(t.Reason.AFTER_APPLY).evidence
     data = v.Unknown(t.Reason.AFTER_APPLY, v.Reference(address, path))
-    return Value(data, facts, secret=v.holds_secret(like), mentions=frozenset({address}))
+    return Value(data, evidence, secret=v.holds_secret(like), mentions=frozenset({address}))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from carina_analysis.semantics.evaluate.context import EvalContext
+from carina_analysis.semantics.model.queries import Releases
 from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
@@ -18,11 +19,21 @@ def refused_by_newest(
 
 
 def check_no_handles(ctx: EvalContext, values: Sequence[Value], place: str) -> None:
-    """Report the resources, module calls and loops among the parts of a collection or the arguments of a built-in."""
+    """Report the resources, module calls and loops among the parts of a collection."""
     for value in values:
         if value.written and value.written.name and _is_handle_or_loop(value):
             what = f"`{value.written.name}` {place}, since it is no value; use an attribute of a resource"
             refused_by_newest(ctx, Code.HANDLE_AS_VALUE, value.written.span, what, value)
+
+
+def check_builtin_arguments(ctx: EvalContext, values: Sequence[Value]) -> None:
+    """Report the loops among the arguments of a built-in, but only under the newest Carina.
+
+    Older releases have no other way to collect a loop's attributes, so such a call shows that a project runs one.
+    """
+    handles = [value for value in values if not v.failed(value) and _is_handle_or_loop(value)]
+    if handles and ctx.ask(Releases()).certainly_has(Feature.STRICT_LANGUAGE):
+        check_no_handles(ctx, handles, "in a call of a built-in")
 
 
 def _is_handle_or_loop(value: Value) -> bool:

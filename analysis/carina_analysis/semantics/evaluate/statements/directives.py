@@ -25,6 +25,7 @@ from carina_analysis.typesystem.slots import ArgumentDefault
 from carina_analysis.typesystem.values import Value
 
 _NONE = Directives()
+_NO_PATH = "`ignore_changes` takes a list of this resource's attribute paths, without quotes"
 
 
 def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.ResourceType | None) -> Directives:
@@ -120,11 +121,13 @@ def _ignored_paths(
     ctx: EvalContext, entry: tree.Attribute, body: Value, schema: t.ResourceType | None
 ) -> tuple[tuple[str, ...], ...]:
     ctx.later_syntax(entry.key, "`ignore_changes`")
+    if not isinstance(entry.value, tree.List):
+        ctx.report(Code.INVALID_DIRECTIVE, entry.value, _NO_PATH)
+        return ()
     paths: list[tuple[str, ...]] = []
-    for item in entry.value.items if isinstance(entry.value, tree.List) else (entry.value,):
-        path = _own_path(item) if item is not entry.value else None
-        if path is None:
-            problem: str | None = "`ignore_changes` takes a list of this resource's attribute paths, without quotes"
+    for item in entry.value.items:
+        if (path := _own_path(item)) is None:
+            problem: str | None = _NO_PATH
         else:
             problem = "this path is already in the list" if path in paths else _path_problem(path, body, schema)
             paths.append(path)

@@ -26,23 +26,23 @@ def upstream(ctx: EvalContext, node: tree.Upstream, binding: str) -> Value:
 
 
 def as_exported(value: Value) -> Value:
-    """An export's facts without its value, which may have changed since the upstream was applied."""
+    """An export's evidence without its value, which may have changed since the upstream was applied."""
     unknown = v.Unknown(t.Reason.UPSTREAM_STATE)
     if v.failed(value):
         return Value(unknown, (v.Evidence(t.Dynamic(t.Reason.UPSTREAM_SOURCE), v.Source.COMPUTED),))
-    facts = value.evidence
-    if not facts or isinstance(value.data, v.Items | v.Entries):
-        facts += (v.Evidence(_evidence(replace(value, evidence=())), v.Source.COMPUTED),)
-    return Value(unknown, facts, secret=v.holds_secret(value))
+    evidence = value.evidence
+    if not evidence or isinstance(value.data, v.Items | v.Entries):
+        evidence += (v.Evidence(_known_type(replace(value, evidence=())), v.Source.COMPUTED),)
+    return Value(unknown, evidence, secret=v.holds_secret(value))
 
 
-def _evidence(value: Value) -> t.Type:
+def _known_type(value: Value) -> t.Type:
     """The most that is known of each part's type."""
     data = value.data
     if isinstance(data, v.Items) and data.parts:
-        return t.List(t.union_of(map(_evidence, data.parts)))
+        return t.List(t.union_of(map(_known_type, data.parts)))
     if isinstance(data, v.Entries) and data.parts:
-        return t.Struct(tuple(t.Field(name, _evidence(part)) for name, part in data.pairs()))
+        return t.Struct(tuple(t.Field(name, _known_type(part)) for name, part in data.pairs()))
     if isinstance(data, v.Items | v.Entries):
         return t.List(t.ANY) if isinstance(data, v.Items) else t.Map(t.STRING, t.ANY)
     identified = [piece.type for piece in value.evidence if t.identity_of(piece.type)]
