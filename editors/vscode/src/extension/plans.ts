@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import type { View } from "../shared/messages";
+import { nameOf, type Root, type View } from "../shared/messages";
 import { isInvalid, type Problem } from "../shared/plan";
 import type { Server } from "./server";
 
@@ -26,7 +26,7 @@ export class Plans implements vscode.Disposable {
   follow(directory: vscode.Uri, listener: Listener): vscode.Disposable {
     const key = directory.toString();
     const known = this.followed.get(key);
-    const view = { directory: key, planned: key, obstacles: [], pending: true };
+    const view = { directory: key, roots: [], pending: true };
     const followed: Followed = known ?? { view, listeners: new Set() };
     this.followed.set(key, followed);
     followed.listeners.add(listener);
@@ -54,12 +54,15 @@ export class Plans implements vscode.Disposable {
     };
     show({ pending: true });
     if (this.server.state === "starting") return;
+    const { directory, roots } = followed.view;
+    const last: Root = roots[0] ?? { uri: directory, name: nameOf(directory), obstacles: [] };
     try {
-      const plan = await this.server.plan(vscode.Uri.parse(followed.view.directory), token);
+      const plan = await this.server.plan(vscode.Uri.parse(directory), token);
       const outcome = isInvalid(plan) ? { obstacles: plan.errors } : { plan, obstacles: [] };
-      show({ ...outcome, planned: plan.directory ?? followed.view.directory, pending: false });
+      const uri = plan.directory ?? directory;
+      show({ roots: [{ ...last, ...outcome, uri, name: nameOf(uri) }], pending: false });
     } catch (error) {
-      show({ obstacles: [failure(error)], pending: false });
+      show({ roots: [{ ...last, obstacles: [failure(error)] }], pending: false });
     }
   }
 }

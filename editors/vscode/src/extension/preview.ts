@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-import { type FromPage, nameOf, type ToPage, type View } from "../shared/messages";
+import { type FromPage, nameOf, type Root, type ToPage, type View } from "../shared/messages";
 import type { Location } from "../shared/plan";
 import type { Plans } from "./plans";
 import { activeSource, directoryOf, reveal } from "./sources";
@@ -52,8 +52,8 @@ export class Preview implements vscode.Disposable {
     panel.webview.html = page(panel.webview, assets);
     panel.webview.onDidReceiveMessage(async (message: FromPage) => {
       if (!this.view) return;
-      if (message.kind === "ready") this.post({ view: this.view, keepPlan: false });
-      else await goTo(this.fileOf(message.location), message.location);
+      if (message.kind === "ready") this.post({ kind: "view", view: this.view, kept: [] });
+      if (message.kind === "reveal") await goTo(fileOf(message.root, message.location), message.location);
     });
     panel.onDidDispose(() => {
       this.following?.dispose();
@@ -66,28 +66,32 @@ export class Preview implements vscode.Disposable {
     if (this.view?.directory === directory.toString()) return;
     this.following?.dispose();
     this.following = this.plans.follow(directory, (view) => {
-      const keepPlan = view.plan === this.view?.plan;
+      const isKept = ({ uri, plan }: Root) => this.view?.roots.some((old) => old.uri === uri && old.plan === plan);
+      const kept = view.roots.filter(isKept).map(({ uri }) => uri);
+      const roots = view.roots.map((root) => (isKept(root) ? { ...root, plan: undefined } : root));
       this.view = view;
-      if (this.panel) this.panel.title = `Plan: ${nameOf(view)}`;
-      this.post({ view: keepPlan ? { ...view, plan: undefined } : view, keepPlan });
+      if (this.panel) this.panel.title = `Plan: ${nameOf(view.directory)}`;
+      this.post({ kind: "view", view: { ...view, roots }, kept });
     });
   }
 
   /** A click may lead into a module, whose files belong to the plan on show. */
   private isPlanned(source: vscode.Uri): boolean {
-    const { effects = [], owed = [], errors = [], warnings = [] } = this.view?.plan ?? {};
-    return [...effects, ...owed, ...errors, ...warnings, ...(this.view?.obstacles ?? [])].some(
-      ({ location }) => location && this.fileOf(location).path === source.path,
-    );
-  }
-
-  private fileOf(location: Location): vscode.Uri {
-    return vscode.Uri.joinPath(vscode.Uri.parse(this.view?.planned ?? ""), location.file);
+    return (this.view?.roots ?? []).some(({ uri, plan, obstacles }) => {
+      const { effects = [], owed = [], errors = [], warnings = [] } = plan ?? {};
+      return [...effects, ...owed, ...errors, ...warnings, ...obstacles].some(
+        ({ location }) => location && fileOf(uri, location).path === source.path,
+      );
+    });
   }
 
   private post(message: ToPage): void {
     void this.panel?.webview.postMessage(message);
   }
+}
+
+function fileOf(root: string, location: Location): vscode.Uri {
+  return vscode.Uri.joinPath(vscode.Uri.parse(root), location.file);
 }
 
 /** The plan counts columns in code points, and VS Code in UTF-16 units. */

@@ -58,7 +58,7 @@ export class Status implements vscode.Disposable {
 
   private show(source: vscode.Uri, view: View): void {
     const { state } = this.server;
-    const { plan } = view;
+    const plan = view.roots[0]?.plan;
     const isAlarming = plan && (losses(plan) > 0 || plan.errors.length > 0);
     const [text, tooltip] = state === "running" ? describe(view) : [`Carina: ${state}`, "Show the server's log"];
     const icon = view.pending ? "sync" : isAlarming || state === "stopped" ? "warning" : "checklist";
@@ -86,7 +86,8 @@ function item(id: string, name: string, priority: number): vscode.StatusBarItem 
   return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority), { name });
 }
 
-function describe({ plan, obstacles, pending }: View): [text: string, tooltip: string] {
+function describe({ roots, pending }: View): [text: string, tooltip: string] {
+  const { plan, obstacles = [] } = roots[0] ?? {};
   if (!plan && pending) return ["Plan", "Planning"];
   if (!plan || isBlocked(plan)) return ["No plan", "There is no plan. Click to see why."];
   const some = counts(plan).filter(({ count }) => count > 0);

@@ -9,11 +9,14 @@ export function send(message: FromPage): void {
   api.postMessage(message);
 }
 
+let root = "";
+
 export function reveal(location: Location | null): void {
-  if (location) send({ kind: "reveal", location });
+  if (location) send({ kind: "reveal", root, location });
 }
 
 /** What reopens the panel after the window is reloaded. */
-export function remember(directory: string): void {
+export function remember(directory: string, planned: string): void {
+  root = planned;
   api.setState({ directory });
 }

@@ -11,9 +11,12 @@ import "./style.css";
 const root = document.body.appendChild(document.createElement("main"));
 let plan: Plan | undefined;
 
-window.addEventListener("message", ({ data: { view, keepPlan } }: MessageEvent<ToPage>) => {
-  if (!keepPlan) plan = view.plan;
-  remember(view.directory);
-  render(<Page key={view.directory} view={{ ...view, plan }} />, root);
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  if (data.kind !== "view") return;
+  const { directory, roots, pending } = data.view;
+  const first = roots[0] ?? { uri: directory, name: "", obstacles: [] };
+  if (!data.kept.includes(first.uri)) plan = first.plan;
+  remember(directory, first.uri);
+  render(<Page key={directory} root={{ ...first, plan }} pending={pending} />, root);
 });
 send({ kind: "ready" });

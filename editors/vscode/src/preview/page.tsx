@@ -2,7 +2,7 @@
 
 import { useMemo, useState } from "preact/hooks";
 
-import { nameOf, type View } from "../shared/messages";
+import type { Root } from "../shared/messages";
 import { assumption, isBlocked, type Plan, type Problem } from "../shared/plan";
 import { counts, losses, plural } from "../shared/totals";
 import { Graph } from "./graph";
@@ -12,14 +12,14 @@ import { Difference } from "./values";
 
 const ALWAYS_COUNTED = ["create", "update", "replace", "delete"];
 
-export function Page({ view }: { view: View }) {
-  const { plan, obstacles, pending } = view;
+export function Page({ root, pending }: { root: Root; pending: boolean }) {
+  const { plan, obstacles } = root;
   const body = useMemo(() => plan && <Body plan={plan} />, [plan]);
   return (
     <>
       <header>
         <h1>
-          Plan <span class="quiet">{nameOf(view)}</span>
+          Plan <span class="quiet">{root.name}</span>
           <span class="freshness" role="status">
             {obstacles.length > 0 && plan ? <b class="badge update">stale</b> : pending && "updating…"}
           </span>

@@ -35,6 +35,26 @@ export interface Change {
   to?: Value;
 }
 
+/** One line of the planner's diff. Its values are text already. */
+export interface DiffLine {
+  mark: "plain" | "context" | "fold" | "add" | "remove" | "change";
+  depth: number;
+  label?: string;
+  text?: string;
+  old?: string;
+  note?: string;
+  forces_replacement?: boolean;
+}
+
+/** A reference by which a changed attribute follows another effect. */
+export interface Cause {
+  attribute: string;
+  /** The id of that effect. */
+  effect: number;
+  /** Such as "`peer` refers to `lan`, which is replaced". */
+  text: string;
+}
+
 /** The `for` or `if` without `let` that made a resource whose name is a hash. */
 export interface Origin {
   construct: "for" | "if";
@@ -52,6 +72,11 @@ export interface Effect {
   location: Location | null;
   attributes?: Record<string, Value>;
   changes?: Record<string, Change>;
+  /** Absent from the plans of an older server. */
+  diff?: DiffLine[];
+  causes?: Cause[];
+  /** What is lost with a resource whose type holds data, such as "its objects". */
+  data_loss?: string;
   deposed?: string;
   target?: string;
   until?: string;
@@ -67,7 +92,11 @@ export interface Effect {
 export interface Problem {
   code: string;
   message: string;
+  type?: string | null;
+  name?: string | null;
   location: Location | null;
+  /** A setting of the editor that bears on it, such as `carina.remoteState`. The page links to it. */
+  setting?: string;
 }
 
 export interface Export {
@@ -75,6 +104,7 @@ export interface Export {
   action: string;
   value?: Value;
   old?: Value;
+  diff?: DiffLine[];
 }
 
 export interface Owed {
