@@ -1,0 +1,1 @@
+"""Measures how high completion ranks the references that people have really written."""
