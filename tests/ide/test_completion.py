@@ -52,7 +52,7 @@ CASES = {
     "exports": (UP + "awscc.ec2.Subnet {\n  vpc_id = $0\n}\n", "up.net vpc.vpc_id web.vpc_id", "", ""),
     "not itself": ("let a = awscc.ec2.Subnet {\n  vpc_id = $0\n}\n", "", "vpc.vpc_id", "a a.vpc_id"),
     "booleans": ("awscc.ec2.Vpc {\n  enable_dns_support = $0\n}\n", "true false", "", "stage join"),
-    "enum": ("awscc.ec2.Vpc {\n  instance_tenancy = ded$0\n}\n", f"{TENANCY}.dedicated", "", ""),
+    "enum": ("awscc.ec2.Vpc {\n  instance_tenancy = ded$0\n}\n", "dedicated", "", f"{TENANCY}.dedicated"),
     "cidr": ("awscc.ec2.Subnet {\n  cidr_block = $0\n}\n", "", "'10.0.0.0/16' cidr_subnet vpc.cidr_block", "stage"),
     "zones": (
         "awscc.ec2.Subnet {\n  availability_zone = $0\n}\n",
@@ -73,7 +73,7 @@ CASES = {
     "after an index": ("let all = [web]\nlet x = all[0].$0\n", "", "subnet_id", "web"),
     "upstream": (UP + "let x = up.$0\n", "net accounts", "", "vpc"),
     "upstream keys": (UP + "let x = up.accounts.$0\n", "prod dev", "", "net"),
-    "hole": (BUCKET + '  bucket_name = "a-${$0}"\n}\n', "stage port", "vpc", "vpc.vpc_id if"),
+    "hole": (BUCKET + '  bucket_name = "a-${$0}"\n}\n', "", "stage port vpc.vpc_id", "if"),
     "open hole": (BUCKET + '  bucket_name = "a-${vpc.$0\n}\n', "", "vpc_id", ""),
     "iterable": ("let names = ['a']\nfor x in $0", "names", "", "stage x"),
     "call body": (USE + "m {\n  size = 'small'\n  $0\n}\n", "network", "note", "size"),
@@ -201,7 +201,7 @@ def test_damage_nearby_does_not_stop_completion(tmp_path, damage):
 def test_completion_and_the_checker_agree(tmp_path, key):
     values = {"none": "[]", "slug": "'abc'", "shout": "'ABC'", "zero": "0", "one": "1", "ids": "['lan-1']"}
     names = "".join(f"let {name} = {value}\n" for name, value in values.items())
-    names += "let net = acme.net.Lan { note = 'NO SLUG' }\n"
+    names += "let net = acme.net.Lan { note = 'NO SLUG'  mtu = 1500 }\n"
     loop = f"for each in ['lan-2'] {{\n  acme.net.Host {{ {key} = $0 }}\n}}\n"
     made, found = offered(tmp_path, names + loop + acme.files())
     fitting = {item.label for item, _ in found.items if item.rank is not Rank.LEAD}

@@ -43,4 +43,5 @@ def _summary(title: str, results: list[Result]) -> str:
     return f"{title:20} {len(results):5} references, {first:4.0%} first, {early:4.0%} in the first three"
 
 
-main()
+if __name__ == "__main__":
+    main()

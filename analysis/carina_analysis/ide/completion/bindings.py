@@ -56,7 +56,8 @@ def _names_in(listed: tree.List) -> set[str]:
 
 def _bindings(draft: Draft, is_wanted: Callable[[v.Value], bool]) -> Iterator[Item]:
     visible = draft.visible
-    matching = ((name, unit) for name, unit in visible.bindings() if draft.word.distance(name) is not None)
+    matching = [(name, unit) for name, unit in visible.bindings() if draft.word.distance(name) is not None]
+    matching.sort(key=lambda pair: -draft.clues.of_binding(*pair).total)
     glanced = ((name, visible.quick_value(name, unit)) for name, unit in matching)
     found = (Candidate(name, value, Rank.FITS) for name, value in glanced if value and is_wanted(value))
     yield from map(reference, islice(found, MOST_ITEMS))

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from carina_analysis.ide.completion import bindings, declarations, values
+from carina_analysis.ide.completion.addresses import address_names, addresses
 from carina_analysis.ide.completion.annotations import annotations
 from carina_analysis.ide.completion.draft import Draft, draft_at
 from carina_analysis.ide.completion.items import Completions, Item, Kind
@@ -33,6 +34,8 @@ def complete(workspace: Workspace, path: Path, offset: int) -> Completions:
         ]:
             if node.quoting is not tree.Quoting.HEREDOC:
                 return sources(draft, node, isinstance(owner, tree.Upstream))
+        case [*_, tree.Attribute(key=key), tree.Address() as address, tree.String()]:
+            return address_names(draft, key.text, address)
     draft.collector.add(_items(draft))
     return draft.collector.result()
 
@@ -53,7 +56,7 @@ def _items(draft: Draft) -> Iterable[Item]:
         case tree.ModuleCall():
             return [*declarations.modules(draft), *declarations.resource_types(draft)]
         case tree.Address():
-            return declarations.addresses(draft)
+            return declarations.address_types(draft)
         case tree.NamedType():
             return annotations(draft, identities_only=isinstance(draft.nodes[depth - 2], tree.Cast))
         case tree.Provider() | tree.Backend():
@@ -66,7 +69,7 @@ def _items(draft: Draft) -> Iterable[Item]:
             return values.functions(draft, t.ANY if piped else sink_of(draft, depth - 1), piped)
         case tree.Field() if whole is parent.name:
             owner = draft.cursor.facts.values.get(span(parent.target))
-            return values.after_dot(owner, sink_of(draft, depth - 1)) if owner else ()
+            return values.after_dot(draft, owner, sink_of(draft, depth - 1)) if owner else ()
     if _is_being_named(parent, whole):
         return ()
     fixed = _fixed_form(draft, depth)
@@ -86,7 +89,7 @@ def _fixed_form(draft: Draft, depth: int) -> Iterable[Item] | None:
     above, is_bare = draft.nodes[:depth], depth == len(draft.nodes) - 1
     match above:
         case [tree.StateBlock(), _, tree.Attribute(key=key)]:
-            return () if key.text == "id" else declarations.addresses(draft)
+            return () if key.text == "id" else addresses(draft, key.text)
         case [*_, tree.Use() | tree.Upstream(), _, tree.Attribute()]:
             return ()
         case [*_, tree.Wait(), _, tree.Attribute(), tree.List() as listed]:
@@ -124,7 +127,7 @@ def _expression(draft: Draft, depth: int) -> Iterator[Item]:
     elif draft.cursor.scope.is_condition:
         yield from values.operands(draft, sink_of(draft, depth))
     elif isinstance(parent, tree.Hole):
-        yield from values.references(draft, t.SCALAR, deep=False)
+        yield from values.references(draft, t.SCALAR, deep=True)
         yield from values.functions(draft, t.SCALAR)
     else:
         declares = _may_declare(draft.nodes[: depth + 1])
@@ -146,7 +149,7 @@ def _dotted(draft: Draft, depth: int, node: tree.Dotted) -> Iterator[Item]:
             if not isinstance(part := select(owner, step), Value):
                 return
             owner = part
-        yield from values.after_dot(owner, sink if node.segments[-1] is draft.nodes[-1] else t.ANY)
+        yield from values.after_dot(draft, owner, sink if node.segments[-1] is draft.nodes[-1] else t.ANY)
         return
     if draft.cursor.scope.is_condition:
         return  # A condition has no enum words.

@@ -66,7 +66,7 @@ def resource_types(draft: Draft, read: bool = False) -> Iterator[Item]:
         yield Item(name, Kind.RESOURCE_TYPE, Rank.SAMPLE, detail, snippet, documentation, alone, qualified=True)
 
 
-def addresses(draft: Draft) -> Iterator[Item]:
+def address_types(draft: Draft) -> Iterator[Item]:
     """The resource types that the `from` and `to` of a state block take."""
     for name, _ in _listed_types(draft, read=False):
         snippet = None if draft.is_followed_by("'", '"') else (name, *template(" '«name»'"))

@@ -12,6 +12,7 @@ from typing import cast
 
 from carina_analysis.ide.completion.items import ItemCollector, TypedText
 from carina_analysis.ide.cursor import Cursor, analysis_of
+from carina_analysis.ide.suggestions.likeness import Clues
 from carina_analysis.ide.suggestions.visible import VisibleNames
 from carina_analysis.semantics.api import (
     Answer,
@@ -60,6 +61,10 @@ class Draft:
     @cached_property
     def visible(self) -> VisibleNames:
         return VisibleNames(self.cursor)
+
+    @cached_property
+    def clues(self) -> Clues:
+        return Clues(self.cursor)
 
     @property
     def allows_later_syntax(self) -> bool:

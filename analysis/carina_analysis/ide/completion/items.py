@@ -104,19 +104,20 @@ class Completions(NamedTuple):
 
 
 class ItemCollector:
-    """Keeps the items that match what has been typed, and puts them in order."""
+    """Keeps the items that match what has been typed, one for each label, and puts them in order."""
 
     def __init__(self, word: TypedText, path: TypedText) -> None:
         self.word = word
         self.path = path
         self.incomplete = False
-        self._found: dict[tuple[str, Kind], tuple[int, Item, Span]] = {}
+        self._found: dict[str, tuple[int, Item, Span]] = {}
 
     def add(self, items: Iterable[Item]) -> None:
         for item in items:
             typed = self.path if item.qualified else self.word
-            if (distance := typed.distance(item.filter or item.label)) is not None:
-                self._found.setdefault((item.label, item.kind), (distance, item, typed.span))
+            distance, rival = typed.distance(item.filter or item.label), self._found.get(item.label)
+            if distance is not None and (rival is None or item.rank < rival[1].rank):
+                self._found[item.label] = (distance, item, typed.span)
 
     def nearest(self, names: Iterable[str]) -> list[str]:
         """The qualified names that are worth making items of. Ties keep their order."""

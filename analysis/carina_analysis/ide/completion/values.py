@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
 from carina_analysis.ide.completion.keys import field_documentation, filled
-from carina_analysis.ide.suggestions.candidates import Candidate, Search, members
-from carina_analysis.ide.suggestions.literals import literals
+from carina_analysis.ide.suggestions.candidates import Candidate, Search, is_unset, members, scored
+from carina_analysis.ide.suggestions.literals import least_number, literals, shortest
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
 from carina_analysis.ide.suggestions.shapes import element_type, options
 from carina_analysis.semantics.api import DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction, builtins_in
@@ -19,30 +20,63 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
 
 _MOST_FUNCTIONS = 50
+_NO_WORD = "…"
+"""The filter of an item that leaves the list at the first key."""
+_PLAIN_NESTING = (tree.Body, tree.Attribute, tree.Block, tree.List)
 _MAY_BE_FUNCTION = (tree.Parameter, tree.Call, tree.Pipe, tree.Binary, tree.If, tree.Group, tree.Name)
 
 
 def values(draft: Draft, sink: t.Type) -> Iterator[Item]:
-    """All that fits a sink. Unless it takes anything, attributes and outputs are listed beside the plain names."""
-    deep = not _takes_anything(sink)
+    """All that fits a sink, with attributes and outputs beside the plain names."""
+    # After `let name =` the list is long already, and a name that stands for its members keeps it short.
+    deep = not (_takes_anything(sink) and isinstance(draft.nodes[-2], tree.Let))
+    yield from islice(blanks(sink), 1)
     yield from constants(draft, sink)
     yield from brackets(sink)
     yield from references(draft, sink, deep)
     if deep and not _takes_anything(element := element_type(sink)):
         for item in [*constants(draft, element), *references(draft, element, deep)]:
             if item.rank <= Rank.SAMPLE:
-                yield replace(item, label=f"[{item.label}]", rank=max(item.rank, Rank.FITS), filter=item.label)
+                rank = max(item.rank, Rank.FITS)
+                yield replace(item, label=f"[{item.label}]", rank=rank, filter=item.filter or item.label)
     yield from functions(draft, sink)
 
 
 def references(draft: Draft, sink: t.Type, deep: bool) -> Iterator[Item]:
-    yield from map(reference, Search(draft.visible, sink, draft.word.distance, deep).run())
+    for found in Search(draft.visible, sink, draft.clues, draft.word.distance, deep).run():
+        yield reference(found._replace(rank=_tier(draft, found, sink)))
     draft.collector.incomplete |= draft.visible.incomplete
 
 
-def after_dot(owner: v.Value, sink: t.Type) -> Iterator[Item]:
+def _tier(draft: Draft, found: Candidate, sink: t.Type) -> Rank:
+    """Where a reference stands among the literals. One that is merely a string or a number comes after them."""
+    if found.rank is Rank.EXACT and draft.clues.asks_for_another_form(found.text):
+        return Rank.FITS
+    if found.rank not in (Rank.FITS, Rank.POSSIBLE):
+        return found.rank
+    is_collection = found.field is None and isinstance(found.value.data, v.Items | v.Entries)
+    if not (found.score.is_related or (is_collection and not _takes_anything(sink))):
+        return Rank.POSSIBLE
+    is_known_to_fit = found.rank is Rank.FITS and found.field is None and not isinstance(found.value.data, v.Entity)
+    return Rank.EXACT if is_known_to_fit and t.identity_of(sink) else Rank.FITS
+
+
+def after_dot(draft: Draft, owner: v.Value, sink: t.Type) -> Iterator[Item]:
     """The members of a value. One that does not fit comes last, since a longer path or a pipe may follow."""
-    return (replace(reference(found), kind=Kind.ATTRIBUTE) for found in members(owner, sink))
+    found = [scored(each, owner, each.text, draft.clues) for each in members(owner, sink)]
+    for each in sorted(found, key=lambda each: -each.score.total):
+        rank = Rank.FITS if each.rank is Rank.POSSIBLE else each.rank
+        rank = max(rank, Rank.LEAD) if is_unset(owner, each.text) else rank
+        yield replace(reference(each), kind=Kind.ATTRIBUTE, rank=rank)
+
+
+def blanks(sink: t.Type) -> Iterator[Item]:
+    """An empty literal to fill in. An editor selects the first item, and this one is never a wrong guess."""
+    for option in options(sink):
+        if isinstance(option, t.Str):
+            yield Item("'…'", Kind.VALUE, Rank.SAMPLE, show_type(option), ("'", Stop(), "'"), filter=_NO_WORD)
+        elif isinstance(option, t.Int | t.Float) and (number := least_number(option)):
+            yield Item("number", Kind.VALUE, Rank.SAMPLE, show_type(option), (Stop(number),), filter=_NO_WORD)
 
 
 def reference(found: Candidate) -> Item:
@@ -66,16 +100,25 @@ def operands(draft: Draft, sink: t.Type) -> Iterator[Item]:
 def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
     qualifier = draft.collector.path.text.rpartition(".")[0]
     is_open = any(isinstance(option, t.Enum) and not option.values for option in options(sink))
+    takes_text = any(isinstance(option, t.Str) for option in options(sink))
     for text, type_, is_sample in literals(sink, _regions(draft) if is_open else ()):
         if not isinstance(type_, t.Enum):
-            rank = Rank.SAMPLE if is_sample else Rank.CHOICE
+            rank = Rank.SAMPLE if is_sample or takes_text else Rank.CHOICE
             yield Item(text, Kind.VALUE, rank, show_type(type_), qualified=True, filter=text.strip("'"))
             continue
+        if not qualifier and _takes_short_words(draft):
+            text = shortest(text, type_, sink, draft.visible.sees)
         # Any qualifier that ends in the enum's name, such as `awscc.Region`, is replaced by the right one.
         named = qualifier.rpartition(".")[2] == type_.identity.kind
         typed = f"{qualifier}.{text.removeprefix(f'{type_.identity}.')}" if named else None
         label = draft.analysis.profile.schemas.spelt_like(text, draft.collector.path.text)
         yield Item(label, Kind.MEMBER, Rank.CHOICE, type_.identity.kind, qualified=True, filter=typed)
+
+
+def _takes_short_words(draft: Draft) -> bool:
+    """Whether the word goes straight into a resource's attribute, whose schema then says what it means."""
+    outside = [node for node in draft.nodes[:-1] if not isinstance(node, _PLAIN_NESTING)]
+    return bool(outside) and isinstance(outside[-1], tree.Resource)
 
 
 def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]:

@@ -1,11 +1,11 @@
 """Fixes that add the attributes and arguments that must be given."""
 
-import math
 from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions.candidates import Search
-from carina_analysis.ide.suggestions.literals import key_text, literals, takes
+from carina_analysis.ide.suggestions.likeness import Clues
+from carina_analysis.ide.suggestions.literals import key_text, least_number, literals, takes
 from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import VisibleNames
@@ -53,7 +53,7 @@ def _add(context: FixContext, body: tree.Body, fields: dict[str, t.Type]) -> Ite
 def _value(context: FixContext, name: str, sink: t.Type, depth: int) -> str | None:
     """Something that the checker accepts: the one reference that is sure to fit, or else a stand-in to edit."""
     if any(t.identity_of(option) or isinstance(option, t.Handle) for option in options(sink)):
-        found = Search(VisibleNames(context.cursor), sink, lambda _: 0, deep=True).run()
+        found = Search(VisibleNames(context.cursor), sink, Clues(context.cursor, name), lambda _: 0, deep=True).run()
         exact = [each for each in found if each.rank is Rank.EXACT and not v.holds_secret(each.value)]
         # Prefer the resource that an id belongs to over others that were only given it.
         sources = [each for each in exact if not each.field or each.field.mode is t.Mode.PROVIDER_SET]
@@ -66,8 +66,7 @@ def _value(context: FixContext, name: str, sink: t.Type, depth: int) -> str | No
 
 def _stand_in(context: FixContext, name: str, type_: t.Type, depth: int) -> str | None:
     if isinstance(type_, t.Int | t.Float):
-        near = (0, 1, *(math.ceil(end) for end in (type_.range.low, type_.range.high) if end is not None))
-        return next((str(number) for number in near if takes(type_, v.Integer(number))), None)
+        return least_number(type_)
     if isinstance(type_, t.Map):
         return "{}"
     if isinstance(type_, t.List):

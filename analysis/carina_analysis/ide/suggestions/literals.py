@@ -1,16 +1,19 @@
 """The literals that can be written for a type."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from carina_analysis.ide.suggestions.ranking import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.providers.aws_settings import REGIONS
+from carina_analysis.semantics.api import KEYWORDS
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import quote
-from carina_analysis.typesystem.enums import spelling
+from carina_analysis.typesystem.enums import read_word, spelling
 
+_CONSTANTS = ("true", "false", "null")
 _DURATIONS = ("30s", "1min", "5min", "30min", "1h")
 _SAMPLES = {
     "Ipv4Cidr": ("10.0.0.0/16", "10.0.0.0/24", "172.16.0.0/16", "192.168.0.0/16", "0.0.0.0/0"),
@@ -55,6 +58,26 @@ def members(enum: t.Enum, regions: Sequence[str] = ()) -> list[str]:
         prefix, short = f"{enum.identity}.", f"{enum.identity.kind}."
         words = (prefix + word.removeprefix(prefix).removeprefix(short) for word in words)
     return [word for word in dict.fromkeys(words) if _is_one_token(word) and takes(enum, v.Word(word))]
+
+
+def shortest(member: str, enum: t.Enum, sink: t.Type, is_bound: Callable[[str], bool]) -> str:
+    """The shortest spelling of a qualified member that the sink reads as that member, and that no name hides."""
+    word = member.removeprefix(f"{enum.identity}.")
+    others = [option for option in options(sink) if isinstance(option, t.Enum) and option != enum]
+    if enum.values is None or "." in word:
+        return member
+    for text in (word, f"{enum.identity.kind}.{word}"):
+        head = text.partition(".")[0]
+        is_free = is_name(head) and head not in KEYWORDS and head not in _CONSTANTS and not is_bound(head)
+        if is_free and takes(sink, v.Word(text)) and not any(read_word(other, text) for other in others):
+            return text
+    return member
+
+
+def least_number(type_: t.Int | t.Float) -> str | None:
+    """A small whole number that a type takes."""
+    near = (0, 1, *(math.ceil(end) for end in (type_.range.low, type_.range.high) if end is not None))
+    return next((str(number) for number in near if takes(type_, v.Integer(number))), None)
 
 
 def keys(sink: t.Type) -> list[str]:

@@ -1,15 +1,13 @@
 """How good a suggestion is. Whether a value fits at all is the checker's verdict."""
 
 from enum import IntEnum, auto
+from functools import lru_cache
 
-from carina_analysis.semantics.api import LIST, MAP
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.flow import PLAIN, Rules, flow
 from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.verdicts import Refuted, holds
-
-_PLAIN_SINKS = (t.ANY, t.SCALAR, t.STRING, t.INT, t.FLOAT, t.BOOL, t.DURATION, LIST, MAP)
 
 
 class Rank(IntEnum):
@@ -22,7 +20,7 @@ class Rank(IntEnum):
     FITS = auto()
     SAMPLE = auto()
     POSSIBLE = auto()
-    """Unchecked, or accepted with a warning."""
+    """Unchecked, accepted with a warning, or a plain value that nothing ties to the place."""
     LEAD = auto()
     """It does not fit, but a part of it may."""
     FUNCTION = auto()
@@ -36,12 +34,20 @@ def grade(value: v.Value, sink: t.Type, rules: Rules = PLAIN) -> Rank:
         return Rank.UNFIT
     if checked.findings or checked.obligations:
         return Rank.POSSIBLE
-    if sink not in _PLAIN_SINKS and any(
-        holds(judge(piece.type, sink)) for piece in value.evidence if piece.type != t.ERROR
-    ):
+    if is_particular(sink) and any(holds(judge(piece.type, sink)) for piece in value.evidence if piece.type != t.ERROR):
         return Rank.EXACT
     return Rank.POSSIBLE if v.failed(value) else Rank.FITS
 
 
+@lru_cache(maxsize=1024)
+def is_particular(sink: t.Type) -> bool:
+    """Whether a type says what its values mean, and not only how long or how large they are."""
+    return any(
+        t.identity_of(each) or isinstance(each, t.Struct | t.Handle | t.Lit | t.Function)
+        for each in t.nested_types(sink)
+    )
+
+
 def may_fit(source: t.Type, sink: t.Type) -> bool:
-    return not isinstance(judge(source, sink), Refuted)
+    """Whether any of the alternatives of a type may fit."""
+    return any(not isinstance(judge(option, sink), Refuted) for option in t.members(source))

@@ -1,9 +1,10 @@
 """The names that are in scope at a cursor, without checking a whole directory to learn what they hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.semantics.api import MeaningOf, NameKey, Namespace, Unit, handle
+from carina_analysis.semantics.api import MeaningOf, NameKey, Namespace, Unit, handle, reachable
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
@@ -45,11 +46,24 @@ class VisibleNames:
         """The visible top-level bindings, except the enclosing one and its users, which would close a cycle."""
         if self._namespace is None:
             return
-        index, own = self._analysis.index, self._own
+        index, users = self._analysis.index, self._users()
         for name in index.names(self._namespace):
             key = NameKey(Namespace.BINDING, name)
-            if key != own and name not in self.locals and (unit := index.first(key)) and own not in unit.dependencies:
+            if key not in users and name not in self.locals and (unit := index.first(key)):
                 yield name, unit
+
+    def _users(self) -> set[NameKey]:
+        """The enclosing binding, and all that depend on it, directly or not."""
+        index, own = self._analysis.index, self._own
+        if own is None or not index.is_used(own):
+            return {own} if own else set()
+        users: defaultdict[NameKey, list[NameKey]] = defaultdict(list)
+        for name in index.names(Namespace.BINDING):
+            key = NameKey(Namespace.BINDING, name)
+            for unit in index.declaring(key):
+                for used in unit.dependencies:
+                    users[used].append(key)
+        return set(reachable([own], users.__getitem__))
 
     def quick_value(self, name: str, unit: Unit) -> Value | None:
         """The value of a binding. Of those that still wait to be checked, only a few are checked now."""

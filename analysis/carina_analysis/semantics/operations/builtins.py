@@ -275,7 +275,7 @@ def _text(name: str, function: Callable[[str], str], summary: str) -> Builtin:
 
 def _number(name: str, pick: Callable[[float, float], float], summary: str) -> Builtin:
     number = _shown(_NUMBER)
-    return Builtin(name, {"x": number, "y": number}, _Shown(t.ANY, number.text), _extreme(pick), summary)
+    return Builtin(name, {"x": number, "y": number}, number, _extreme(pick), summary)
 
 
 _ALL = [
@@ -350,7 +350,7 @@ _ALL = [
     Builtin(
         "map",
         {"field": _STRING, "collection": _Shown(t.Union((LIST, MAP)), "list(A) | map(A)")},
-        _Shown(t.ANY, "list(B) | map(B)"),
+        _Shown(t.Union((SOME_LIST, SOME_MAP)), "list(B) | map(B)"),
         _map,
         "One field of every element. It is named with a leading dot, like `'.id'`.",
         opaque=False,
