@@ -13,6 +13,7 @@ from carina_analysis.state.model import State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.values import Value
 
 _Result = TypeVar("_Result")
 Steps: TypeAlias = Generator[None, None, _Result]
@@ -62,6 +63,18 @@ class Configuration:
 
 
 @dataclass(frozen=True)
+class Baseline:
+    """What applying an earlier version of a configuration is assumed to have left."""
+
+    state: State
+    known: frozenset[str]
+    """A digest of each data source that was read, and of each loop over a value that the sources lack."""
+    values: Sequence[Value]
+    """The values in those sources, whose secrets stay hidden."""
+    secret_loops: Mapping[str, list[str]]
+
+
+@dataclass(frozen=True)
 class PlanStates:
     """The state that a configuration is compared with, and those of its upstreams."""
 
@@ -70,6 +83,10 @@ class PlanStates:
     """In words, where `own` comes from."""
     upstreams: Mapping[Path, State]
     """By the upstream's directory."""
+    is_assumed: bool = False
+    """Whether the states are worked out from sources, and so have placeholders for all that an apply supplies."""
+    baseline: Baseline | None = None
+    """What else is known of an assumed `own`. None while that is being worked out."""
 
 
 def relative_to(path: Path, directory: Path) -> str:

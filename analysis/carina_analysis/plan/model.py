@@ -4,12 +4,17 @@ from typing import Any, Literal, TypeAlias, cast, get_args
 
 from msgspec import Struct
 
+from carina_analysis.state.model import Stored
+
 PlanValue: TypeAlias = Any
 """A value as JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
 Strategy: TypeAlias = Literal["delete_before_create", "create_before_destroy"]
 NoticeCode: TypeAlias = Literal[
     "backend_changed",
     "backend_unknown",
+    "base_incomplete",
+    "base_invalid",
+    "base_unreadable",
     "cannot_coexist",
     "coexistence_unknown",
     "config_errors",
@@ -26,6 +31,7 @@ NoticeCode: TypeAlias = Literal[
     "obligation_failed",
     "prevent_destroy",
     "replacement_possible",
+    "root_gone",
     "row_ambiguous",
     "secret_unverified",
     "state_absent",
@@ -297,6 +303,15 @@ class AddressList(Struct, frozen=True):
         return f"AddressList({len(self.resources)} resources)"
 
 
+class ExportValues(Struct, frozen=True):
+    """All the exports that a root will have, for planning its consumers. No format shows them."""
+
+    values: dict[str, Stored]
+
+    def __repr__(self) -> str:
+        return f"ExportValues({len(self.values)} exports)"
+
+
 class Plan(Struct, frozen=True):
     """What an apply would do.
 
@@ -314,6 +329,8 @@ class Plan(Struct, frozen=True):
     release: AssumedRelease | None = None
     addresses: AddressList | None = None
     """None if an error stopped the plan."""
+    next_exports: ExportValues | None = None
+    """None unless the apply changes an export, be it only by replacing the resource that the export is read from."""
 
 
 def replacement_of(effect: Effect) -> Replacement | None:

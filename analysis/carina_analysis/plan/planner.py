@@ -1,19 +1,23 @@
 """The steps from declarations and state to a plan. Their order decides the result, and it is Carina's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from carina_analysis.plan.diff.exports import export_changes
+from carina_analysis.plan.assumed.baseline import assumed_exports, baseline_of
+from carina_analysis.plan.assumed.differences import changed_exports, without_repeated_reads
+from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.diff.exports import export_changes, next_exports
 from carina_analysis.plan.effects.input_rules import check_input_rules
 from carina_analysis.plan.effects.selection import Selection
 from carina_analysis.plan.effects.state_blocks import StateBlocks
-from carina_analysis.plan.inputs import Configuration, PlanStates, Steps
+from carina_analysis.plan.inputs import Baseline, Configuration, PlanStates, Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.dependencies import DependencyGraph
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
-from carina_analysis.plan.model import AssumedRelease, Plan, Subject
+from carina_analysis.plan.model import AssumedRelease, Effect, ExportChange, ExportValues, Plan, Read, Subject
 from carina_analysis.plan.names.address_list import address_list
 from carina_analysis.plan.names.advice import suggest_moves, warn_of_numbered_loops
 from carina_analysis.plan.names.collisions import check_ambiguity, name_collisions
@@ -28,6 +32,7 @@ from carina_analysis.plan.resolve.obligations import run_obligations
 from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.secrets import Secrets
 from carina_analysis.semantics.api import Feature
+from carina_analysis.state.model import EMPTY, State
 
 
 def make_plan(configuration: Configuration, states: PlanStates, notices: Notices) -> Steps[Plan]:
@@ -35,6 +40,9 @@ def make_plan(configuration: Configuration, states: PlanStates, notices: Notices
     secrets = Secrets()
     for row in states.own.rows:
         secrets.other_names.update((row.address.identity, row.binding or "", *row.dependencies))
+    if states.baseline:
+        secrets.resolved += states.baseline.values
+        secrets.loops |= {name: list(keys) for name, keys in states.baseline.secret_loops.items()}
     try:
         plan = yield from _Planner(configuration, states, secrets, notices).plan()
     except NoPlanError as stop:
@@ -42,6 +50,16 @@ def make_plan(configuration: Configuration, states: PlanStates, notices: Notices
     assumed = configuration.releases.assumed
     release = AssumedRelease(assumed.name, assumed.title, configuration.decision.reason)
     return (yield from secrets.hide_in(replace(plan, release=release)))
+
+
+def make_baseline(configuration: Configuration, upstreams: Mapping[Path, State]) -> Steps[Baseline]:
+    """What applying a checked root would leave. It raises `NoPlanError` if the root has no plan."""
+    states, secrets = PlanStates(EMPTY, "", upstreams, is_assumed=True), Secrets()
+    try:
+        return (yield from _Planner(configuration, states, secrets, Notices()).baseline())
+    except NoPlanError as stop:
+        hidden = yield from secrets.hide_in(no_plan(stop, "", Notices()))
+        raise NoPlanError(*hidden.errors) from None
 
 
 def no_plan(stop: NoPlanError, state: str, notices: Notices) -> Plan:
@@ -59,6 +77,15 @@ class _Planner:
         self._rows = Rows(states.own)
         self._moves_rehashed_rows = self._releases.may_have(Feature.MOVES_ON_REHASH)
 
+    def baseline(self) -> Steps[Baseline]:
+        inventory = yield from self._named_inventory()
+        blocks = StateBlocks(inventory, self._rows)
+        yield from self._find_rows(inventory, blocks)
+        graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, self._rows, self._states)
+        marks = Placeholders(inventory, self._rows, self._states, resolver)
+        yield from self._resolve(inventory, (yield from graph.in_order()), blocks, resolver, marks)
+        return (yield from baseline_of(inventory, graph, resolver, marks, self._secrets))
+
     def plan(self) -> Steps[Plan]:
         rows, states, notices = self._rows, self._states, self._notices
         inventory = yield from self._named_inventory()
@@ -69,9 +96,8 @@ class _Planner:
         graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, rows, states)
         yield
         resources = yield from graph.in_order()
-        yield from resolve_desired_state(resources, inventory, rows, resolver)
-        self._secrets.resolved += (value for each in resources if each.references for value in each.desired.values())
-        yield from self._name_untyped(inventory, resources, blocks)
+        marks = Placeholders(inventory, rows, states, resolver) if states.is_assumed else None
+        yield from self._resolve(inventory, resources, blocks, resolver, marks)
         rows.withheld.update(list(unowned_hashed_names(inventory, rows, inventory.uncertain_prefixes)))
         warn_of_numbered_loops(inventory, rows, notices)
 
@@ -81,8 +107,9 @@ class _Planner:
         yield
         check_input_rules(resources, effects, notices)
         yield
-        exports = export_changes(inventory, states.own.exports, resolver, notices)
         after_replacements = ReferenceResolver(inventory, rows, states, selection.replaced)
+        effects = self._checked_reads(effects, inventory, after_replacements)
+        exports, exports_after = self._exports(inventory, resolver, after_replacements)
         pending_checks = yield from run_obligations(inventory, after_replacements, notices)
         if self._releases.may_have(Feature.PLAN_NOTES):
             suggest_moves(selection.created, effects, rows, notices)
@@ -96,7 +123,47 @@ class _Planner:
             pending_checks=pending_checks,
             ignored=tuple(selection.ignored),
             addresses=(yield from address_list(inventory, rows, deferred)),
+            next_exports=exports_after,
         )
+
+    def _resolve(
+        self,
+        inventory: Inventory,
+        resources: list[Resource],
+        blocks: StateBlocks,
+        resolver: ReferenceResolver,
+        marks: Placeholders | None,
+    ) -> Steps[None]:
+        """Work out what each resource should be, and name those whose names depend on that."""
+        yield from resolve_desired_state(resources, inventory, self._rows, resolver, marks)
+        self._secrets.resolved += (value for each in resources if each.references for value in each.desired.values())
+        yield from self._name_untyped(inventory, resources, blocks)
+
+    def _checked_reads(self, effects: list[Effect], inventory: Inventory, after: ReferenceResolver) -> list[Effect]:
+        """The effects with only the reads whose results may be new, and a warning that those are not known."""
+        if baseline := self._states.baseline:
+            marks = Placeholders(inventory, self._rows, self._states, after)
+            return without_repeated_reads(effects, inventory, baseline, marks, self._notices)
+        if any(isinstance(effect, Read) for effect in effects):
+            message = "data sources are not read for this preview, so whatever uses their results shows as changed"
+            self._notices.warn("data_source_unread", message)
+        return effects
+
+    def _exports(
+        self, inventory: Inventory, now: ReferenceResolver, after_replacements: ReferenceResolver
+    ) -> tuple[tuple[ExportChange, ...], ExportValues | None]:
+        """The changes of the exports, and all the exports as they will be if that is not as they are."""
+        stored = self._states.own.exports
+        if self._states.is_assumed:
+            current, after = (
+                assumed_exports(inventory, resolver, Placeholders(inventory, self._rows, self._states, resolver))
+                for resolver in (now, after_replacements)
+            )
+            changes = tuple(changed_exports(inventory, stored, current))
+        else:
+            changes = export_changes(inventory, stored, now, self._notices)
+            after = next_exports(inventory, stored, changes, now, after_replacements)
+        return changes, None if after == stored else ExportValues(after)
 
     def _named_inventory(self) -> Steps[Inventory]:
         """The declarations, with a name for every module instance and for every resource that has a schema."""

@@ -36,6 +36,20 @@ class StoredSecret(Struct, frozen=True):
         return []
 
 
+class Placeholder(str):
+    """What a state that is only assumed has for a value that an apply would have supplied.
+
+    Its text tells it from other values and means nothing. A plan shows the `expression` that it stands for.
+    """
+
+    expression: str
+
+    def __new__(cls, text: str, expression: str) -> "Placeholder":
+        placeholder = super().__new__(cls, text)
+        placeholder.expression = expression
+        return placeholder
+
+
 Stored: TypeAlias = bool | int | float | str | StoredEnum | StoredSecret | list["Stored"] | dict[str, "Stored"]
 """JSON without nulls and with sorted keys. It is shared between readers, so never change it in place."""
 

@@ -12,6 +12,7 @@ from carina_analysis.state.model import Stored, StoredSecret
 
 MARKER_PREFIXES = ("_secret:argon2", "_secret:$argon2")
 
+_ASSUMED_SALT = b"assumed state"
 _HEX = re.compile(r"argon2(?:-legacy:(?P<salt>(?:[0-9a-f]{2}){8,}))?:(?P<digest>[0-9a-f]{64})")
 # Only the costs that Carina uses: a state file must not choose how much memory and time we spend.
 _PHC = re.compile(r"\$argon2id\$v=19\$m=19456,t=2,p=1\$(?P<salt>[A-Za-z0-9+/]{11,64})\$(?P<digest>[A-Za-z0-9+/]{43})")
@@ -40,6 +41,14 @@ def compare_secret(plain: object, stored: Stored, address: Address, attribute: s
     except UnicodeEncodeError:  # An unsaved buffer can hold half a surrogate pair.
         return Comparison.CANNOT_TELL
     return _comparison(_digest(password, salt) == stored.digest)
+
+
+def hash_secret(plain: object) -> StoredSecret:
+    """What a state that is only assumed has for a secret. Equal secrets get equal hashes, wherever they are."""
+    try:
+        return StoredSecret(_digest(msgspec.json.encode(plain, order="sorted"), _ASSUMED_SALT), _ASSUMED_SALT)
+    except UnicodeEncodeError:
+        return StoredSecret(None)
 
 
 def parse_marker(marker: str) -> StoredSecret:

@@ -14,7 +14,6 @@ from carina_analysis.state.reader import Part
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.workspace.files import real
 from carina_analysis.workspace.policy import effective_severity
 from carina_analysis.workspace.profiles import Profiles
 from carina_analysis.workspace.reports import Diagnostic
@@ -70,7 +69,7 @@ class AnalysisStore:
 
     def linked(self, origin: DirectoryAnalysis, source: str, as_module: bool) -> DirectoryAnalysis:
         if (link := (origin.directory, source)) not in self._links:
-            self._links[link] = real(origin.directory / source)
+            self._links[link] = self.sources.real(origin.directory / source)
         return self.analysis(self._links[link], origin.profile if as_module else None)
 
     def state(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | None:
@@ -117,7 +116,7 @@ class AnalysisStore:
 
     def links_hold(self) -> Iterator[bool]:
         """For each `source`, whether it still leads where it did. A symbolic link on the way may have changed."""
-        return (real(origin / source) == target for (origin, source), target in list(self._links.items()))
+        return (self.sources.real(origin / source) == target for (origin, source), target in list(self._links.items()))
 
     def keep(self, needed: Iterable[DirectoryAnalysis]) -> set[Path]:
         """Drop all but these and what they lead to. Returns the directories that remain."""

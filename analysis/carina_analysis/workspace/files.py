@@ -145,8 +145,16 @@ def read_text(path: Path) -> tuple[str, FileProblem | None]:
             return "", FileProblem(Code.UNREADABLE_FILE, "this is not a regular file")
         if status.st_size > SOURCE_BYTES:
             return "", FileProblem(Code.LIMIT_EXCEEDED, TOO_LARGE)
-        return decode_utf8(path.read_bytes()), None
+        return decoded(path.read_bytes())
     except OSError as error:
         return "", FileProblem(Code.UNREADABLE_FILE, f"this file cannot be read: {error.strerror}")
+
+
+def decoded(content: bytes) -> tuple[str, FileProblem | None]:
+    """The text in a file's bytes, or no text and the reason."""
+    if len(content) > SOURCE_BYTES:
+        return "", FileProblem(Code.LIMIT_EXCEEDED, TOO_LARGE)
+    try:
+        return decode_utf8(content), None
     except NotUtf8Error as error:
         return "", FileProblem(Code.UNREADABLE_FILE, f"this file {error}")

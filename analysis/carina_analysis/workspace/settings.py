@@ -12,7 +12,7 @@ from carina_analysis.semantics.api import Dialect
 from carina_analysis.syntax.messages import lookalike_in
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
-from carina_analysis.workspace.files import is_directory, read_text, real
+from carina_analysis.workspace.files import FileProblem, is_directory, read_text, real
 from carina_analysis.workspace.policy import NOT_CHECKED, Rules, cannot_be_silenced
 from carina_analysis.workspace.reports import Diagnostic, Location, Position
 
@@ -39,7 +39,11 @@ class Settings:
 
 def read_settings(path: Path) -> Settings:
     """Read a settings file. A setting that is wrong is reported, and keeps its default."""
-    text, problem = read_text(path)
+    return parse_settings(path, *read_text(path))
+
+
+def parse_settings(path: Path, text: str, problem: FileProblem | None) -> Settings:
+    """The settings in a file that has been read."""
     reader = _Reader(path, text)
     if problem:
         reader.complain(0, problem.message)

@@ -10,7 +10,15 @@ from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.reader import read_chunks
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.aliases import Aliases
-from carina_analysis.workspace.files import SOURCE_BYTES, TOO_LARGE, FileProblem, canonical, list_directory, read_text
+from carina_analysis.workspace.files import (
+    SOURCE_BYTES,
+    TOO_LARGE,
+    FileProblem,
+    canonical,
+    list_directory,
+    read_text,
+    real,
+)
 from carina_analysis.workspace.watching import Watch
 
 
@@ -72,6 +80,10 @@ class Sources:
         """The text of a loaded file, even if it could not be parsed."""
         document = self.document(path)
         return None if document is None else self._unparsed.get(path, document.text)
+
+    def real(self, path: Path) -> Path:
+        """The path with every link followed."""
+        return real(path)
 
     def aliases(self, path: Path) -> list[Path]:
         """Every path that holds the same text as `path`, which is among them, in the loaded directories."""

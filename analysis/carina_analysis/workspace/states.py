@@ -87,5 +87,12 @@ class States:
         return [Diagnostic(location, Code.STATE_UNREADABLE.severity, Code.STATE_UNREADABLE, message)]
 
 
+class NoStates(States):
+    """The states of a workspace that reads none."""
+
+    def known(self, directory: Path, written: Backend | Unreadable, part: Part = Part.WHOLE) -> State | None:
+        return None
+
+
 def _lock_paths(directory: Path) -> list[Path]:
     return [directory / file for file in LOCK_FILES]

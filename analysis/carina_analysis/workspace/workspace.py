@@ -24,9 +24,18 @@ class Workspace:
     All paths are canonical (see `files.canonical`).
     """
 
-    def __init__(self, options: Options, lender: "Workspace | None" = None, states: States | None = None) -> None:
-        """A short-lived workspace that is never polled may share the schemas of a `lender`, and be given `states`."""
-        self.sources = Sources()
+    def __init__(
+        self,
+        options: Options,
+        lender: "Workspace | None" = None,
+        states: States | None = None,
+        sources: Sources | None = None,
+    ) -> None:
+        """A short-lived workspace that is never polled may share the schemas of a `lender`.
+
+        `states` and `sources` take the place of those on disk.
+        """
+        self.sources = sources or Sources()
         self.plugin_files = PluginFiles()
         self.states: States = states or States()
         profiles = lender.profiles if lender else Profiles(options, self.sources, self.plugin_files)

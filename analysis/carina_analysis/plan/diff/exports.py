@@ -1,9 +1,10 @@
 """How the exports will differ from those in the state."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from carina_analysis.plan.assumed.storing import to_stored
 from carina_analysis.plan.diff.resources import DOUBTS
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.model import ExportChange, NoticeCode
@@ -12,7 +13,7 @@ from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.display import plain, shown_change
 from carina_analysis.plan.values.symbols import is_external, name_of
 from carina_analysis.semantics.api import from_stored
-from carina_analysis.state.model import Stored
+from carina_analysis.state.model import Stored, StoredSecret
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
@@ -38,6 +39,24 @@ def export_changes(
             for code in sorted(doubts):
                 notices.warn(code, f"the export `{name}` {DOUBTS[code]}, so it counts as unchanged", location)
     return tuple(changes)
+
+
+def next_exports(
+    inventory: Inventory,
+    stored: Mapping[str, Stored],
+    changes: Iterable[ExportChange],
+    now: ReferenceResolver,
+    after_replacements: ReferenceResolver,
+) -> dict[str, Stored]:
+    """The exports as the apply will store them, with a placeholder for each value that only it supplies."""
+    changed, exports = {change.name for change in changes}, {}
+    for name, export in inventory.exports.items():
+        value = after_replacements.value(export.value)
+        if name in stored and name not in changed and value == now.value(export.value):
+            exports[name] = stored[name]
+        elif not isinstance(value.data, v.Nothing):
+            exports[name] = StoredSecret(None) if value.secret else to_stored(value)
+    return exports
 
 
 def _resolved(value: Value, inventory: Inventory, resolver: ReferenceResolver) -> Value:

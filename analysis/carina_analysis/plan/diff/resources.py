@@ -71,7 +71,7 @@ def ignored_paths(resource: Resource, row: Row) -> tuple[str, ...]:
     """The paths of `ignore_changes` at which the written value is known not to be the stored one."""
     found = []
     for name, *steps in resource.declared.directives.ignore_changes:
-        desired, stored = resource.desired.get(str(name)), _stored_value(resource, row, str(name))
+        desired, stored = resource.comparable.get(str(name)), _stored_value(resource, row, str(name))
         type_ = resource.type_of(str(name))
         for step in steps:
             desired, stored, type_ = _entry(desired, step), _entry(stored, step), part_type(t.unfold(type_), step)
@@ -147,6 +147,7 @@ class _Attribute:
 
     def compare(self, found: Diff) -> None:
         """Add the attribute to the diff if it has changed."""
+        self._desired = self._resource.comparable.get(self._name)
         written = _written_before(self._resource, self._row)
         node = LEAF if written is None else written.get(self._name)
         if self._field and (key := self._field.keyed_partial_update) and self._stored and node:

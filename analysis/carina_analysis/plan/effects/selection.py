@@ -108,8 +108,6 @@ class Selection:
         return {"prevent_destroy": m.Change(_SETTINGS[old], _SETTINGS[new])}
 
     def _read(self, resource: Resource) -> m.Read:
-        message = "data sources are not read for this preview, so whatever uses their results shows as changed"
-        self._notices.warn("data_source_unread", message)
         dependencies = self._graph.expand(resource.dependencies)
         return m.Read(
             subject=resource.subject, dependencies=dependencies, attributes=shown_attributes(resource.desired)

@@ -88,6 +88,8 @@ class Inventory:
         """For each statement of the root, the names of its calls without `let`, by the names that its values use."""
         self.numbered_loops: dict[str, Location] = {}
         """The list loops that are numbered although their elements could be keys."""
+        self.template_loops: list[str | None] = []
+        """The digest of each loop whose template has been added in place of its instances."""
         self._secrets = secrets
         self._renames = renames
 

@@ -65,6 +65,10 @@ class Resource:
     is_provisional: bool = False
     """Whether its name depends on a value that we lack, as from `env`, and so is not the one that Carina gives."""
     desired: dict[str, Value] = field(default_factory=dict)
+    comparable: dict[str, Value] = field(default_factory=dict)
+    """What is compared with its row: `desired`, which against an assumed state has placeholders filled in."""
+    is_template: bool = False
+    """Whether it stands for all the instances of a loop whose elements an assumed state does not have."""
 
     @property
     def schema(self) -> t.ResourceType | None:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from carina_analysis.plan.assumed.placeholders import Placeholders
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import Resource
@@ -17,9 +18,12 @@ from carina_analysis.typesystem.values import Value
 
 
 def resolve_desired_state(
-    resources: list[Resource], inventory: Inventory, rows: Rows, resolver: ReferenceResolver
+    resources: list[Resource], inventory: Inventory, rows: Rows, resolver: ReferenceResolver, marks: Placeholders | None
 ) -> Steps[None]:
-    """Fill in what each resource should be. `resources` has each after those that it depends on."""
+    """Fill in what each resource should be. `resources` has each after those that it depends on.
+
+    `marks` is given for a plan against an assumed state.
+    """
     default_tags = _default_tags(inventory, resolver)
     for resource in resources:
         resource.desired = {
@@ -30,7 +34,10 @@ def resolve_desired_state(
         if row := rows.existing(resource):
             _override_names(resource, row)
         if default_tags and resource.field("tags") and not resource.declared.read:
-            _add_tags(resource, default_tags)
+            _add_tags(resource, default_tags, marks)
+        resource.comparable = resource.desired
+        if marks:
+            resource.comparable = {name: marks.fill(value, resource) for name, value in resource.desired.items()}
         yield
 
 
@@ -60,9 +67,10 @@ def _default_tags(inventory: Inventory, resolver: ReferenceResolver) -> dict[str
     return tags
 
 
-def _add_tags(resource: Resource, defaults: dict[str, Value]) -> None:
+def _add_tags(resource: Resource, defaults: dict[str, Value], marks: Placeholders | None) -> None:
     tags = resource.desired.get("tags", Value(v.entries({})))
     if resource.address.provider not in AWS_PROVIDERS or tags.secret or not isinstance(tags.data, v.Entries):
         return
-    if all(is_external(tag) or not v.first_unknown(tag) for tag in tags.data.parts):
+    known = [marks.fill(tag, resource) if marks else tag for tag in tags.data.parts]
+    if all(is_external(tag) or not v.first_unknown(tag) for tag in known):
         resource.desired["tags"] = replace(tags, data=v.entries(defaults | dict(tags.data.pairs())))

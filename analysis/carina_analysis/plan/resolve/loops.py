@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from carina_analysis.plan.assumed.placeholders import Placeholders
 from carina_analysis.plan.inputs import PlanStates, Steps
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.dependencies import DependencyGraph, names_in
@@ -21,24 +22,33 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
-_NUMBER = re.compile(r"\[[0-9]+\]")
+_NUMBER = re.compile(r"\[(?:[0-9]+|\?)\]")
 
 
 def expand_loops(inventory: Inventory, rows: Rows, states: PlanStates, notices: Notices) -> Steps[None]:
     """Add the instances of each loop whose elements the state has.
 
-    One loop may run over what another declares, so this goes on until none is left that can be expanded.
+    One loop may run over what another declares, so this goes on until none is left that can be expanded. An assumed
+    state has one row for all the instances of a loop over an unknown value, so such a loop adds its template.
     """
     may_expand = bool(inventory.loops)
     while may_expand:
         resolver = ReferenceResolver(inventory, rows, states)
+        marks = Placeholders(inventory, rows, states, resolver) if states.is_assumed else None
         waiting, inventory.loops = inventory.loops, []
         may_expand = False
         for loop in waiting:
             iterable, location = resolver.value(loop.iterable), inventory.configuration.locate(loop.declared.site)
             if iterable is not loop.iterable and resolver.failure:
                 raise NoPlanError(notice("config_invalid", f"this loop has no value: {resolver.failure}", location))
-            if is_external(iterable) and _has_rows(loop, inventory, rows):
+            if marks and v.first_unknown(iterable):
+                digest = marks.of_loop(loop, iterable)
+                if states.baseline is None or digest in states.baseline.known:
+                    yield from _add_template(loop, digest, inventory)
+                    may_expand = True
+                else:
+                    inventory.loops.append(loop)
+            elif is_external(iterable) and _has_rows(loop, inventory, rows):
                 inventory.uncertain[loop.name] = location
                 inventory.uncertain_prefixes += loop.hashed_prefixes
                 rows.withheld.add(loop.name)
@@ -52,6 +62,14 @@ def expand_loops(inventory: Inventory, rows: Rows, states: PlanStates, notices: 
                 yield from inventory.add(declared, loop.scope, frozenset(names_in(loop.iterable)))
                 may_expand = True
             yield
+
+
+def _add_template(loop: LoopEntry, digest: str | None, inventory: Inventory) -> Steps[None]:
+    first = len(inventory.resources)
+    yield from inventory.add(loop.declared.template, loop.scope, frozenset(names_in(loop.iterable)))
+    for resource in inventory.resources[first:]:
+        resource.is_template = True
+    inventory.template_loops.append(digest)
 
 
 def _has_rows(loop: LoopEntry, inventory: Inventory, rows: Rows) -> bool:

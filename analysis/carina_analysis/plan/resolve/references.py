@@ -1,7 +1,9 @@
 """What a reference finds while planning: written values first, then the state's, and upstream exports."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import PlanStates
 from carina_analysis.plan.inventory.declarations import Inventory
@@ -10,6 +12,7 @@ from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.api import from_stored, recompute, select, stored_at
 from carina_analysis.state.address import keyed
+from carina_analysis.state.model import Placeholder
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_step
@@ -31,7 +34,7 @@ class ReferenceResolver:
         self._inventory = inventory
         self._rows = rows
         self._states = states
-        self._replaced = replaced
+        self.replaced = replaced
         self._resources = {resource.binding: resource for resource in inventory.resources}
         self._resolved: dict[tuple[str, str], Value | None] = {}
         self._depth = 0
@@ -56,7 +59,7 @@ class ReferenceResolver:
     def supply(self, reference: v.Reference, type_: t.Type) -> Value | None:
         name, path = name_of(reference.address), reference.path
         if upstream := self._inventory.upstreams.get(name):
-            return self._export(name, Path(upstream.directory), path, type_)
+            return self._export(reference, Path(upstream.directory), type_)
         if self._rows.is_withheld(name) and name not in self._resources:
             return Value(v.Unknown(t.Reason.EXTERNAL_INPUT))
         # Between bindings that wait for each other, a reference still names the loop and not its instance.
@@ -66,9 +69,13 @@ class ReferenceResolver:
         table = instance.outputs if instance else {}
         if resource:
             table = resource.written
+        if resource and path and path[0] in resource.prefixes and self._states.is_assumed:
+            return None
         if path and isinstance(path[0], str) and path[0] in table:
             return self._within(self._own(name, path[0], table[path[0]]), path[1:])
-        row = resource and resource not in self._replaced and self._rows.existing(resource)
+        if self._states.is_assumed:
+            return None
+        row = resource and resource not in self.replaced and self._rows.existing(resource)
         stored = stored_at(dict(row.attributes), path) if row and path else None
         return None if stored is None else from_stored(stored, type_)
 
@@ -92,12 +99,13 @@ class ReferenceResolver:
             value = part if isinstance(part, Value) else None
         return value
 
-    def _export(self, binding: str, directory: Path, path: tuple[v.Step, ...], type_: t.Type) -> Value | None:
+    def _export(self, reference: v.Reference, directory: Path, type_: t.Type) -> Value | None:
+        binding, path = name_of(reference.address), reference.path
         exports = dict(self._states.upstreams[directory].exports)
         if not path:
             return None
         if (stored := stored_at(exports, path)) is not None:
-            return from_stored(stored, type_)
+            return None if isinstance(stored, Placeholder) else _with_unknowns(from_stored(stored, type_), reference)
         for end in range(len(path) - 1, 0, -1):
             if isinstance(holder := stored_at(exports, path[:end]), dict):
                 if t.NULL not in t.members(type_):
@@ -107,6 +115,18 @@ class ReferenceResolver:
             if holder is not None:
                 break
         return None
+
+
+def _with_unknowns(export: Value, reference: v.Reference) -> Value:
+    """An export with each placeholder as the unknown that it stands for, so that nothing is computed from its text."""
+    data = export.data
+    if isinstance(data, v.Text) and isinstance(data.text, Placeholder):
+        return Value(v.Unknown(t.Reason.UPSTREAM_STATE, reference))
+    if not isinstance(data, v.Items | v.Entries):
+        return export
+    steps: Iterable[v.Step] = data.names if isinstance(data, v.Entries) else range(len(data.parts))
+    inner = (replace(reference, path=(*reference.path, step)) for step in steps)
+    return replace(export, data=replace(data, parts=tuple(map(_with_unknowns, data.parts, inner))))
 
 
 def _has_fallback(symbol: v.Symbolic | None) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from carina_analysis.plan.model import Change, PlanValue
 from carina_analysis.plan.values.symbols import name_of, symbol_of
+from carina_analysis.state.model import Placeholder
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import as_text, show_step, show_value
 from carina_analysis.typesystem.operations import Construct, Operation
@@ -27,6 +28,8 @@ def shown(value: Value) -> PlanValue:
         return {display_key(name): shown(part) for name, part in data.pairs()}
     if isinstance(data, v.Items):
         return [shown(part) for part in data.parts]
+    if isinstance(data, v.Text) and isinstance(data.text, Placeholder):
+        return {"$unknown": data.text.expression}
     if isinstance(data, (v.Member, v.Word)):
         return {"$enum": as_text(data)}
     return plain(value) if isinstance(data, v.Scalar) else {"$unknown": expression(value)}

@@ -1,0 +1,1 @@
+"""The state that applying a configuration would leave, worked out from its sources alone."""

@@ -1,0 +1,40 @@
+"""The parts of a plan against an assumed state that are not found by comparing resources with rows."""
+
+from collections.abc import Iterator, Mapping
+
+from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.inputs import Baseline
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.model import Effect, ExportChange, Read
+from carina_analysis.plan.notices import Notices
+from carina_analysis.plan.values.display import shown_change
+from carina_analysis.semantics.api import from_stored
+from carina_analysis.state.model import Stored
+
+
+def without_repeated_reads(
+    effects: list[Effect], inventory: Inventory, baseline: Baseline, marks: Placeholders, notices: Notices
+) -> list[Effect]:
+    """The effects without the reads that ask what they asked at the base. `marks` knows what is being replaced."""
+    repeated = set()
+    for read in (resource for resource in inventory.resources if resource.declared.read):
+        if marks.of_read(read) in baseline.known:
+            repeated.add(read.subject)
+        else:
+            message = "it is new or its arguments change, and it is not read here, so what uses its results may change"
+            notices.warn("data_source_unread", message, read.subject)
+    return [effect for effect in effects if not (isinstance(effect, Read) and effect.subject in repeated)]
+
+
+def changed_exports(
+    inventory: Inventory, before: Mapping[str, Stored], after: Mapping[str, Stored]
+) -> Iterator[ExportChange]:
+    """The exports that are added, modified or removed, sorted by name."""
+    for name in sorted({*before, *after}):
+        old, new = (from_stored(side[name]) if name in side else None for side in (before, after))
+        export = inventory.exports.get(name)
+        location = inventory.configuration.locate(export.site) if export else None
+        if old is None or new is None:
+            yield ExportChange(name, "add" if old is None else "remove", shown_change(old, new), location)
+        elif before[name] != after[name]:
+            yield ExportChange(name, "modify", shown_change(old, new), location)

@@ -1,0 +1,143 @@
+"""Placeholders for the values that only an apply, a data source or the environment supplies.
+
+A placeholder is a digest of where its value comes from. So two are equal if they are computed in the same way from the
+same resources, whatever those are called now, and the planner can compare them like any stored strings.
+"""
+
+import hashlib
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from carina_analysis.plan.inputs import PlanStates
+from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.entries import LoopEntry, Resource
+from carina_analysis.plan.inventory.rows import Rows
+from carina_analysis.plan.resolve.references import ReferenceResolver
+from carina_analysis.plan.values.display import expression, plain
+from carina_analysis.plan.values.symbols import name_of
+from carina_analysis.semantics.api import stored_at
+from carina_analysis.state.model import Placeholder
+from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.values import Value
+
+
+class _NoOriginError(Exception):
+    """A value comes from a resource that does not exist yet, or nothing says where it comes from."""
+
+
+def digest(*parts: object) -> str:
+    """The text of the placeholder for a value whose origin these parts describe."""
+    return "unknown" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+class Placeholders:
+    """Gives placeholders to the unknown values of one configuration that is planned against an assumed state."""
+
+    def __init__(self, inventory: Inventory, rows: Rows, states: PlanStates, resolver: ReferenceResolver) -> None:
+        self.outputs: dict[str, dict[str, Placeholder]] = {}
+        """For each resource, the attributes that others have read without its writing them."""
+        self._inventory = inventory
+        self._rows = rows
+        self._states = states
+        self._resolver = resolver
+        self._resources = {resource.binding: resource for resource in inventory.resources}
+        self._reads: dict[Resource, str | None] = {}
+        self._in_template = False
+
+    def fill(self, value: Value, owner: Resource | None = None) -> Value:
+        """A resolved value with a placeholder for each unknown part that existed at the last apply."""
+        self._in_template = owner is not None and owner.is_template
+        return self._filled(value, in_secret=False)
+
+    def of_loop(self, loop: LoopEntry, iterable: Value) -> str | None:
+        """What tells whether a loop whose elements are not known has the same instances as at the last apply."""
+        try:
+            return digest("loop", loop.declared.binding and loop.name, self._origin(iterable))
+        except _NoOriginError:
+            return None
+
+    def of_read(self, read: Resource) -> str | None:
+        """What tells whether a data source is asked the same as at the last apply."""
+        if read not in self._reads:
+            self._reads[read] = None
+            try:
+                arguments = [(name, self._origin(self._resolver.value(read.written[name]))) for name in read.written]
+            except _NoOriginError:
+                return None
+            self._reads[read] = digest(
+                "read", read.declared.type_name, read.address.provider_instance, sorted(arguments)
+            )
+        return self._reads[read]
+
+    def _filled(self, value: Value, in_secret: bool) -> Value:
+        data, in_secret = value.data, in_secret or value.secret
+        if isinstance(data, v.Items | v.Entries):
+            return replace(value, data=replace(data, parts=tuple(self._filled(part, in_secret) for part in data.parts)))
+        if isinstance(data, v.Seconds):
+            return replace(value, data=v.Integer(data.count))  # As in a state, where only a schema tells them apart.
+        if isinstance(data, v.Scalar):
+            return value
+        try:
+            text = self._origin(value)
+        except _NoOriginError:
+            return value
+        return Value(v.Text(text if in_secret else Placeholder(text, expression(value))), secret=value.secret)
+
+    def _origin(self, value: Value) -> str:
+        match data := value.data:
+            case v.Items():
+                return digest("list", *map(self._origin, data.parts))
+            case v.Entries():
+                return digest("map", *sorted((name, self._origin(part)) for name, part in data.pairs()))
+            case v.Unknown():
+                return self._unknown_origin(data)
+            case v.ResourceHandle():
+                return self._reference_origin(v.Reference(data.address, ()))
+            case v.ModuleInstance():
+                return digest("call", data.address, self._origin(Value(data.outputs)))
+            case v.Closure():
+                return digest("function", *[(step.builtin, *map(self._origin, step.given)) for step in data.steps])
+        if not isinstance(data, v.Scalar):
+            raise _NoOriginError
+        return digest("constant", plain(value))
+
+    def _unknown_origin(self, data: v.Unknown) -> str:
+        if isinstance(data.recipe, v.Reference):
+            return self._reference_origin(data.recipe)
+        is_loop_result = data.one_of is not None and data.one_of.container is not None
+        # In a template, the value without a recipe is the loop's index or key.
+        if not (data.recipe or is_loop_result or self._in_template):
+            raise _NoOriginError
+        operation = data.recipe and (str(data.recipe.operation), *map(self._origin, data.recipe.operands))
+        return digest("computed", operation, data.one_of and sorted(map(self._origin, data.one_of.choices)))
+
+    def _reference_origin(self, reference: v.Reference) -> str:
+        name, path = name_of(reference.address), reference.path
+        if upstream := self._inventory.upstreams.get(name):
+            return self._export_origin(Path(upstream.directory), path)
+        directory, resource = str(self._inventory.configuration.directory), self._resources.get(name)
+        if resource is None:
+            return digest(directory, name, path)
+        owner = self.of_read(resource) if resource.declared.read else self._stored_name(resource)
+        if owner is None:
+            raise _NoOriginError
+        attribute = str(path[0]) if path else ""
+        text = digest(directory, owner, path, *filter(None, [resource.prefixes.get(attribute)]))
+        if len(path) == 1:
+            self.outputs.setdefault(name, {})[attribute] = Placeholder(text, f"{name}.{attribute}")
+        return text
+
+    def _stored_name(self, resource: Resource) -> str | None:
+        if self._states.baseline is None:
+            return resource.identity
+        return None if resource in self._resolver.replaced else self._rows.stored_name(resource)
+
+    def _export_origin(self, directory: Path, path: tuple[v.Step, ...]) -> str:
+        exports = dict(self._states.upstreams[directory].exports)
+        for end in range(len(path), -1, -1):
+            if (stored := stored_at(exports, path[:end])) is not None and (end or not path):
+                return (
+                    str(stored) if isinstance(stored, Placeholder) and end == len(path) else digest(stored, path[end:])
+                )
+        return digest(str(directory), path)
