@@ -3,6 +3,8 @@ from textwrap import dedent
 import pytest
 
 from carina_analysis.ide.hover.hover import hover
+from carina_analysis.typesystem.types import Reason
+from carina_analysis.workspace.reports import REMEDIES
 from tests import acme
 from tests.ide.marks import opened
 from tests.projects import project
@@ -38,65 +40,97 @@ def ask(tmp_path):
 @pytest.mark.parametrize(
     ("text", "lines"),
     [
-        ("acme.net.Host { lan = lan.i$0d }", ["lan.id: acme.net.Lan.Id (provider)", "✓ acme.net.Lan.Id: proven"]),
-        ("acme.net.Lan { cidr = lan.ci$0dr }", ["lan.cidr: Ipv4Cidr = '10.0.0.0/16' (user)", "✓ Ipv4Cidr: proven"]),
+        (
+            "acme.net.Host { lan = lan.i$0d }",
+            [
+                "lan.id: acme.net.Lan.Id (set by the provider)",
+                "✓ Fits `acme.net.Lan.Id`, whatever the value: proven by its type.",
+            ],
+        ),
+        (
+            "acme.net.Lan { cidr = lan.ci$0dr }",
+            [
+                "lan.cidr: Ipv4Cidr = '10.0.0.0/16' (as configured)",
+                "✓ Fits `Ipv4Cidr`, whatever the value: proven by its type.",
+            ],
+        ),
         (
             "acme.net.Host { name = lan.la$0bel }",
-            ["lan.label: String (provider)", "? String(pattern = '^[a-z]+$'): unchecked (after-apply)"],
+            [
+                "lan.label: String (set by the provider)",
+                f"? Must fit `String`, but is unchecked (`after-apply`). {REMEDIES[Reason.AFTER_APPLY]}",
+            ],
         ),
         (
             "acme.net.Lan { cidr = up.ran$0ge }",
-            ["up.range: String = '10.1.0.0/16'", "✓ Ipv4Cidr: value checked (upstream state)"],
+            ["up.range: String = '10.1.0.0/16'", "✓ Fits `Ipv4Cidr`: value checked, read from the upstream state."],
         ),
         (
             "acme.net.Host { lan = m.i$0d }",
-            ["m.id: String", "evidence: acme.net.Host.Id", "✗ acme.net.Lan.Id: identity-mismatch"],
+            [
+                "m.id: String",
+                "evidence: acme.net.Host.Id",
+                "✗ Not accepted as `acme.net.Lan.Id` (`identity-mismatch`).",
+            ],
         ),
         (
             "acme.net.Host { lan = unch$0ecked(m.id) }",
             ["fn unchecked(value: A) -> ?"],
         ),
-        ("let a = lan.m$0tu", ["lan.mtu: Int (default)", "default: 1500"]),
-        ("let a = lan.no$0te", ["lan.note: String (server)"]),
-        ("acme.net.Host { port = 8$00 }", ["80: Int = 80", "✓ Int(min = 1, max = 65535): value checked"]),
-        ("acme.net.Lan { mode = op$0en }", ["open: acme.net.Mode = 'OPEN'", "✓ acme.net.Mode: value checked"]),
+        ("let a = lan.m$0tu", ["lan.mtu: Int (left to its default)", "default: 1500"]),
+        ("let a = lan.no$0te", ["lan.note: String (left for the server to choose)"]),
+        ("acme.net.Host { port = 8$00 }", ["80: Int", "✓ Fits `Int(min = 1, max = 65535)`: value checked."]),
+        ("acme.net.Lan { mode = op$0en }", ["open: acme.net.Mode = 'OPEN'", "✓ Fits `acme.net.Mode`: value checked."]),
         (
             "acme.net.Host { lans = $0[lan.id, 'x'] }",
-            ["[lan.id, 'x']: list(acme.net.Lan.Id | String)", "✗ list(acme.net.Lan.Id): constraint-violation"],
+            [
+                "[lan.id, 'x']: list(acme.net.Lan.Id | String)",
+                "✗ Not accepted as `list(acme.net.Lan.Id)` (`constraint-violation`).",
+            ],
         ),
         (
             "acme.net.Host { route { v$0ia = lan.id } }",
-            ["via: acme.net.Lan.Id (required)", "✓ acme.net.Lan.Id: proven"],
+            ["via: acme.net.Lan.Id (required)", "✓ Fits this type, whatever the value: proven by its type."],
         ),
         (
             "acme.net.Lan { ci$0dr = 'x' }",
-            ["cidr: Ipv4Cidr (optional, create-only)", "✗ Ipv4Cidr: constraint-violation"],
+            ["cidr: Ipv4Cidr (optional, create-only)", "✗ Not accepted as this type (`constraint-violation`)."],
         ),
         ("let si$0zes = [1, 2]", ["sizes: list(Int) = [1, 2]"]),
         ("let a = la$0n.id", ["lan: acme.net.Lan"]),
-        ("for n in [1, 2] { acme.net.Host { port = $0n } }", ["n: Int", "✓ Int(min = 1, max = 65535): value checked"]),
-        ("mod { si$0ze = 3 }", ["size: Int (default 2)", "✓ Int: value checked"]),
+        (
+            "for n in [1, 2] { acme.net.Host { port = $0n } }",
+            ["n: Int", "✓ Fits `Int(min = 1, max = 65535)`: value checked."],
+        ),
+        ("mod { si$0ze = 3 }", ["size: Int (default 2)", "✓ Fits this type: value checked."]),
         ("let a: Po$0rt = 1", ["type Port = Int(min = 1)"]),
         ("acme.net.H$0ost {}", ["acme.net.Host"]),
         ("let a = gh$0ost.net.Thing {}", ["ghost.net.Thing: ? (no-schema)"]),
         (
             "let a = acme.net.Host {\n  lan = lan.i$0d\n  note = lan.\n}",
-            ["lan.id: acme.net.Lan.Id (provider)", "? acme.net.Lan.Id: unchecked (syntax error)"],
+            [
+                "lan.id: acme.net.Lan.Id (set by the provider)",
+                "? Must fit `acme.net.Lan.Id`, but is unchecked (syntax error). This code is not evaluated.",
+            ],
         ),
     ],
 )
-def test_first_block(ask, text, lines):
-    assert ask(text).plain.split("\n\n")[0].split("\n") == lines
+def test_the_type_and_then_the_verdict(ask, text, lines):
+    shown = [line for line in ask(text).plain.split("\n") if line]
+    start = shown.index(lines[0])
+    assert shown[start : start + len(lines)] == lines
 
 
 def test_a_call_shows_its_signature_and_its_verdict(ask):
     blocks = ask("acme.net.Host { name = twi$0ce('a') }").plain.split("\n\n")
     assert blocks == [
         "fn twice(text: String, times?: ?) -> String",
-        "twice('a'): String = 'aa'\n✓ String(pattern = '^[a-z]+$'): value checked",
+        "twice('a'): String = 'aa'",
+        "✓ Fits `String`: value checked.",
+        "Format: one or more of `a-z`.",
     ]
     text = ask("acme.net.Host { port = ['a'] |> jo$0in('-') }").plain
-    assert text.startswith("fn join(separator: String") and text.endswith(": type-mismatch")
+    assert text.startswith("fn join(separator: String") and text.endswith("(`type-mismatch`).")
 
 
 def test_a_question_mark_says_what_would_resolve_it(ask):
@@ -159,20 +193,24 @@ CALLED = "let m = use { source = './m' }\nm { text = 'abc' }\n#- /m/main.crn\nar
 @pytest.mark.parametrize(
     ("text", "last", "is_hinted"),
     [
-        ("fn sub(net: String) { cidr_subnet($0net, 8, 1) }\nlet a = sub(env('X'))", "(left to each call)", False),
-        ("fn sub(net: String) { cidr_subnet($0net, 8, 1) }", "(parameter)", True),
+        (
+            "fn sub(net: String) { cidr_subnet($0net, 8, 1) }\nlet a = sub(env('X'))",
+            "here. Each call is checked",
+            False,
+        ),
+        ("fn sub(net: String) { cidr_subnet($0net, 8, 1) }", "(`parameter`)", True),
         ("let a = if false { acme.net.Lan { cidr = $0env('X') } }", "(dead code)", False),
         ("acme.net.Lan {\n  cidr = $0env('X')\n  note =\n}", "(syntax error)", False),
-        (CALLED + "acme.net.Host { name = $0text }", "(left to each call)", False),
-        (CALLED + "acme.net.Host { name = $0env('X') }", "(external-input)", True),
-        (CALLED.replace("m { text = 'abc' }", "") + "acme.net.Host { name = $0text }", "(parameter)", True),
+        (CALLED + "acme.net.Host { name = $0text }", "here. Each call is checked", False),
+        (CALLED + "acme.net.Host { name = $0env('X') }", "(`external-input`)", True),
+        (CALLED.replace("m { text = 'abc' }", "") + "acme.net.Host { name = $0text }", "(`parameter`)", True),
     ],
 )
 def test_hover_and_the_unchecked_points_agree(tmp_path, text, last, is_hinted):
     made = opened(tmp_path, text)
     made.report()
     shown = hover(made.workspace, *made.cursor).plain
-    assert f": unchecked {last}" in shown and "✓" not in shown
+    assert f"is unchecked {last}" in shown and "✓" not in shown
     position = made.workspace.document(made.cursor[0]).position(made.cursor[1])
     assert (
         position in [point.location.start for point in made.workspace.reporter.unchecked(made.cursor[0])]
@@ -196,3 +234,36 @@ def test_hover_and_the_unchecked_points_agree(tmp_path, text, last, is_hinted):
 )
 def test_the_keys_and_functions_of_carina_itself_are_described(ask, text, said):
     assert said in ask(text).plain
+
+
+@pytest.mark.parametrize(
+    "text", ["mod { si$0ze = 3 }", "arguments { si$0ze: Int { description = 'How *many*'  default = 2 } }"]
+)
+def test_an_argument_shows_its_description_and_default(ask, text):
+    assert ask(text).plain.startswith("How *many*\n\nsize: Int (default 2)")
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("arguments { size: Int { description = 'How many' } }\nlet a = si$0ze", "How many\n\nsize: Int"),
+        ("arguments { size: Int { description = 'How many' } }\nfn f(size: Int) { si$0ze }", "size: Int"),
+        ("arguments { zo$0nes: list(String) = ['a', 'b'] }", "zones: list(String) (default ['a', 'b'])"),
+        ("arguments { ke$0ys: list(String) = [secret('hunter2')] }", "keys: list(String) (optional)"),
+    ],
+)
+def test_an_argument_in_its_own_module(ask, text, start):
+    assert ask(text).plain.startswith(start)
+
+
+@pytest.mark.parametrize("text", ["acme.net.Lan { mo$0de = open }", "acme.net.Lan { mode = op$0en }"])
+def test_an_enum_shows_its_members(ask, text):
+    assert "Values: `open`, " in ask(text).plain
+
+
+@pytest.mark.parametrize(
+    "text", ["exports { $0b: Code = a }", "exports { b: Code = $0a }", "exports { b: Co$0de = a }", "let b = $0a"]
+)
+def test_a_pattern_is_printed_once(ask, text):
+    declared = "type Code = String(pattern = '^(ab|cd)$')\narguments { a: Code }\n"
+    assert ask(declared + text).plain.count("(ab|cd)") == 1

@@ -63,7 +63,7 @@ def test_a_module_opened_alone_is_checked_with_its_callers_providers(tmp_path):
     made.workspace.inputs.add_folder(made.root)
     made.workspace.inputs.open(made.cursor[0], made.texts[made.cursor[0]])
     assert made.codes("mod/main.crn") == ["constraint-violation"]
-    assert "pattern" in hover(made.workspace, *made.cursor).plain
+    assert "one or more of `a-z`" in hover(made.workspace, *made.cursor).plain
 
 
 def test_schemas_are_per_directory(tmp_path):

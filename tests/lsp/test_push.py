@@ -23,6 +23,7 @@ async def test_tags_and_related_locations_go_to_those_who_take_them(vscode, emac
     write(tmp_path, {"a.crn": first, "b.crn": "let twice = 2\nexports {\n  n: Int = twice\n}\n"})
     [found] = await vscode.shows(vscode.open(tmp_path / "b.crn"), "duplicate-declaration")
     [note] = found.related_information
+    assert note.message == "first declared here (in a.crn)"
     assert note.location == types.Location((tmp_path / "a.crn").as_uri(), vscode.range_in(first, "twice"))
     [found] = await emacs.shows(emacs.open(tmp_path / "b.crn"), "duplicate-declaration")
     assert not found.related_information

@@ -1,12 +1,17 @@
 """Declarations in words: what hover and completion say of fields, resource types, modules and functions."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.markup import Link, Markup
+from carina_analysis.ide.patterns import describe_pattern, without_patterns
+from carina_analysis.ide.schema_text import rendered
 from carina_analysis.ide.secrets import SecretText
 from carina_analysis.providers.catalog import reference_page
-from carina_analysis.semantics.api import Builtin, Parameter, UserFunction, default_of
+from carina_analysis.providers.purposes import purpose
+from carina_analysis.semantics.api import Builtin, Facts, Parameter, UserFunction, default_of
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -16,49 +21,143 @@ from carina_analysis.typesystem.enums import spellings
 from carina_analysis.typesystem.formats import format_of
 
 _MOST_VALUES = 40
+_DEEPEST_COLLECTION = 8
+"""A schema's list may hold itself."""
 
 
-def field_line(field: t.Field) -> str:
+def brief_type(type_: t.Type) -> str:
+    """A type's name without its patterns, which `constraints` describes."""
+    return show_type(without_patterns(type_))
+
+
+def attribute(field: t.Field, resource: t.ResourceType | None = None, verdict: str | None = None) -> Markup:
+    """A field's purpose, type and constraints. `resource` is the type that has the field, at any depth."""
+    markup = field_purpose(field, resource).code(field_line(field)).text(verdict)
+    return markup.extend(type_details(field.type)).text(field_source(field, resource))
+
+
+def resource_around(facts: Facts, nodes: Sequence[tree.Node]) -> t.ResourceType | None:
+    """The type of the innermost resource among nodes that go from a statement inward."""
+    owner = next((node for node in reversed(nodes) if isinstance(node, tree.Resource)), None)
+    handle = facts.types.get(span(owner.type)) if owner else None
+    return handle.resource if isinstance(handle, t.Handle) else None
+
+
+def field_purpose(field: t.Field, resource: t.ResourceType | None) -> Markup:
+    """What a field is for: in its schema's words, else in ours."""
+    if resource is None or not (holders := _holders(field, resource)):
+        return Markup().text(field.description)
+    if field.description and (given := rendered(field.description, _mentionable(field, resource))).plain:
+        return given
+    return Markup().text(purpose(resource, field.name) if holders[0] is field else None)
+
+
+def field_source(field: t.Field, resource: t.ResourceType | None) -> str | Link | None:
+    if resource is None or not (holders := _holders(field, resource)):
+        return None
+    return schema_source(resource, holders[0] if len(holders) == 1 else None)
+
+
+def _holders(field: t.Field, resource: t.ResourceType) -> list[t.Field]:
+    """The top-level attribute that a field is, or those that it can stand in."""
+    if resource.body.by_name.get(field.name) is field:
+        return [field]
+    return [each for each in resource.body.fields if _structs_with(field, each.type)]
+
+
+def _structs_with(field: t.Field, type_: t.Type) -> list[t.Struct]:
+    structs = (each for each in t.nested_types(type_) if isinstance(each, t.Struct))
+    return [struct for struct in structs if struct.by_name.get(field.name) is field]
+
+
+def _mentionable(field: t.Field, resource: t.ResourceType) -> list[t.Field]:
+    """The fields that a field's description may name: those at the top, beside it and directly in it."""
+    inside = [each for each in _alternatives(field.type) if isinstance(each, t.Struct)]
+    structs = [resource.body, *_structs_with(field, resource.body), *inside]
+    return [each for struct in structs for each in struct.fields]
+
+
+def field_line(field: t.Field, exact: bool = False) -> str:
+    """A field in one line. With `exact`, here and below, patterns are printed in full."""
     mode = t.Mode.OPTIONAL if field.mode is t.Mode.REQUIRED and field.default is not None else field.mode
     flags = {"create-only": field.create_only, "write-only": field.write_only, "filled in later": field.late}
     marks = [mode, *(flag for flag, is_set in flags.items() if is_set)]
     marks += [f"default {field.default}"] if field.default is not None else []
-    return f"{field.name}: {show_type(field.type)} ({', '.join(marks)})"
+    return f"{field.name}: {show_type(field.type) if exact else brief_type(field.type)} ({', '.join(marks)})"
 
 
-def type_details(type_: t.Type) -> Markup:
-    """What the name of a type does not show."""
+def type_details(type_: t.Type, exact: bool = False) -> Markup:
+    """What the brief name of a type does not show."""
+    match _alternatives(type_):
+        case [t.Handle(resource)]:
+            return resource_type(resource, exact)
+        case [t.Struct() as struct] if struct.name and struct.fields:
+            return Markup().code(*(field_line(field, exact) for field in struct.fields))
+    return constraints(type_, exact)
+
+
+def constraints(type_: t.Type, exact: bool = False) -> Markup:
+    """The members of the enums in a type, and the rules of its strings."""
+    alternatives, markup = _alternatives(type_), Markup()
+    sentences = dict.fromkeys(_constraint(each, exact) for each in alternatives)
+    if len(sentences) > 1:
+        markup.text("Depending on which of the types it has:")
+    for sentence in sentences:
+        markup.text(sentence)
+    return markup
+
+
+def _alternatives(type_: t.Type) -> Sequence[t.Type]:
+    """The types that a value, or each of its elements, may have."""
     type_ = t.unfold(type_)
-    while isinstance(type_, t.List | t.Secret):
-        type_ = t.unfold(type_.element if isinstance(type_, t.List) else type_.inner)
-    if isinstance(type_, t.Handle):
-        return resource_type(type_.resource)
-    if isinstance(type_, t.Struct) and type_.name and type_.fields:
-        return Markup().code(*map(field_line, type_.fields))
+    for _ in range(_DEEPEST_COLLECTION):
+        match type_:
+            case t.List(element=inner) | t.Map(value=inner) | t.Secret(inner=inner):
+                type_ = t.unfold(inner)
+    return t.members(type_)
+
+
+def _constraint(type_: t.Type, exact: bool) -> str | None:
     if isinstance(type_, t.Enum) and (words := spellings(type_)):
         listed = ", ".join(f"`{word}`" for word in words[:_MOST_VALUES])
-        return Markup().text(f"Values: {listed}{', …' if len(words) > _MOST_VALUES or not type_.values else ''}")
-    if isinstance(type_, t.Str) and type_.identity:
-        format_ = format_of(type_.identity)
-        rules = [f"is {format_.expects}"] if format_ else []
-        rules += [f"matches `{quote(pattern)}`" for pattern in (type_.pattern, type_.own_pattern) if pattern]
-        rules += [f"has a length of {show_bounds(type_.length)}"] if type_.length != t.ANY_LENGTH else []
-        return Markup().text(f"A string that {' and '.join(rules)}." if rules else None)
-    return Markup()
+        return f"Values: {listed}{', …' if len(words) > _MOST_VALUES or not type_.values else '.'}"
+    if not isinstance(type_, t.Str):
+        return None
+    format_ = format_of(type_.identity)
+    rules = [format_.expects] if format_ else []
+    for pattern in filter(None, dict.fromkeys((type_.pattern, type_.own_pattern))):
+        rules.append(f"matches `{pattern}`" if exact else describe_pattern(pattern))
+    if type_.identity and type_.length != t.ANY_LENGTH:
+        rules.append(f"{show_bounds(type_.length)} characters")
+    return f"Format: {'; '.join(rules)}." if rules else None
 
 
-def resource_type(resource: t.ResourceType) -> Markup:
-    markup = Markup().text(resource.description)
+def type_purpose(resource: t.ResourceType) -> Markup:
+    """What a resource type is for: in its schema's words, else in ours."""
+    given = rendered(resource.description or "", resource.body.fields)
+    return given if given.plain else Markup().text(purpose(resource))
+
+
+def resource_type(resource: t.ResourceType, exact: bool = False) -> Markup:
+    """A resource type's purpose and attributes, with the source of its schema."""
+    markup = type_purpose(resource)
     fields = sorted(resource.body.fields, key=lambda field: (field.name not in resource.body.required, field.name))
     for title, provider_set in (("Attributes:", False), ("Set by the provider:", True)):
-        if lines := [field_line(field) for field in fields if (field.mode is t.Mode.PROVIDER_SET) == provider_set]:
-            markup.text(title).code(*lines)
+        chosen = [field for field in fields if (field.mode is t.Mode.PROVIDER_SET) == provider_set]
+        if chosen:
+            markup.text(title).code(*(field_line(field, exact) for field in chosen))
     return markup.text(schema_source(resource))
 
 
-def schema_source(resource: t.ResourceType) -> str | Link:
-    source, page = f"Schema: {resource.source}.", reference_page(resource.name)
+def schema_source(resource: t.ResourceType, attribute: t.Field | None = None) -> str | Link:
+    source, page = f"Schema: {resource.source}.", reference_page(resource.name, attribute)
     return Link(source, "AWS's reference", page) if page else source
+
+
+def argument(parameter: Parameter, secrets: SecretText, verdict: str | None = None) -> Markup:
+    """A module's argument: its description, type and default."""
+    markup = Markup().text(parameter.description).code(parameter_line(parameter, secrets)).text(verdict)
+    return markup.extend(constraints(parameter.type))
 
 
 def parameter_line(parameter: Parameter, secrets: SecretText) -> str:
@@ -67,18 +166,18 @@ def parameter_line(parameter: Parameter, secrets: SecretText) -> str:
     default = default_of(unit.node) if isinstance(unit.node, tree.Parameter) else None
     if (
         default
-        and _is_plain(default)
         and not unit.chunk.is_multiline(default)
-        and not secrets.covers(unit, span(default))
+        and all(_is_plain(node) and not secrets.covers(unit, span(node)) for node in tree.walk(default))
     ):
         mark = f"default {unit.chunk.text[default.start : default.end]}"
-    return f"{parameter.name}: {show_type(parameter.type)} ({mark})"
+    return f"{parameter.name}: {brief_type(parameter.type)} ({mark})"
 
 
 def _is_plain(node: tree.Node) -> bool:
     if isinstance(node, tree.String):
         return node.constant is not None
-    return isinstance(node, tree.Int | tree.Float | tree.Bool | tree.Duration | tree.Name | tree.Dotted)
+    is_scalar = isinstance(node, tree.Int | tree.Float | tree.Bool | tree.Duration | tree.Name | tree.Dotted)
+    return is_scalar or isinstance(node, tree.List | tree.Body | tree.Attribute | tree.Key)
 
 
 def module(cursor: Cursor, imported: v.ModuleImport) -> Markup:
@@ -111,7 +210,7 @@ def type_text(value: v.Value, is_secret_text: bool = False) -> str:
     is_declared = bool(value.evidence) and value.evidence[0].source is not v.Source.COMPUTED
     if not is_declared and (is_secret_text or has_secret_keys(value)):
         type_ = _without_keys(type_)
-    return show_type(t.Secret(type_) if value.secret and not isinstance(type_, t.Secret) else type_)
+    return brief_type(t.Secret(type_) if value.secret and not isinstance(type_, t.Secret) else type_)
 
 
 def has_secret_keys(value: v.Value) -> bool:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
 
+_BLOCK_MARK = re.compile(r"^([0-9]+(?=[.)] )|(?=[-+]))(.)")
+"""What would make a paragraph a list or a rule."""
+
 
 class Link(NamedTuple):
     """A paragraph that ends in a link."""
@@ -59,4 +62,4 @@ def _paragraph(text: str | Link) -> str:
 def _escaped(paragraph: str) -> str:
     pieces = re.split(r"(?<!`)(`[^`]+`)(?!`)", " ".join(paragraph.split()))
     pieces[::2] = [re.sub(r"([\\`*_\[\]<>&#|~!$])", r"\\\1", piece) for piece in pieces[::2]]
-    return "".join(pieces)
+    return _BLOCK_MARK.sub(r"\1\\\2", "".join(pieces))

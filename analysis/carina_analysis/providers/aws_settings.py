@@ -32,11 +32,16 @@ _ASSUME_ROLE = t.Struct(
 def aws_settings(namespace: str) -> t.Struct:
     """The attributes of the block, for a provider whose identities start with this namespace."""
     spellings = tuple((code, code.replace("-", "_")) for code in REGIONS)
+    region = t.Enum(Identity(namespace, (), "Region"), REGIONS, spellings)
     return t.Struct(
         (
-            t.Field("region", t.Enum(Identity(namespace, (), "Region"), REGIONS, spellings), t.Mode.OPTIONAL),
-            t.Field("allowed_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
-            t.Field("forbidden_account_ids", _ACCOUNTS, t.Mode.OPTIONAL),
-            t.Field("assume_role", _ASSUME_ROLE, t.Mode.OPTIONAL),
+            _setting("region", region, "Where this provider creates and looks up resources."),
+            _setting("allowed_account_ids", _ACCOUNTS, "Refuses to run with credentials of any other account."),
+            _setting("forbidden_account_ids", _ACCOUNTS, "Refuses to run with credentials of these accounts."),
+            _setting("assume_role", _ASSUME_ROLE, "Makes every call as this role, for example in another account."),
         )
     )
+
+
+def _setting(name: str, type_: t.Type, description: str) -> t.Field:
+    return t.Field(name, type_, t.Mode.OPTIONAL, description=description)

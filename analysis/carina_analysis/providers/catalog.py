@@ -112,15 +112,25 @@ def catalog_of(provider: str, edition: Edition) -> Catalog:
     return Catalog(provider, edition)
 
 
-def reference_page(type_name: str) -> str | None:
-    """The address of AWS's page for a type of either provider, wherever its schema came from."""
+def reference_page(type_name: str, attribute: t.Field | None = None) -> str | None:
+    """The address of AWS's page for a type of either provider, wherever its schema came from.
+
+    With a top-level attribute of an `awscc` type, it leads to that attribute's place on the page.
+    """
     match type_name.split("."):
         case ["awscc", service, name] if f"{service}{name}".isalnum() and type_name.isascii():
-            page = f"aws-resource-{service}-{name}".lower()
-            return f"{_DOCUMENTATION}/AWSCloudFormation/latest/TemplateReference/{page}.html"
+            slug = f"{service}-{name}".lower()
+            anchor = _anchor(slug, attribute) if attribute else ""
+            return f"{_DOCUMENTATION}/AWSCloudFormation/latest/TemplateReference/aws-resource-{slug}.html{anchor}"
         case ["aws", service, name] if operation := _operations().get(f"{service}.{name}"):
             return f"{_DOCUMENTATION}/goto/WebAPI/{operation}"
     return None
+
+
+def _anchor(slug: str, attribute: t.Field) -> str:
+    if attribute.mode is t.Mode.PROVIDER_SET:
+        return f"#aws-resource-{slug}-return-values"
+    return f"#cfn-{slug}-{(attribute.provider_name or attribute.name).replace('_', '').lower()}"
 
 
 @cache

@@ -8,6 +8,7 @@ from carina_analysis.semantics.evaluate.expressions.annotations import EXTENSION
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
 from carina_analysis.semantics.evaluate.statements.dependencies import names_resources
 from carina_analysis.semantics.incremental.analysis import DirectoryAnalysis
+from carina_analysis.semantics.incremental.expansion import declared_argument
 from carina_analysis.semantics.model import blocks, limits
 from carina_analysis.semantics.model.declared import (
     Declared,
@@ -104,6 +105,7 @@ __all__ = [
     "components",
     "constant_setting",
     "decide_release",
+    "declared_argument",
     "default_of",
     "describe_crash",
     "entry_value",

@@ -1,5 +1,6 @@
 """A file's diagnostics in the protocol's terms. All are sent at each keystroke, so they are built as plain data."""
 
+import os
 from pathlib import Path
 
 from lsprotocol import types
@@ -35,13 +36,17 @@ def _diagnostic(session: Session, diagnostic: Diagnostic, is_ascii: bool) -> Jso
     if diagnostic.code in UNNECESSARY and types.DiagnosticTag.Unnecessary in session.client.diagnostic_tags:
         item["tags"] = [types.DiagnosticTag.Unnecessary.value]
     if diagnostic.related and session.client.related_information:
-        item["relatedInformation"] = [_note(session, note) for note in diagnostic.related]
+        item["relatedInformation"] = [_note(session, note, diagnostic.location.path) for note in diagnostic.related]
     return item
 
 
-def _note(session: Session, note: Note) -> Json:
+def _note(session: Session, note: Note, origin: Path) -> Json:
+    """A note that points into another file names its path, since editors show only names, and most are `main.crn`."""
+    message = note.message
+    if note.location.path != origin:
+        message += f" (in {Path(os.path.relpath(note.location.path, origin.parent)).as_posix()})"
     location = {"uri": session.buffers.uri(note.location.path), "range": _range(session, note.location)}
-    return {"location": location, "message": note.message}
+    return {"location": location, "message": message}
 
 
 def _range(session: Session, location: Location, is_ascii: bool = False) -> Json:

@@ -14,7 +14,6 @@ from carina_analysis.ide.suggestions.shapes import element_type, options, struct
 from carina_analysis.semantics.api import KEYWORDS, blocks
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.display import show_type
 
 
 def keys(draft: Draft) -> Iterator[Item]:
@@ -49,11 +48,6 @@ def filled(head: str, essentials: Iterable[str]) -> Snippet:
     return (f"{head} {{".lstrip(), *(lines or ["\n  ", Stop()]), "\n}")
 
 
-def field_documentation(field: t.Field) -> Markup:
-    markup = Markup().code(descriptions.field_line(field)).text(field.description)
-    return markup.extend(descriptions.type_details(field.type))
-
-
 def _agreeing(candidates: list[t.Struct], written: set[str]) -> list[t.Struct]:
     """The members of a union that the other keys leave possible."""
     return [struct for struct in candidates if written <= struct.by_key.keys()] or candidates
@@ -76,10 +70,10 @@ def _fields(draft: Draft, struct: t.Struct, written: set[str], assigned: set[str
 
 def _attribute(draft: Draft, key: str, rank: Rank, field: t.Field | None = None) -> Item:
     alone = not draft.is_followed_by("=")
-    detail = show_type(field.type) if field else ""
+    detail = descriptions.brief_type(field.type) if field else ""
     if field and rank is Rank.CHOICE:
         detail += " (required)"
-    documentation = partial(field_documentation, field) if field else None
+    documentation = partial(_documentation, draft, field) if field else None
     return Item(key, Kind.ATTRIBUTE, rank, detail, (f"{key} = ",) if alone else None, documentation, continues=alone)
 
 
@@ -87,4 +81,8 @@ def _block(draft: Draft, field: t.Field, rank: Rank) -> Item:
     name, struct = field.block_name or field.name, structs(element_type(field.type))[0]
     snippet = None if draft.is_followed_by("{") else filled(name, struct.essentials)
     detail = "block (required)" if rank is Rank.CHOICE else "block"
-    return Item(name, Kind.BLOCK, rank, detail, snippet, partial(field_documentation, field), continues=bool(snippet))
+    return Item(name, Kind.BLOCK, rank, detail, snippet, partial(_documentation, draft, field), continues=bool(snippet))
+
+
+def _documentation(draft: Draft, field: t.Field) -> Markup:
+    return descriptions.attribute(field, descriptions.resource_around(draft.cursor.facts, draft.nodes))

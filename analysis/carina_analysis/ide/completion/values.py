@@ -8,7 +8,7 @@ from itertools import islice
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
-from carina_analysis.ide.completion.keys import field_documentation, filled
+from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.suggestions.candidates import Candidate, Search, is_unset, members, scored
 from carina_analysis.ide.suggestions.literals import least_number, literals, shortest
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
@@ -86,7 +86,7 @@ def reference(found: Candidate) -> Item:
         Kind.REFERENCE if "." in found.text else Kind.VARIABLE,
         found.rank,
         descriptions.type_text(found.value),
-        documentation=partial(field_documentation, found.field) if found.field else None,
+        documentation=partial(descriptions.attribute, found.field, found.resource) if found.field else None,
     )
 
 

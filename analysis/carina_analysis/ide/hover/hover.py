@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.hover import regions
-from carina_analysis.ide.hover.values import describe_value, outcome_line
+from carina_analysis.ide.hover.values import argument_at, describe_value, summarise_value, verdict
 from carina_analysis.ide.markup import Markup
 from carina_analysis.semantics.api import (
     KEYWORDS,
@@ -74,10 +74,9 @@ def _region(cursor: Cursor) -> _Found | None:
     is_region = is_qualified or any(enum.identity.kind == "Region" for enum in enums)
     if not (is_region and (about := regions.region(value.data.text))):
         return None
-    where, markup = _describe(cursor)
-    if where != span(node):
+    if _describe(cursor)[0] != span(node):
         return None
-    return where, markup.extend(about) if markup else about
+    return span(node), about.extend(summarise_value(cursor, span(node)) or Markup())
 
 
 def _describe(cursor: Cursor) -> _Found:
@@ -101,6 +100,8 @@ def _describe(cursor: Cursor) -> _Found:
             return _type(cursor, parent.type if isinstance(parent, tree.FieldType) else parent, node)
         if isinstance(parent, tree.Function | tree.Alias) and node is parent.name:
             return span(node), _definition(cursor, parent)
+        if isinstance(parent, tree.Parameter) and node is parent.name and (found := argument_at(cursor, span(node))):
+            return span(node), descriptions.argument(found, cursor.secrets)
         if isinstance(parent, tree.Provider):
             return span(node), _provider(cursor, node.text)
     if isinstance(node, tree.TypeExpression):
@@ -114,31 +115,23 @@ def _path(cursor: Cursor, prefix: tuple[int, int]) -> _Found:
     """The part of a path up to the cursor, and then the whole, which is what meets a sink."""
     chain = [n for n in cursor.nodes if isinstance(n, tree.Dotted | tree.Field | tree.Index) and n.start == prefix[0]]
     whole = span(chain[0]) if chain else prefix
-    part, rest = describe_value(cursor, prefix), describe_value(cursor, whole) if whole != prefix else None
-    if part is None:
-        return whole, rest
-    return prefix, part.extend(rest) if rest else part
+    if part := describe_value(cursor, prefix, whole=None if whole == prefix else whole):
+        return prefix, part
+    return whole, describe_value(cursor, whole)
 
 
 def _key(cursor: Cursor, entry: tree.Attribute | tree.Block) -> Markup | None:
     facts, key = cursor.facts, span(entry.key)
     value = facts.values.get(span(entry.value)) if isinstance(entry, tree.Attribute) else None
-    last, remedy = outcome_line(cursor, value.written.span if value and value.written else key)
+    arrived = value.written.span if value and value.written else key
     owner = next((n for n in reversed(cursor.nodes) if isinstance(n, tree.Resource | tree.ModuleCall)), None)
     if field := facts.fields.get(key) or _backend_field(cursor, entry):
-        markup = Markup().code(descriptions.field_line(field), *last).text(remedy).text(field.description)
-        handle = facts.types.get(span(owner.type)) if isinstance(owner, tree.Resource) else None
-        markup.extend(descriptions.type_details(field.type))
-        return markup.text(descriptions.schema_source(handle.resource) if isinstance(handle, t.Handle) else None)
+        resource = descriptions.resource_around(facts, cursor.nodes)
+        return descriptions.attribute(field, resource, verdict(cursor, arrived, field.type))
     imported = facts.values.get(span(owner.module)) if isinstance(owner, tree.ModuleCall) else None
     if key in facts.uses and imported and (module := cursor.analysis.imported_module(imported.data)):
         parameter = module.parameters[entry.key.text]
-        return (
-            Markup()
-            .code(descriptions.parameter_line(parameter, cursor.secrets), *last)
-            .text(remedy)
-            .text(parameter.description)
-        )
+        return descriptions.argument(parameter, cursor.secrets, verdict(cursor, arrived, parameter.type))
     if value is None or not isinstance(entry, tree.Attribute):
         return None
     is_secret = cursor.secrets.covers(cursor.unit, key)
@@ -167,7 +160,7 @@ def _type(cursor: Cursor, node: tree.Node, name: tree.Node) -> _Found:
         type_ = _resource_type(cursor, name)
     if type_ is None:
         return span(name), None
-    written, shown = cursor.text(*span(name)), show_type(t.unfold(type_))
+    written, shown = cursor.text(*span(name)), descriptions.brief_type(t.unfold(type_))
     if isinstance(type_, t.Dynamic):
         return span(name), Markup().code(f"{written}: ? ({type_.reason})").text(REMEDIES[type_.reason])
     is_alias = (

@@ -37,13 +37,17 @@ class Candidate(NamedTuple):
     rank: Rank
     field: t.Field | None = None
     score: Score = Score()
+    resource: t.ResourceType | None = None
+    """The type that has the field."""
 
 
 def member(owner: Value, name: str, sink: t.Type, prefix: str = "") -> Candidate | None:
     if not is_name(name) or not isinstance(part := select(owner, name), Value):
         return None
     found = project(v.type_of(owner), name) if owner.evidence else None
-    return Candidate(prefix + name, part, grade(part, sink), found.field if isinstance(found, Projection) else None)
+    field = found.field if isinstance(found, Projection) else None
+    resource = owner.data.schema if isinstance(owner.data, v.ResourceHandle) else None
+    return Candidate(prefix + name, part, grade(part, sink), field, resource=resource)
 
 
 def members(owner: Value, sink: t.Type, prefix: str = "") -> Iterator[Candidate]:

@@ -68,7 +68,7 @@ def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: b
 
     return Module(
         generic.directory,
-        {name: _parameter(facts[unit]) for name, unit in index.firsts(Namespace.ARGUMENT).items()},
+        {name: declared_argument(facts[unit]) for name, unit in index.firsts(Namespace.ARGUMENT).items()},
         _outputs(outputs, facts.__getitem__),
         readable and not index.has(Namespace.DAMAGED),
         tuple((style, Site(unit, where)) for unit in order for style, where in unit.tag_keys),
@@ -76,7 +76,8 @@ def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: b
     )
 
 
-def _parameter(facts: Facts) -> Parameter:
+def declared_argument(facts: Facts) -> Parameter:
+    """The argument that a unit of an `arguments` block declares."""
     node = facts.unit.node
     assert isinstance(node, tree.Parameter)
     description = constant_setting(node.body, "description") if node.body else None

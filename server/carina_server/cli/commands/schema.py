@@ -50,7 +50,7 @@ def show(name: str, options: Options) -> int:
     if resources := provider and resource_types(provider, [rest]):
         markups = [markup for resource in resources for markup in _described(resource)]
     elif identity := schemas.identity(name):
-        markups = [Markup().code(name).extend(descriptions.type_details(identity))]
+        markups = [Markup().code(name).extend(descriptions.type_details(identity, exact=True))]
     else:
         known = [f"{one.name}.{each}" for one in _providers(schemas) for each in one.type_names]
         raise CannotRun(suggesting(f"there is no type `{name}`", nearest(name, [*known, *schemas.identity_names])))
@@ -108,10 +108,10 @@ def _origin(resource: t.ResourceType) -> str:
 
 def _described(resource: t.ResourceType) -> Iterator[Markup]:
     heading = f"{'read ' * resource.data_source}{resource.name}{'' if resource.released else ' (unreleased)'}"
-    yield Markup().code(heading).extend(descriptions.resource_type(resource))
+    yield Markup().code(heading).extend(descriptions.resource_type(resource, exact=True))
     _, *inside = t.nested_types(resource.body)
     for type_ in inside:
-        if isinstance(type_, t.Struct | t.Enum) and (details := descriptions.type_details(type_).plain):
+        if isinstance(type_, t.Struct | t.Enum) and (details := descriptions.type_details(type_, exact=True).plain):
             yield Markup().code(f"{show_type(type_)}:", *(f"  {line}" for line in details.split("\n")))
 
 
