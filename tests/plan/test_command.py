@@ -43,10 +43,11 @@ Execution plan:
       # (1 unchanged attribute hidden)
         │
         └─ ~ acme.net.Lan user
+               # `peer` refers to `lan`, which is replaced
                peer: "id-lan" → lan.id
                tags:
-                 + New: "y"
-                 - Old: "z"
+               + New: "y"
+               - Old: "z"
                  # (1 unchanged field hidden)
 
 Plan: 0 to add, 1 to change, 1 to replace, 0 to destroy.
@@ -76,6 +77,10 @@ def test_json(run):
         "replacement": replacement,
         "attributes": {"mode": "OPEN", "zone": "b"},
         "changes": {"zone": {"from": "a", "to": "b"}},
+        "diff": [
+            {"mark": "change", "depth": 0, "label": "zone:", "old": '"a"', "text": '"b"', "forces_replacement": True},
+            {"mark": "fold", "depth": 0, "text": "1 unchanged attribute"},
+        ],
         "location": {"file": "main.crn", "line": 1, "column": 1},
     }
     assert [(effect["kind"], effect["after"]) for effect in plan["effects"][::2]] == [

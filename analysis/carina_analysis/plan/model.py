@@ -9,6 +9,7 @@ from carina_analysis.state.model import Stored
 PlanValue: TypeAlias = Any
 """A value as JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
 Strategy: TypeAlias = Literal["delete_before_create", "create_before_destroy"]
+CauseReason: TypeAlias = Literal["replaced", "changed", "created", "read"]
 NoticeCode: TypeAlias = Literal[
     "backend_changed",
     "backend_unknown",
@@ -84,11 +85,31 @@ class Subject(Struct, frozen=True):
     origin: Origin | None = None
 
 
+class Pair(Struct, frozen=True):
+    """An entry or item of a changed value, by its positions before and after. None stands for a side that lacks it."""
+
+    old: int | None
+    new: int | None
+    is_same: bool = False
+    parts: "tuple[Pair, ...]" = ()
+
+
 class Change(Struct, frozen=True):
     """A value before and after. None stands for a side that is absent."""
 
     old: PlanValue
     new: PlanValue
+    pairs: tuple[Pair, ...] = ()
+    """If both sides are maps or both are lists, how their parts correspond."""
+
+
+class Cause(Struct, frozen=True):
+    """A resource that a changed attribute refers to, and what happens to that resource."""
+
+    attribute: str
+    type: str
+    name: str
+    reason: CauseReason
 
 
 class TemporaryName(Struct, frozen=True):
@@ -117,6 +138,8 @@ class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind"):
     """The names that it depends on in the sources."""
     stored_dependencies: tuple[str, ...] = ()
     """The names that it depended on at the last apply."""
+    causes: tuple[Cause, ...] = ()
+    """For an update, or the create of a replacement, the other effects that its changes follow from."""
 
     @property
     def kind(self) -> str:

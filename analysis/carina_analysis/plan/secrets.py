@@ -176,6 +176,8 @@ class _Mask:
     def _field(self, name: str, part: Any) -> Any:
         if name == "attributes":
             return {attribute: self._value(value) for attribute, value in part.items()}
+        if name == "pairs":
+            return part
         if name in ("old", "new", "key", "import_id"):
             return self._value(part)
         if name in ("deposed", "original", "temporary") and part and self._is_secret(part):

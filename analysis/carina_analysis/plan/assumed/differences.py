@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Mapping
 
 from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.inputs import Baseline
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.model import Effect, ExportChange, Read
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.display import shown_change
+from carina_analysis.plan.values.display import plain
+from carina_analysis.plan.values.symbols import walk
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import Stored
+from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem import values as v
 
 
 def without_repeated_reads(
@@ -30,11 +34,17 @@ def changed_exports(
     inventory: Inventory, before: Mapping[str, Stored], after: Mapping[str, Stored]
 ) -> Iterator[ExportChange]:
     """The exports that are added, modified or removed, sorted by name."""
+    pairing = Pairing(lambda new, old, _: _contents(new) == _contents(old), all_ordered=True)
     for name in sorted({*before, *after}):
-        old, new = (from_stored(side[name]) if name in side else None for side in (before, after))
+        old, new = (from_stored(side[name], t.ANY, v.SecretHash) if name in side else None for side in (before, after))
         export = inventory.exports.get(name)
         location = inventory.configuration.locate(export.site) if export else None
         if old is None or new is None:
-            yield ExportChange(name, "add" if old is None else "remove", shown_change(old, new), location)
+            yield ExportChange(name, "add" if old is None else "remove", pairing.change(old, new, t.ANY), location)
         elif before[name] != after[name]:
-            yield ExportChange(name, "modify", shown_change(old, new), location)
+            yield ExportChange(name, "modify", pairing.change(old, new, t.ANY), location)
+
+
+def _contents(stored: v.Value) -> tuple[object, set[v.SecretHash]]:
+    """What two stored values share if they are equal."""
+    return plain(stored), {part.data for part in walk(stored) if isinstance(part.data, v.SecretHash)}

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from carina_analysis.plan.assumed.storing import to_stored
+from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.diff.resources import DOUBTS
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.model import ExportChange, NoticeCode
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolve.references import ReferenceResolver
-from carina_analysis.plan.values.display import plain, shown_change
+from carina_analysis.plan.values.display import plain
 from carina_analysis.plan.values.symbols import is_external, name_of
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import Stored, StoredSecret
@@ -24,17 +25,18 @@ def export_changes(
 ) -> tuple[ExportChange, ...]:
     """The exports that are added, modified or removed, sorted by name."""
     changes = []
+    pairing = Pairing(lambda new, old, _: _same(new, old, set()), all_ordered=True)
     for name in sorted({*inventory.exports, *stored}):
         old = from_stored(stored[name]) if name in stored else None
         if (export := inventory.exports.get(name)) is None:
-            changes.append(ExportChange(name, "remove", shown_change(old, None), None))
+            changes.append(ExportChange(name, "remove", pairing.change(old, None, t.ANY), None))
             continue
         new, location = _resolved(export.value, inventory, resolver), inventory.configuration.locate(export.site)
         doubts: set[NoticeCode] = set()
         if old is None:
-            changes.append(ExportChange(name, "add", shown_change(None, new), location))
+            changes.append(ExportChange(name, "add", pairing.change(None, new, t.ANY), location))
         elif not _same(new, old, doubts):
-            changes.append(ExportChange(name, "modify", shown_change(old, new), location))
+            changes.append(ExportChange(name, "modify", pairing.change(old, new, t.ANY), location))
         else:
             for code in sorted(doubts):
                 notices.warn(code, f"the export `{name}` {DOUBTS[code]}, so it counts as unchanged", location)

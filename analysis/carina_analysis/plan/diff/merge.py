@@ -61,30 +61,30 @@ def merge(desired: Value, projected: Value, stored: Value, node: Explicit, type_
     if isinstance(new, v.Items) and isinstance(old, v.Items) and isinstance(whole, v.Items) and new.depth > 1:
         element = part_type(type_, 0)
         aligned = node.elements if isinstance(node, EachItem) and len(node.elements) == len(old.parts) else ()
-        confirmed = _partners(new.parts, whole.parts, element, same) if aligned else {}
+        confirmed = partners(new.parts, whole.parts, element, same) if aligned else {}
         items = list(new.parts)
-        for index, partner in _partners(new.parts, old.parts, element, same).items():
+        for index, partner in partners(new.parts, old.parts, element, same).items():
             inner = aligned[partner] if confirmed.get(index) == partner else UNRECORDED
             items[index] = merge(items[index], old.parts[partner], whole.parts[partner], inner, element, same)
         return replace(desired, data=v.items(items))
     return desired
 
 
-def _partners(desired: Sequence[Value], stored: Sequence[Value], type_: t.Type, same: Same) -> dict[int, int]:
+def partners(desired: Sequence[Value], stored: Sequence[Value], type_: t.Type, same: Same) -> dict[int, int]:
     """For each desired item the stored one that is most like it, the best pairs first."""
     by_score = defaultdict(list)
     for index, item in enumerate(desired):
         for partner, other in enumerate(stored):
             if score := _score(item, other, type_, same):
                 by_score[score].append((index, partner))
-    partners: dict[int, int] = {}
+    found: dict[int, int] = {}
     taken = set()
     for score in sorted(by_score, reverse=True):
         for index, partner in by_score[score]:
-            if index not in partners and partner not in taken:
-                partners[index] = partner
+            if index not in found and partner not in taken:
+                found[index] = partner
                 taken.add(partner)
-    return partners
+    return found
 
 
 def _score(item: Value, other: Value, type_: t.Type, same: Same) -> int:

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from carina_analysis.plan.diff.create_only import create_only_part, has_create_only_field
 from carina_analysis.plan.diff.keyed_lists import released_entries, written_entries
 from carina_analysis.plan.diff.merge import merge, project
+from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.model import Change, EntryRelease, NoticeCode
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.display import plain, shown_change
+from carina_analysis.plan.values.display import plain
 from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import LEAF, UNRECORDED, Explicit, Fields, Row, StoredSecret
@@ -184,7 +185,7 @@ class _Attribute:
         return None if self._same(desired, projected, self._type) else _Sides(projected, desired)
 
     def _record(self, sides: _Sides, found: Diff) -> None:
-        found.changes[self._name] = shown_change(*sides)
+        found.changes[self._name] = Pairing(self._same).change(*sides, self._type)
         if self._field and (self._field.create_only or self._changes_create_only_field(*sides)):
             found.forced_by.add(self._name)
 

@@ -8,6 +8,7 @@ import msgspec
 
 from carina_analysis.plan import model as m
 from carina_analysis.plan.diff.resources import Diff, diff, ignored_paths
+from carina_analysis.plan.effects.causes import Causes
 from carina_analysis.plan.effects.replacements import HOW_TO_UNPROTECT, Cascade, PlannedChange, temporary_name
 from carina_analysis.plan.effects.state_blocks import StateBlocks
 from carina_analysis.plan.effects.waits import wait_effects
@@ -47,13 +48,14 @@ class Selection:
         diffs = yield from self._compare(resources)
         cascade = Cascade(diffs, self._notices)
         yield from cascade.run()
+        causes = Causes(diffs, cascade.changed, self._graph)
         self.replaced = {resource for resource, change in cascade.changed.items() if change.forced_by}
         for resource, found in diffs.items():
             if found is None:
                 self.created.append(resource)
                 self.effects.append(self._create(resource))
             elif resource not in self.replaced and resource not in cascade.refused:
-                self._keep(resource, found, cascade.changed.get(resource))
+                self._keep(resource, found, cascade.changed.get(resource), causes)
             yield
         yield from self._delete_orphans({resource.address for resource in resources}, blocks)
         # Carina decides on waits before it looks at replacements and what follows from them.
@@ -61,7 +63,7 @@ class Selection:
         self.effects += wait_effects(self._inventory, self._rows, self._graph, changing, self._notices)
         in_order = sorted(self.replaced, key=lambda each: (each.declared.type_name, each.identity))
         for group, resource in enumerate(in_order):
-            self.effects += self._replacement_halves(resource, cascade.changed[resource], group)
+            self.effects += self._replacement_halves(resource, cascade.changed[resource], group, causes)
             yield
         self.effects += self._deposed_deletes()
 
@@ -78,10 +80,10 @@ class Selection:
             yield
         return diffs
 
-    def _keep(self, resource: Resource, found: Diff, change: PlannedChange | None) -> None:
+    def _keep(self, resource: Resource, found: Diff, change: PlannedChange | None, causes: Causes) -> None:
         """Add the effects on a resource that exists and stays."""
         if change:
-            self.effects.append(self._update(resource, change))
+            self.effects.append(self._update(resource, change, causes))
             self._warn_of_possible_replacement(resource, change)
         elif changes := self._changed_directives(resource, found.row):
             # An update records the directives too.
@@ -123,7 +125,7 @@ class Selection:
             computed=tuple(name for name in computed if name not in resource.desired),
         )
 
-    def _update(self, resource: Resource, change: PlannedChange) -> m.Update:
+    def _update(self, resource: Resource, change: PlannedChange, causes: Causes) -> m.Update:
         row = change.row
         return m.Update(
             subject=resource.subject,
@@ -131,10 +133,13 @@ class Selection:
             stored_dependencies=tuple(sorted({*row.dependencies, *row.directives.depends_on})),
             changes=dict(sorted(change.changes.items())),
             unchanged=len(resource.desired.keys() - change.changes.keys()),
+            causes=causes.of(resource),
             reads=_plain_reads(resource),
         )
 
-    def _replacement_halves(self, resource: Resource, change: PlannedChange, group: int) -> list[m.Effect]:
+    def _replacement_halves(
+        self, resource: Resource, change: PlannedChange, group: int, causes: Causes
+    ) -> list[m.Effect]:
         row = change.row
         temporary = temporary_name(resource, row) if change.create_first else None
         strategy: m.Strategy = "create_before_destroy" if change.create_first else "delete_before_create"
@@ -150,7 +155,8 @@ class Selection:
         )
         if temporary:
             create.attributes[temporary.attribute] = temporary.temporary
-        create = msgspec.structs.replace(create, replacement=replacement, changes=dict(sorted(change.changes.items())))
+        changes = dict(sorted(change.changes.items()))
+        create = msgspec.structs.replace(create, replacement=replacement, changes=changes, causes=causes.of(resource))
         return [create, delete] if change.create_first else [delete, create]
 
     def _delete_orphans(self, declared: set[Address], blocks: StateBlocks) -> Steps[None]:

@@ -5,7 +5,10 @@ from typing import Any, assert_never
 from msgspec import to_builtins
 
 from carina_analysis.plan import model as m
+from carina_analysis.plan.effects.data_loss import data_lost_by
 from carina_analysis.plan.effects.order import predecessors
+from carina_analysis.plan.formats.details import cause_text
+from carina_analysis.plan.formats.diff_lines import effect_diff, export_diff
 
 FORMAT = 1
 
@@ -13,12 +16,18 @@ FORMAT = 1
 def as_json(plan: m.Plan) -> dict[str, Any]:
     """The plan in format 1, to which keys and kinds may be added but in which none changes its meaning."""
     edges = predecessors(plan.effects)
+    ids = {
+        (effect.subject.type, effect.subject.name): index
+        for index, effect in enumerate(plan.effects)
+        if isinstance(effect, m.Create | m.Update | m.Read | m.Import)
+    }
     return {
         "format": FORMAT,
         "state": plan.state,
-        "effects": [_effect(index, effect, edges[index]) for index, effect in enumerate(plan.effects)],
+        "effects": [_effect(index, effect, edges[index], ids) for index, effect in enumerate(plan.effects)],
         "summary": m.summary(plan),
         "exports": [{"name": e.name, "action": e.action, **_sides(e.change, "old", "value")} for e in plan.exports],
+        "export_diffs": {export.name: to_builtins(export_diff(export)) for export in plan.exports},
         "export_locations": {export.name: to_builtins(export.location) for export in plan.exports},
         "errors": to_builtins(list(plan.errors)),
         "warnings": to_builtins(list(plan.warnings)),
@@ -28,8 +37,10 @@ def as_json(plan: m.Plan) -> dict[str, Any]:
     }
 
 
-def _effect(index: int, effect: m.Effect, after: list[int]) -> dict[str, Any]:
+def _effect(index: int, effect: m.Effect, after: list[int], ids: dict[tuple[str, str], int]) -> dict[str, Any]:
     subject, replacement = effect.subject, m.replacement_of(effect)
+    causes = [_cause(cause, ids[key]) for cause in effect.causes if (key := (cause.type, cause.name)) in ids]
+    lost = data_lost_by(effect)
     return {
         "id": index,
         "kind": effect.kind,
@@ -39,9 +50,16 @@ def _effect(index: int, effect: m.Effect, after: list[int]) -> dict[str, Any]:
         "after": after,
         "replacement": replacement and _replacement(replacement),
         **_particulars(effect),
+        "diff": to_builtins(effect_diff(effect)),
+        **({"causes": causes} if causes else {}),
+        **({"data_loss": lost} if lost else {}),
         "location": to_builtins(subject.location),
         **({"origin": to_builtins(subject.origin)} if subject.origin else {}),
     }
+
+
+def _cause(cause: m.Cause, effect: int) -> dict[str, Any]:
+    return {"attribute": cause.attribute, "effect": effect, "reason": cause.reason, "text": cause_text(cause)}
 
 
 def _ignored(differences: m.IgnoredDifferences) -> dict[str, Any]:

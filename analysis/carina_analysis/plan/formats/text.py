@@ -5,12 +5,18 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.formats.details import INDENT, Line, Tone, change_lines, hidden, inline, plural, value_lines
+from carina_analysis.plan.effects.data_loss import data_losses, data_lost_by
+from carina_analysis.plan.formats.details import INDENT, Line, Tone, cause_text, inline, plural
+from carina_analysis.plan.formats.diff_lines import DiffLine, Mark, effect_diff, export_diff
 from carina_analysis.plan.formats.forest import Node, forest
 
 _MAX_MARGIN = 96
 """A long chain of dependencies stops being indented here."""
 _MOST_PENDING_CHECKS = 10
+_MARKS: dict[Mark, tuple[str, Tone]] = {
+    "plain": (" ", "plain"), "context": (" ", "faint"), "fold": (" ", "faint"),
+    "add": ("+", "add"), "remove": ("-", "destroy"), "change": ("~", "change"),
+}  # fmt: skip
 _TOTALS: dict[m.Total, str] = {
     "read": "to read", "import": "to import", "create": "to add", "update": "to change", "replace": "to replace",
     "delete": "to destroy", "remove": "to remove from the state", "move": "to move", "wait": "to wait for",
@@ -37,6 +43,7 @@ def text_lines(plan: m.Plan) -> Iterator[Line]:
         yield from change_section(plan)
         yield Line("")
     yield from (Line(text, "heading") for text in totals(plan))
+    yield from (Line(f"Data loss: {text}", "destroy") for text in data_loss_texts(plan))
     if plan.effects or plan.exports or not plan.errors:
         yield Line(f"Compared with {plan.state}.", "faint")
     if plan.release:
@@ -73,7 +80,7 @@ def change_section(plan: m.Plan) -> Iterator[Line]:
         yield Line("")
         yield Line("Exports:", "heading")
         for export in plan.exports:
-            yield from (line.under(INDENT) for line in _export(export))
+            yield from (_diff_line(line).under(INDENT) for line in export_diff(export))
 
 
 def release_text(release: m.AssumedRelease) -> str:
@@ -95,6 +102,11 @@ def totals(plan: m.Plan) -> list[str]:
         if isinstance(effect, m.DeferredCreate | m.DeferredReplace)
     ]
     return [f"Plan: {', '.join(parts)}.", *deferred]
+
+
+def data_loss_texts(plan: m.Plan) -> list[str]:
+    """A line for each destroyed resource that holds data."""
+    return [f"{subject.type} {subject.name} is destroyed, with {lost}." for subject, lost in data_losses(plan)]
 
 
 def pending_check_texts(plan: m.Plan) -> list[str]:
@@ -185,54 +197,46 @@ def sign_of(effect: m.Effect) -> tuple[str, Tone, str]:
 
 
 def _body(effect: m.Effect) -> Iterator[Line]:
+    if lost := data_lost_by(effect):
+        yield Line(f"# DATA LOSS: {lost}", "destroy")
+    yield from (Line(f"# {cause_text(cause)}", "faint") for cause in effect.causes)
+    if isinstance(effect, m.DeferredCreate | m.DeferredReplace):
+        yield Line(effect.header, "faint")
+    yield from map(_diff_line, effect_diff(effect))
+    yield from _remarks(effect)
+
+
+def _remarks(effect: m.Effect) -> Iterator[Line]:
     match effect:
-        case m.Create(replacement=m.Replacement() as replacement):
-            yield from _changes(effect.changes, replacement.forced_by)
-            if name := replacement.temporary_name:
+        case m.Create(replacement=m.Replacement(temporary_name=name)):
+            if name:
                 then = "and is then renamed" if name.can_rename else "and keeps that name"
                 yield Line(f"# the new one is created with {name.attribute} {inline(name.temporary)} {then}", "faint")
-            yield from hidden(len(effect.attributes.keys() - effect.changes.keys()), "attribute")
         case m.Create():
-            yield from _attributes(effect.attributes)
             yield from (Line(f"{name}: {inline(value)} (default)", "faint") for name, value in effect.defaults.items())
             yield from (Line(f"{name}: (known after apply)", "faint") for name in effect.computed)
-        case m.Update():
-            yield from _changes(effect.changes, ())
-            yield from hidden(effect.unchanged, "attribute")
-        case m.StateUpdate():
-            yield from _changes(effect.changes, ())
         case m.EntryRelease():
-            yield from value_lines(f"{effect.attribute}[{inline(effect.key)}]:", effect.attributes)
             yield Line("# it is no longer managed, and keeps this value", "faint")
-        case m.Delete() | m.Read():
-            yield from _attributes(effect.attributes)
         case m.Wait():
             yield Line(f"until {effect.until}, for at most {effect.timeout} s")
         case m.Import():
             yield Line(f"id: {inline(effect.import_id)}")
+        case m.Update() | m.StateUpdate() | m.Delete() | m.Read() | m.Remove() | m.Move():
+            pass
         case m.DeferredCreate() | m.DeferredReplace():
-            yield Line(effect.header, "faint")
-            yield from _attributes(effect.attributes)
-        case m.Remove() | m.Move():
             pass
         case _:
             assert_never(effect)
 
 
-def _attributes(attributes: dict[str, m.PlanValue]) -> Iterator[Line]:
-    for name, value in attributes.items():
-        yield from value_lines(f"{name}:", value)
-
-
-def _changes(changes: dict[str, m.Change], forcing: tuple[str, ...]) -> Iterator[Line]:
-    for name, change in changes.items():
-        note = " (forces replacement)" if name in forcing else ""
-        yield from change_lines(f"{name}:", change.old, change.new, note)
-
-
-def _export(export: m.ExportChange) -> Iterator[Line]:
-    if export.action == "modify":
-        return change_lines(f"~ {export.name}:", export.change.old, export.change.new)
-    if export.action == "add":
-        return value_lines(f"+ {export.name}:", export.change.new, "add")
-    return value_lines(f"- {export.name}:", export.change.old, "destroy")
+def _diff_line(line: DiffLine) -> Line:
+    """A part's sign stands in its indentation, so that changed and unchanged parts line up."""
+    sign, tone = _MARKS[line.mark]
+    text = f"{line.old} → {line.text}" if line.old else line.text
+    if line.mark == "fold":
+        text = f"# ({text} hidden)"
+    notes = (line.note and f"({line.note})", "(forces replacement)" if line.forces_replacement else "")
+    words = " ".join(filter(None, (line.label, text, *notes)))
+    if line.depth == 0 and line.mark not in ("add", "remove"):
+        return Line(words, tone)
+    return Line(f"{sign} {words}", tone, INDENT * max(line.depth - 1, 0))

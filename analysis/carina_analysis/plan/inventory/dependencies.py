@@ -46,8 +46,14 @@ class DependencyGraph:
     def names_read_by(self, resource: Resource) -> set[str]:
         """The dependencies of a resource, with what lies behind the module outputs that it reads."""
         references = [reference for found in resource.references.values() for reference in found]
-        behind = reachable(references, self._references_in_output)
-        return resource.dependencies | {name_of(reference.address) for reference in behind}
+        return resource.dependencies | {name_of(reference.address) for reference in self.through_outputs(references)}
+
+    def through_outputs(self, references: list[v.Reference]) -> Iterable[v.Reference]:
+        """The references, with those that lie behind the module outputs which they read."""
+        return reachable(references, self._references_in_output)
+
+    def resource(self, binding: str) -> Resource | None:
+        return self._bound.get(binding)
 
     def in_order(self) -> Steps[list[Resource]]:
         """Every resource after those that it depends on. It is an error if they form a cycle."""

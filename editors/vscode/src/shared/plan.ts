@@ -104,7 +104,6 @@ export interface Export {
   action: string;
   value?: Value;
   old?: Value;
-  diff?: DiffLine[];
 }
 
 export interface Owed {
@@ -139,9 +138,10 @@ export interface Plan {
   errors: Problem[];
   warnings: Problem[];
   owed: Owed[];
-  /** Absent, like `release`, from the plans of an older server. */
+  /** Absent, like `release` and `export_diffs`, from the plans of an older server. */
   ignored?: Ignored[];
   release?: Release | null;
+  export_diffs?: Record<string, DiffLine[]>;
   /** In words, what the sources were compared with. */
   state: string;
   /** Present when a module was asked about: the URI of the configuration that was planned in its place. */
