@@ -1,6 +1,6 @@
 /** A plan as a list of what happens to each resource, the gravest first. */
 
-import type { Effect, Kind, Value } from "../shared/plan";
+import type { Effect, Kind } from "../shared/plan";
 
 export type Tone = "delete" | "replace" | "update" | "create" | "neutral";
 
@@ -33,74 +33,68 @@ export interface Entry {
   action: Action;
   /** For a replacement, the half that creates. */
   effect: Effect;
+  /** That effect, with the other half of a replacement and the move that comes with a change. */
+  steps: Effect[];
 }
 
 export function entriesOf(effects: Effect[]): Entry[] {
+  const address = ({ type, name }: Effect) => `${type} ${name}`;
+  const changed = new Map(effects.filter(isChange).map((effect) => [address(effect), [effect]]));
   const seen = new Map<string, number>();
-  return effects
-    .filter((effect) => !(effect.replacement && effect.kind === "delete"))
-    .map((effect) => {
-      const action = actionOf(effect);
-      const name = `${effect.type} ${effect.name} ${action.verb}`;
-      seen.set(name, (seen.get(name) ?? 0) + 1);
-      return { key: `${name} ${seen.get(name)}`, action, effect };
-    })
-    .sort((a, b) => GRAVITY.indexOf(a.action.tone) - GRAVITY.indexOf(b.action.tone) || compare(a.effect, b.effect));
+  const entries: Entry[] = [];
+  for (const effect of effects) {
+    const steps = changed.get(address(effect));
+    if (steps && (effect.kind === "move" || (effect.kind === "delete" && effect.replacement))) {
+      steps.push(effect);
+      continue;
+    }
+    const count = (seen.get(address(effect)) ?? 0) + 1;
+    seen.set(address(effect), count);
+    const key = `${address(effect)} ${count}`;
+    entries.push({ key, action: actionOf(effect), effect, steps: steps?.[0] === effect ? steps : [effect] });
+  }
+  return entries.sort((a, b) => gravity(a) - gravity(b) || compare(a.effect, b.effect));
 }
 
-export function actionOf({ kind, replacement }: Effect): Action {
-  if (!replacement || kind !== "create") return ACTIONS[kind];
+function isChange({ kind, replacement }: Effect): boolean {
+  return kind === "update" || kind === "state_update" || (kind === "create" && replacement !== null);
+}
+
+function actionOf({ kind, replacement }: Effect): Action {
+  if (!replacement) return ACTIONS[kind];
   return { verb: "replace", sign: replacement.strategy === "create_before_destroy" ? "+/−" : "−/+", tone: "replace" };
 }
 
+/** The action of one step, where a replacement is two. */
+export function stepOf({ kind, replacement }: Effect): Action {
+  if (!replacement) return ACTIONS[kind];
+  return { verb: kind === "create" ? "add new" : "destroy old", sign: "±", tone: "replace" };
+}
+
+function gravity({ action, effect }: Entry): number {
+  return effect.data_loss ? -1 : GRAVITY.indexOf(action.tone);
+}
+
+const NATURAL = new Intl.Collator("en", { numeric: true });
+
 function compare(a: Effect, b: Effect): number {
   const [first, second] = [a.location, b.location];
-  const byPlace = (first?.file ?? "").localeCompare(second?.file ?? "") || (first?.line ?? 0) - (second?.line ?? 0);
-  return byPlace || a.name.localeCompare(b.name, "en", { numeric: true });
+  const byPlace = NATURAL.compare(first?.file ?? "", second?.file ?? "") || (first?.line ?? 0) - (second?.line ?? 0);
+  return byPlace || NATURAL.compare(a.name, b.name);
 }
 
-export interface Row {
-  /** Such as `tags.Name`. */
-  path: string;
-  attribute: string;
-  from?: Value;
-  to?: Value;
+export function movedFrom({ steps }: Entry): string | undefined {
+  return steps.find(({ kind }) => kind === "move")?.from_name;
 }
 
-/** The values that an effect sets or loses. Of a map that changes, only the keys that change. */
-export function rowsOf({ kind, attributes = {}, changes }: Effect): Row[] {
-  const side = kind === "delete" ? "from" : "to";
-  const rows: Row[] = changes
-    ? Object.entries(changes).map(([name, change]) => ({ path: name, attribute: name, ...change }))
-    : Object.entries(attributes).map(([name, value]) => ({ path: name, attribute: name, [side]: value }));
-  return rows.flatMap(descend).sort((a, b) => a.path.localeCompare(b.path));
-}
-
-function descend(row: Row): Row[] {
-  const [from, to] = [row.from === undefined ? {} : row.from, row.to === undefined ? {} : row.to];
-  if (!isMap(from) || !isMap(to)) return [row];
-  const [old, fresh] = [new Map(Object.entries(from)), new Map(Object.entries(to))];
-  const inner = [...new Set([...old.keys(), ...fresh.keys()])]
-    .map((key) => ({ ...row, path: `${row.path}.${keyOf(key)}`, from: old.get(key), to: fresh.get(key) }))
-    .filter((each) => mayDiffer(each.from, each.to));
-  return inner.length > 0 ? inner.flatMap(descend) : [row];
-}
-
-/** Two secrets look alike whatever they hold. */
-function mayDiffer(from?: Value, to?: Value): boolean {
-  const text = JSON.stringify(from);
-  return text !== JSON.stringify(to) || text.includes('"$secret":true');
-}
-
-export function isMap(value: Value): value is Record<string, Value> {
-  return isObject(value) && !("$unknown" in value) && !("$secret" in value);
-}
-
-export function isObject(value: Value): value is Record<string, Value> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** The plan doubles a leading `$` to keep users' keys apart from its own markers. */
-export function keyOf(key: string): string {
-  return key.replace(/^\$/, "");
+/** The entries that have every word of the filter in their action, name, type, file or shown values. */
+export function matching(entries: Entry[], filter: string): Entry[] {
+  const words = filter.toLowerCase().split(" ").filter(Boolean);
+  if (words.length === 0) return entries;
+  return entries.filter((entry) => {
+    const { name, type, location, diff = [] } = entry.effect;
+    const values = diff.flatMap(({ mark, label, old, text }) => (mark === "fold" ? [] : [label, old, text]));
+    const text = [entry.action.verb, name, movedFrom(entry), type, location?.file, ...values].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
 }

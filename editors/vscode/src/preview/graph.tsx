@@ -1,69 +1,131 @@
 /** The steps of a plan, each below those that it waits for. */
 
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 import type { Effect } from "../shared/plan";
-import { ACTIONS } from "./entries";
-import { reveal } from "./host";
-import { draw, type Group, NODE, type Point, STAGES_PER_PAGE, stagesOf } from "./order";
-import { Source } from "./source";
+import { type Entry, stepOf } from "./entries";
+import { draw, type Group, narrowed, NODE, type Point, STAGES_PER_PAGE, stagesOf } from "./order";
+import { Card } from "./resources";
+import { type Selection, Step } from "./selection";
+import { Source } from "./text";
 
-export function Graph({ effects }: { effects: Effect[] }) {
+export function Graph({ effects, shown, selection }: { effects: Effect[]; shown: Entry[]; selection: Selection }) {
   const [wantedPage, setPage] = useState(0);
   const [opened, setOpened] = useState<string>();
-  const stages = useMemo(() => stagesOf(effects), [effects]);
+  const [fits, setFits] = useState(true);
+  const stages = useMemo(
+    () => stagesOf(narrowed(effects, new Set(shown.flatMap(({ steps }) => steps)))),
+    [effects, shown],
+  );
   const lastPage = Math.ceil(stages.length / STAGES_PER_PAGE) - 1;
   const page = Math.min(wantedPage, lastPage);
   const { width, height, nodes, edges } = useMemo(() => draw(stages, page), [stages, page]);
+
+  const ids = new Set(selection.entry?.steps.map(({ id }) => id));
+  const holdsSelected = (steps: Effect[]) => steps.some(({ id }) => ids.has(id));
+  const selected = new Set(nodes.filter((node) => holdsSelected(node.effects)).map(({ key }) => key));
+  useEffect(() => {
+    const stage = stages.findIndex(holdsSelected);
+    if (stage >= 0 && selected.size === 0) setPage(Math.floor(stage / STAGES_PER_PAGE));
+  }, [selection.entry?.key]);
+
   const members = nodes.find(({ key }) => key === opened)?.effects;
-  const activate = ({ key, effects }: Group) =>
-    effects.length === 1 ? reveal(effects[0].location) : setOpened(key === opened ? undefined : key);
+  const activate = ({ key, effects }: Group) => {
+    const isSingle = effects.length === 1;
+    setOpened(isSingle || key === opened ? undefined : key);
+    selection.select(isSingle && !selected.has(key) ? effects[0] : undefined);
+  };
   return (
-    <>
-      {lastPage > 0 && (
-        <p>
-          Stages {page * STAGES_PER_PAGE + 1} to {Math.min((page + 1) * STAGES_PER_PAGE, stages.length)} of{" "}
-          {stages.length}{" "}
-          <button class="link" disabled={page === 0} onClick={() => setPage(page - 1)}>
-            Earlier
-          </button>{" "}
-          <button class="link" disabled={page === lastPage} onClick={() => setPage(page + 1)}>
-            Later
-          </button>
-        </p>
-      )}
-      <div class="graph">
-        <svg viewBox={`0 0 ${width} ${height}`} style={{ maxWidth: `${width}px`, minWidth: `${width * 0.75}px` }}>
-          <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
+    <div>
+      <p class="tools">
+        {lastPage > 0 && (
+          <>
+            <span>
+              Stages {page * STAGES_PER_PAGE + 1} to {Math.min((page + 1) * STAGES_PER_PAGE, stages.length)} of{" "}
+              {stages.length}
+            </span>
+            <button class="link" disabled={page === 0} onClick={() => setPage(page - 1)}>
+              Earlier
+            </button>
+            <button class="link" disabled={page === lastPage} onClick={() => setPage(page + 1)}>
+              Later
+            </button>
+          </>
+        )}
+        <button class="link" onClick={() => setFits(!fits)}>
+          {fits ? "Actual size" : "Fit to width"}
+        </button>
+      </p>
+      <div class={fits ? "graph" : "graph pans"} onPointerMove={pan}>
+        <svg viewBox={`0 0 ${width} ${height}`} style={{ [fits ? "maxWidth" : "width"]: `${width}px` }}>
+          <marker
+            id="arrow"
+            viewBox="0 0 8 8"
+            refX="8"
+            refY="4"
+            markerWidth="7"
+            markerHeight="7"
+            markerUnits="userSpaceOnUse"
+            orient="auto"
+          >
             <path d="M0 0L8 4L0 8z" />
           </marker>
-          {edges.map((points) => (
-            <path class="edge" d={curve(points)} marker-end="url(#arrow)" />
+          {edges.map(({ from, to, points }) => (
+            <path
+              class={selected.has(from) || selected.has(to) ? "edge selected" : "edge"}
+              d={curve(points)}
+              marker-end="url(#arrow)"
+            />
           ))}
           {nodes.map((node) => (
-            <Node key={node.key} node={node} activate={activate} />
+            <Node
+              key={node.key}
+              node={node}
+              isSelected={selected.has(node.key) || node.key === opened}
+              activate={activate}
+            />
           ))}
         </svg>
       </div>
-      {members && (
-        <ul class="members" aria-label="Steps of the group">
-          {members.map(({ name, type, location }) => (
-            <li>
-              <b>{name}</b> <span class="quiet">{type}</span> <Source location={location} />
-            </li>
-          ))}
-        </ul>
+      {(members ?? selection.entry) && (
+        <aside class="dock">
+          {selection.entry && <Card entry={selection.entry} startsOpen selection={selection} />}
+          {members && (
+            <ul class="members" aria-label="Steps of the group">
+              {members.map((effect) => (
+                <li>
+                  <Step effect={effect} selection={selection} /> <span class="quiet">{effect.type}</span>{" "}
+                  <Source location={effect.location} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </aside>
       )}
-    </>
+    </div>
   );
 }
 
-function Node({ node, activate }: { node: Group & Point; activate: (group: Group) => void }) {
+/** Dragging moves the drawing. */
+function pan({ buttons, currentTarget, movementX, movementY }: PointerEvent): void {
+  if (buttons === 1) (currentTarget as Element).scrollBy(-movementX, -movementY);
+}
+
+function Node({
+  node,
+  isSelected,
+  activate,
+}: {
+  node: Group & Point;
+  isSelected: boolean;
+  activate: (group: Group) => void;
+}) {
   const [first] = node.effects;
-  const { verb, sign, tone } = ACTIONS[first.kind];
+  const { verb, sign, tone } = stepOf(first);
   const types = new Set(node.effects.map(({ type }) => type));
   const name = node.effects.length === 1 ? first.name : `${node.effects.length} resources`;
   const type = types.size === 1 ? first.type : `${types.size} types`;
+  const losesData = node.effects.some(({ kind, data_loss }) => data_loss && kind !== "create");
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -74,6 +136,7 @@ function Node({ node, activate }: { node: Group & Point; activate: (group: Group
       class={`node ${tone}`}
       transform={`translate(${node.x - NODE.width / 2} ${node.y - NODE.height / 2})`}
       role="button"
+      aria-pressed={isSelected}
       tabindex={0}
       onClick={() => activate(node)}
       onKeyDown={onKeyDown}
@@ -82,10 +145,11 @@ function Node({ node, activate }: { node: Group & Point; activate: (group: Group
       <rect {...NODE} rx="5" />
       <text x="10" y="19">
         <tspan class="verb">{`${sign} ${verb} `}</tspan>
-        {clip(name, 21 - verb.length)}
+        {clip(name, 23 - verb.length)}
       </text>
       <text x="10" y="35" class="type">
-        {clip(type, 30)}
+        {losesData && <tspan class="loss">data loss · </tspan>}
+        {clip(type, losesData ? 22 : 32)}
       </text>
     </g>
   );

@@ -1,22 +1,18 @@
 /** The page's way to the extension. */
 
-import type { FromPage } from "../shared/messages";
-import type { Location } from "../shared/plan";
+import type { FromPage, PageState } from "../shared/messages";
 
-const api = acquireVsCodeApi<{ directory: string }>();
+const api = acquireVsCodeApi<PageState>();
 
 export function send(message: FromPage): void {
   api.postMessage(message);
 }
 
-let root = "";
-
-export function reveal(location: Location | null): void {
-  if (location) send({ kind: "reveal", root, location });
+/** What reopens the panel after the window is reloaded. */
+export function remember(state: PageState): void {
+  api.setState(state);
 }
 
-/** What reopens the panel after the window is reloaded. */
-export function remember(directory: string, planned: string): void {
-  root = planned;
-  api.setState({ directory });
+export function remembered(): PageState | undefined {
+  return api.getState();
 }

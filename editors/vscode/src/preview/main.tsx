@@ -3,20 +3,20 @@
 import { render } from "preact";
 
 import type { ToPage } from "../shared/messages";
-import type { Plan } from "../shared/plan";
-import { remember, send } from "./host";
+import { remember, remembered, send } from "./host";
 import { Page } from "./page";
+import { received, type State } from "./state";
 import "./style.css";
 
-const root = document.body.appendChild(document.createElement("main"));
-let plan: Plan | undefined;
+const main = document.body.appendChild(document.createElement("main"));
+let state: State = { chosen: remembered()?.chosen, tab: "resources", filter: "" };
 
-window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
-  if (data.kind !== "view") return;
-  const { directory, roots, pending } = data.view;
-  const first = roots[0] ?? { uri: directory, name: "", obstacles: [] };
-  if (!data.kept.includes(first.uri)) plan = first.plan;
-  remember(directory, first.uri);
-  render(<Page key={directory} root={{ ...first, plan }} pending={pending} />, root);
-});
+function show(next: State): void {
+  state = next;
+  if (!state.view) return;
+  remember({ directory: state.view.directory, chosen: state.chosen });
+  render(<Page view={state.view} state={state} change={(news) => show({ ...state, ...news })} />, main);
+}
+
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => show(received(state, data)));
 send({ kind: "ready" });

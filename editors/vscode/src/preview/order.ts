@@ -3,8 +3,9 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 
 import type { Effect } from "../shared/plan";
+import { stepOf } from "./entries";
 
-export const NODE = { width: 190, height: 44 };
+export const NODE = { width: 200, height: 44 };
 export const STAGES_PER_PAGE = 20;
 const MOST_PER_STAGE = 6;
 
@@ -24,7 +25,7 @@ export interface Drawing {
   width: number;
   height: number;
   nodes: (Group & Point)[];
-  edges: Point[][];
+  edges: { from: string; to: string; points: Point[] }[];
 }
 
 /** Each stage holds the effects that wait only for earlier stages. */
@@ -42,12 +43,25 @@ export function stagesOf(effects: Effect[]): Effect[][] {
   return stages;
 }
 
+/** Only the effects to keep, each after the kept ones that it waits for through any others. */
+export function narrowed(effects: Effect[], kept: Set<Effect>): Effect[] {
+  if (kept.size === effects.length) return effects;
+  const standIns = new Map<number, number[]>();
+  return stagesOf(effects)
+    .flat()
+    .flatMap((effect) => {
+      const after = [...new Set(effect.after.flatMap((id) => standIns.get(id) ?? []))];
+      standIns.set(effect.id, kept.has(effect) ? [effect.id] : after);
+      return kept.has(effect) ? [{ ...effect, after }] : [];
+    });
+}
+
 /** A crowded stage is grouped by action and type, or if that is not enough by action alone. */
 function groupsOf(effects: Effect[], stage: number): Group[] {
   const by = (name: (effect: Effect) => string) => {
     const groups = new Map<string, Group>();
     for (const effect of effects) {
-      const key = `${stage} ${effect.kind} ${name(effect)}`;
+      const key = `${stage} ${stepOf(effect).verb} ${name(effect)}`;
       const group = groups.get(key);
       if (group) group.effects.push(effect);
       else groups.set(key, { key, stage, effects: [effect] });
@@ -82,7 +96,8 @@ export function draw(stages: Effect[][], page: number): Drawing {
     nodes: groups.map((group) => ({ ...(graph.node(group.key) as Point), ...group })),
     edges: graph.edges().map((edge) => {
       const bends = (graph.edge(edge) as { points: Point[] }).points.slice(1, -1);
-      return route(graph.node(edge.v) as Point, bends, graph.node(edge.w) as Point);
+      const points = route(graph.node(edge.v) as Point, bends, graph.node(edge.w) as Point);
+      return { from: edge.v, to: edge.w, points };
     }),
   };
 }

@@ -1,158 +1,115 @@
-/** The page from top to bottom: totals, warnings, resources or their order, exports and owed checks. */
+/** The page: a header that stays in view, with the roots, totals, tabs and filter, and then each root on show. */
 
-import { useMemo, useState } from "preact/hooks";
-
-import type { Root } from "../shared/messages";
-import { assumption, isBlocked, type Plan, type Problem } from "../shared/plan";
-import { counts, losses, plural } from "../shared/totals";
-import { Graph } from "./graph";
-import { Resources } from "./resources";
-import { Source } from "./source";
-import { Difference } from "./values";
+import { nameOf, type Root, type View } from "../shared/messages";
+import { isBlocked } from "../shared/plan";
+import { counts, plural } from "../shared/totals";
+import { RootSection } from "./root";
+import { shownRoots, type State } from "./state";
+import { outlineOf } from "./words";
 
 const ALWAYS_COUNTED = ["create", "update", "replace", "delete"];
 
-export function Page({ root, pending }: { root: Root; pending: boolean }) {
-  const { plan, obstacles } = root;
-  const body = useMemo(() => plan && <Body plan={plan} />, [plan]);
+interface Props {
+  state: State;
+  change: (news: Partial<State>) => void;
+}
+
+export function Page({ view, state, change }: Props & { view: View }) {
+  const roots = shownRoots(state);
+  const [only] = view.roots.length === 1 ? view.roots : [];
+  const isStale = roots.some(({ plan, obstacles, remote }) => plan && (obstacles.length > 0 || remote?.failure));
   return (
     <>
       <header>
         <h1>
-          Plan <span class="quiet">{root.name}</span>
+          Plan <span class="quiet">{only?.name ?? nameOf(view.directory)}</span>
           <span class="freshness" role="status">
-            {obstacles.length > 0 && plan ? <b class="badge update">stale</b> : pending && "updating…"}
+            {isStale ? <b class="badge warning">stale</b> : view.pending && "updating…"}
           </span>
         </h1>
-        {plan && !isBlocked(plan) && <Totals plan={plan} />}
-        <Problems
-          tone="update"
-          title={plan ? "This is the last plan that could be made." : "There is no plan yet."}
-          problems={obstacles.slice(0, 3)}
-        />
+        {view.roots.length > 1 && <Picker roots={view.roots} shown={roots} change={change} />}
+        <Totals roots={roots} />
+        {roots.some(({ plan }) => plan?.effects.length) && <Tabs state={state} change={change} />}
       </header>
-      <div class={obstacles.length > 0 ? "stale" : ""}>{body}</div>
+      {roots.map((root) => (
+        <RootSection
+          key={root.uri}
+          root={root}
+          hasTitle={roots.length > 1}
+          isPending={view.pending}
+          state={state}
+          change={change}
+        />
+      ))}
+      {roots.length === 0 && <p class="calm">{view.pending ? "Planning…" : "There is no plan."}</p>}
     </>
   );
 }
 
-function Totals({ plan }: { plan: Plan }) {
+function Picker({ roots, shown, change }: Pick<Props, "change"> & { roots: Root[]; shown: Root[] }) {
+  return (
+    <nav class="roots" aria-label="Root">
+      <button aria-pressed={shown.length > 1} onClick={() => change({ chosen: undefined })}>
+        <b>All {roots.length}</b>
+      </button>
+      {roots.map((root) => (
+        <button
+          key={root.uri}
+          aria-pressed={shown.length === 1 && shown[0] === root}
+          onClick={() => change({ chosen: root.uri })}
+        >
+          <b>{root.name}</b>
+          {outlineOf(root).map(({ words, tone }) => (
+            <span class={`verb ${tone}`}> {words}</span>
+          ))}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+/** The sum over the roots on show. It says how many have no plan, so that zeros are no all-clear. */
+function Totals({ roots }: { roots: Root[] }) {
+  const plans = roots.flatMap(({ plan }) => (plan && !isBlocked(plan) ? [plan] : []));
+  const [first] = plans;
+  if (!first) return null;
   return (
     <ul class="totals" aria-label="Totals">
-      {counts(plan)
+      {counts(first)
+        .map(({ total, words }) => ({
+          total,
+          words,
+          count: plans.reduce((sum, plan) => sum + (plan.summary[total] || 0), 0),
+        }))
         .filter(({ total, count }) => count > 0 || ALWAYS_COUNTED.includes(total))
         .map(({ total, count, words }) => (
           <li key={total} class={count > 0 ? `some ${total}` : "quiet"}>
             <b>{count}</b> {words}
           </li>
         ))}
+      {plans.length < roots.length && (
+        <li class="some warning">{plural(roots.length - plans.length, "root")} without a plan</li>
+      )}
     </ul>
   );
 }
 
-function Body({ plan }: { plan: Plan }) {
-  const lost = losses(plan);
+function Tabs({ state: { tab, filter }, change }: Props) {
   return (
-    <>
-      <p class="quiet state">{!isBlocked(plan) && `Compared with ${plan.state}`}</p>
-      {plan.release && <p class="quiet release">{assumption(plan)}</p>}
-      {lost > 0 && (
-        <p class="notice delete losses" role="alert">
-          <b>Applying this destroys {plural(lost, "existing resource")}.</b>
-          {plan.summary.replace > 0 && " A replacement starts empty."}
-        </p>
-      )}
-      <Problems tone="delete" title="This plan cannot be applied." problems={plan.errors} />
-      <Problems tone="update" title={plural(plan.warnings.length, "warning")} problems={plan.warnings} />
-      {plan.effects.length > 0 ? <Effects plan={plan} /> : !isBlocked(plan) && <p class="calm">No resource changes.</p>}
-      <Ignored plan={plan} />
-      <Exports plan={plan} />
-      <Owed plan={plan} />
-    </>
-  );
-}
-
-function Effects({ plan }: { plan: Plan }) {
-  const [showsOrder, setShowsOrder] = useState(false);
-  return (
-    <section>
-      <nav aria-label="View">
-        <button aria-pressed={!showsOrder} onClick={() => setShowsOrder(false)}>
-          Resources
-        </button>
-        <button aria-pressed={showsOrder} onClick={() => setShowsOrder(true)}>
-          Execution order
-        </button>
-      </nav>
-      {showsOrder ? <Graph effects={plan.effects} /> : <Resources effects={plan.effects} />}
-    </section>
-  );
-}
-
-function Problems({ tone, title, problems }: { tone: string; title: string; problems: Problem[] }) {
-  return problems.length === 0 ? null : (
-    <div class={`notice ${tone}`}>
-      <b>{title}</b>
-      <ul>
-        {problems.map(({ message, location }) => (
-          <li>
-            {message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code>{part}</code> : part))}{" "}
-            <Source location={location} />
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
-function Ignored({ plan: { ignored = [] } }: { plan: Plan }) {
-  return ignored.length === 0 ? null : (
-    <section>
-      <h2>Hidden by ignore_changes</h2>
-      <div class="rows">
-        {ignored.map(({ type, name, paths, location }) => (
-          <div class="row" key={`${type} ${name}`}>
-            <span>
-              {name} <Source location={location} />
-            </span>
-            <span class="quiet">{paths.join(", ")}</span>
-          </div>
-        ))}
-      </div>
-    </section>
-  );
-}
-
-function Exports({ plan }: { plan: Plan }) {
-  return plan.exports.length === 0 ? null : (
-    <section>
-      <h2>Exports</h2>
-      <div class="rows">
-        {plan.exports.map(({ name, old, value }) => (
-          <div class="row" key={name}>
-            <span>
-              {name} <Source location={plan.export_locations[name] ?? null} />
-            </span>
-            <Difference from={old} to={value} />
-          </div>
-        ))}
-      </div>
-    </section>
-  );
-}
-
-function Owed({ plan }: { plan: Plan }) {
-  return plan.owed.length === 0 ? null : (
-    <section class="owed">
-      <h2>Checks owed at apply</h2>
-      <ul>
-        {plan.owed.map(({ value, expected, reason, location }) => (
-          <li>
-            <code>{value}</code> must be <code>{expected}</code> <span class="quiet">({reason})</span>{" "}
-            <Source location={location} />
-          </li>
-        ))}
-      </ul>
-    </section>
+    <nav class="tabs" aria-label="View">
+      <button aria-pressed={tab === "resources"} onClick={() => change({ tab: "resources" })}>
+        Resources
+      </button>
+      <button aria-pressed={tab === "order"} onClick={() => change({ tab: "order" })}>
+        Execution order
+      </button>
+      <input
+        type="search"
+        aria-label="Filter the resources"
+        placeholder="Filter by name, type, file or value"
+        value={filter}
+        onInput={(event) => change({ filter: event.currentTarget.value })}
+      />
+    </nav>
   );
 }

@@ -1,78 +1,83 @@
 /** A card for each resource that the plan touches. */
 
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Effect, Origin, Replacement } from "../shared/plan";
-import { entriesOf, type Entry, rowsOf } from "./entries";
-import { reveal } from "./host";
-import { Source } from "./source";
-import { Difference } from "./values";
+import { Diff } from "./diff";
+import { type Entry, movedFrom } from "./entries";
+import { Relations, type Selection } from "./selection";
+import { Message, Source } from "./text";
 
 /** In a longer list, only the first cards start open. */
 const MOST_OPEN = 40;
-const FILTER_FROM = 10;
 
-export function Resources({ effects }: { effects: Effect[] }) {
-  const [filter, setFilter] = useState("");
-  const entries = useMemo(() => entriesOf(effects), [effects]);
-  const wanted = filter.toLowerCase().split(" ");
-  const shown = entries.filter(({ key }) => wanted.every((word) => key.toLowerCase().includes(word)));
+export function Resources({ shown, selection }: { shown: Entry[]; selection: Selection }) {
   return (
-    <>
-      {(entries.length >= FILTER_FROM || filter) && (
-        <input
-          type="search"
-          aria-label="Filter the resources"
-          placeholder="Filter by name, type or action"
-          value={filter}
-          onInput={(event) => setFilter(event.currentTarget.value)}
-        />
-      )}
+    <div>
       {shown.map((entry, index) => (
-        <Card key={entry.key} entry={entry} startsOpen={index < MOST_OPEN} />
+        <Card key={entry.key} entry={entry} startsOpen={index < MOST_OPEN} selection={selection} />
       ))}
-      {shown.length === 0 && <p class="calm">Nothing matches the filter.</p>}
-    </>
+    </div>
   );
 }
 
-function Card({ entry: { action, effect }, startsOpen }: { entry: Entry; startsOpen: boolean }) {
+export function Card({ entry, startsOpen, selection }: { entry: Entry; startsOpen: boolean; selection: Selection }) {
+  const { action, effect } = entry;
   const [chosen, choose] = useState<boolean>();
-  const isOpen = chosen ?? startsOpen;
+  const card = useRef<HTMLElement>(null);
+  const isSelected = entry === selection.entry;
+  const isOpen = isSelected || (chosen ?? startsOpen);
+  const scroll = isSelected ? selection.scroll : undefined;
+  useLayoutEffect(() => {
+    if (scroll && card.current) scrollBelowHeader(card.current);
+  }, [scroll]);
+  const fold = () => {
+    choose(!isOpen);
+    if (isSelected) selection.select();
+  };
   return (
-    <article class={`card ${action.tone}`}>
+    <article ref={card} class={`card ${action.tone}`} aria-current={isSelected}>
       <div class="heading">
-        <button class="fold" aria-expanded={isOpen} aria-label={effect.name} onClick={() => choose(!isOpen)} />
+        <button class="toggle" aria-expanded={isOpen} aria-label={`Details of ${effect.name}`} onClick={fold} />
         <span class="badge">
           <span aria-hidden="true">{action.sign}</span> {action.verb}
         </span>
-        <span class="title" onClick={() => reveal(effect.location)}>
+        <button
+          class="title"
+          aria-pressed={isSelected}
+          onClick={() => selection.select(isSelected ? undefined : effect)}
+        >
           <b>{effect.name}</b> <span class="quiet">{effect.type}</span>
-        </span>
+        </button>
+        {effect.data_loss && <span class="badge error">data loss</span>}
         <Source location={effect.location} />
       </div>
-      {isOpen && <Details effect={effect} />}
+      {isOpen && <Details entry={entry} showsCauses={!isSelected} />}
+      {isSelected && <Relations entry={entry} selection={selection} />}
     </article>
   );
 }
 
-function Details({ effect }: { effect: Effect }) {
-  const note = noteOn(effect);
+function scrollBelowHeader(card: HTMLElement): void {
+  card.style.scrollMarginTop = `${(document.querySelector("header")?.offsetHeight ?? 0) + 8}px`;
+  card.scrollIntoView();
+}
+
+function Details({ entry, showsCauses }: { entry: Entry; showsCauses: boolean }) {
+  const { effect } = entry;
+  const oldName = movedFrom(entry);
+  const notes = [oldName && `It was called ${oldName}.`, noteOn(effect), effect.origin && originOf(effect.origin)];
   return (
-    <div class={effect.location ? "details linked" : "details"} onClick={() => reveal(effect.location)}>
-      {note && <p class="quiet">{note}</p>}
-      {effect.origin && <p class="quiet">{originOf(effect.origin)}</p>}
-      <div class="rows">
-        {rowsOf(effect).map(({ path, attribute, from, to }) => (
-          <div class="row" key={path}>
-            <span>{path}</span>
-            <span>
-              <Difference from={from} to={to} />{" "}
-              {effect.replacement?.forced_by.includes(attribute) && <b class="forces">forces replacement</b>}
-            </span>
-          </div>
+    <div class="details">
+      {effect.data_loss && <p class="loss">It is destroyed, with {effect.data_loss}.</p>}
+      {notes.map((note) => note && <p class="quiet">{note}</p>)}
+      {showsCauses &&
+        effect.causes?.map(({ text }) => (
+          <p class="quiet">
+            <Message text={text} />.
+          </p>
         ))}
-      </div>
+      <Diff lines={effect.diff} />
       {effect.replacement && <Steps replacement={effect.replacement} />}
     </div>
   );
@@ -99,15 +104,15 @@ function originOf({ construct, key, location }: Origin): string {
 function noteOn(effect: Effect): string | undefined {
   switch (effect.kind) {
     case "delete":
-      return effect.deposed ? `${effect.deposed} was left over from an earlier replacement.` : "It is not declared.";
+      return effect.deposed
+        ? `${effect.deposed} was left over from an earlier replacement.`
+        : "It is no longer declared.";
     case "wait":
       return `Waits for ${effect.target} until ${effect.until}.`;
     case "import":
       return `Takes ${JSON.stringify(effect.import_id)} into the state.`;
     case "remove":
       return "It leaves the state, and stays in the cloud.";
-    case "move":
-      return `It was called ${effect.from_name}.`;
     case "state_update":
       return "Only the state changes.";
     case "entry_release":
@@ -116,6 +121,7 @@ function noteOn(effect: Effect): string | undefined {
       return `One for each element of ${effect.source}, which is known after apply.`;
     case "deferred_replace":
       return `One for each element of ${effect.source}, in place of ${effect.replaces?.join(", ")}.`;
+    case "move":
     case "read":
     case "create":
     case "update":

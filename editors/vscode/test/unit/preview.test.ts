@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { entriesOf, rowsOf } from "../../src/preview/entries";
-import { draw, NODE, STAGES_PER_PAGE, stagesOf } from "../../src/preview/order";
-import { assumption, type Effect, type Replacement } from "../../src/shared/plan";
+import { entriesOf, matching, movedFrom } from "../../src/preview/entries";
+import { draw, narrowed, NODE, STAGES_PER_PAGE, stagesOf } from "../../src/preview/order";
+import { relationsOf } from "../../src/preview/relations";
+import { received, shownRoots, type State } from "../../src/preview/state";
+import { outlineOf } from "../../src/preview/words";
+import type { Root, ToPage } from "../../src/shared/messages";
+import { assumption, type Effect, type Plan, type Replacement } from "../../src/shared/plan";
 
 function effect(id: number, more: Partial<Effect> = {}): Effect {
   return { id, kind: "create", type: "a.b.C", name: `r${id}`, after: [], replacement: null, location: null, ...more };
@@ -37,20 +41,99 @@ test("the assumed release is a sentence, unless the server does not name it", ()
   assert.equal(assumption({}), "");
 });
 
-test("a changed map shows the keys that may differ", () => {
-  const secret = { $secret: true };
-  const from = { Same: "a", Gone: "b", $$cost: 1, Key: secret };
-  const to = { Same: "a", constructor: { $unknown: "vpc.id" }, $$cost: 2, Key: secret };
-  const rows = rowsOf(effect(0, { kind: "update", changes: { tags: { from, to } } }));
+test("a moved and changed resource is one entry", () => {
+  const move = effect(0, { kind: "move", name: "r1", from_name: "old" });
+  const entries = entriesOf([move, effect(1, { kind: "update" }), effect(2, { kind: "move", from_name: "other" })]);
   assert.deepEqual(
-    rows.map((row) => [row.path, row.from, row.to]),
+    entries.map((entry) => `${entry.action.verb} ${movedFrom(entry)}`),
+    ["change old", "move other"],
+  );
+});
+
+test("the filter finds names, types, files and values", () => {
+  const entries = entriesOf([
+    effect(0, { type: "a.s3.Bucket" }),
+    effect(1, { location: { file: "net/vpc.crn", line: 1, column: 1 } }),
+    effect(2, {
+      diff: [
+        { mark: "add", depth: 1, text: "sqs:Delete" },
+        { mark: "fold", depth: 0, text: "2 unchanged" },
+      ],
+    }),
+  ]);
+  const found = (filter: string) => matching(entries, filter).map(({ effect }) => effect.id);
+  assert.deepEqual(["bucket", "vpc.crn", "SQS:del r2", "r1 sqs", "unchanged"].map(found), [[0], [1], [2], [], []]);
+});
+
+test("a filtered graph keeps the order that passes through hidden steps", () => {
+  const effects = many(4, (id) => ({ after: id ? [id - 1] : [] }));
+  const kept = narrowed(effects, new Set(effects.filter(({ id }) => id % 3 === 0)));
+  assert.deepEqual(
+    kept.map(({ id, after }) => [id, after]),
     [
-      ["tags.$cost", 1, 2],
-      ["tags.constructor", undefined, { $unknown: "vpc.id" }],
-      ["tags.Gone", "b", undefined],
-      ["tags.Key", secret, secret],
+      [0, []],
+      [3, [0]],
     ],
   );
+});
+
+test("a selection has its neighbours, and its causes from the edit on", () => {
+  const effects = many(4, (id) => ({
+    kind: "update",
+    after: id ? [id - 1] : [],
+    causes: id ? [{ attribute: "a", effect: id - 1, text: "" }] : [],
+  }));
+  const { waitsFor, waitedForBy, chain } = relationsOf(entriesOf(effects)[2]!, effects);
+  assert.deepEqual(
+    [waitsFor, waitedForBy, chain].map((some) => some.map(({ id }) => id)),
+    [[1], [3], [0, 1, 2]],
+  );
+});
+
+function root(name: string, effects: Effect[], more: Partial<Root> = {}): Root {
+  const count = (kind: string) => effects.filter((each) => each.kind === kind).length;
+  const summary = { create: count("create"), delete: count("delete"), replace: 0 } as Plan["summary"];
+  const plan = { effects, summary, exports: [], export_locations: {}, errors: [], warnings: [], owed: [], state: "" };
+  return { uri: name, name, plan, obstacles: [], ...more };
+}
+
+function view(roots: Root[], pending = false, kept: string[] = []): ToPage {
+  return { kind: "view", view: { directory: "module", roots, pending }, kept };
+}
+
+const START: State = { tab: "order", filter: "" };
+
+test("roots come worst first, and only a current plan says that nothing changes", () => {
+  const failure = { code: "state_unreadable", message: "denied", location: null };
+  const roots = [
+    root("calm", []),
+    root("consumer", [], { changesAfter: ["net"] }),
+    root("dev", [effect(0)]),
+    root("new", [], { plan: undefined }),
+    root("old", [], { remote: { readAt: 0, failure } }),
+    root("prod", [effect(0, { kind: "delete" })]),
+  ];
+  assert.deepEqual(
+    shownRoots(received(START, view(roots))).map((each) => `${each.name}: ${outlineOf(each)[0]?.words}`),
+    ["prod: −1", "old: stale", "new: no plan", "dev: +1", "consumer: changes after net", "calm: no changes"],
+  );
+});
+
+test("the chosen root stays, with the plan that the page has", () => {
+  const dev = root("dev", [effect(0)]);
+  const first = received({ ...START, chosen: "dev" }, view([dev, root("prod", [])]));
+  const second = received(first, view([{ ...dev, plan: undefined }, root("prod", [effect(0)])], false, ["dev"]));
+  assert.deepEqual(shownRoots(second), [dev]);
+});
+
+test("a card that is asked for is selected once its plan comes, in the chosen root if that has it", () => {
+  const show: ToPage = { kind: "show", card: { root: "prod", type: "a.b.C", name: "r0" } };
+  const after = (...messages: ToPage[]) => messages.reduce(received, { ...START, chosen: "dev" });
+  const both = view([root("dev", [effect(0)]), root("prod", [effect(0)])]);
+  assert.equal(after(show, view([], true), both).selected?.root, "dev");
+  const { chosen, selected, tab } = after(view([root("dev", []), root("prod", [effect(0)])]), show);
+  assert.deepEqual([chosen, selected?.root, tab], ["prod", "prod", "resources"]);
+  assert.equal(after(show, view([root("prod", [])]), both).selected, undefined);
 });
 
 test("a step is drawn below those it waits for, without implied edges", () => {
