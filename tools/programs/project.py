@@ -20,7 +20,7 @@ class Project:
         self.program = program
         self.roots = program.roots
         self.workspace = Workspace(Options())
-        self.workspace.inputs.add_configurations(self.directory / root for root in self.roots)
+        self.workspace.inputs.add_folder(self.directory)
 
     @classmethod
     def create(cls, directory: Path, program: Program) -> "Project":
