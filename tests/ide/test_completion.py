@@ -132,7 +132,7 @@ def test_contexts(tmp_path, name):
         ("acme.net.Host { po$0r = 1 }", "port", "acme.net.Host { port = 1 }"),
         ("acme.net.Host { $0 }", "route", "acme.net.Host { route {\n  via = \n} }"),
         ("acme.net.Host { routes = [$0] }", "{ }", "acme.net.Host { routes = [{\n  via = \n}] }"),
-        ("let a = stage |> jo$0", "join", "let a = stage |> join(separator)"),
+        ("let a = stage |> jo$0", "join", "let a = stage |> join()"),
         ("let a = v$0p.vpc_id", "vpc", "let a = vpc.vpc_id"),
         ("let a = use { source = './m$0x/y' }", "mod", "let a = use { source = './mod/y' }"),
         (

@@ -18,7 +18,9 @@ def statements(draft: Draft) -> Iterator[Item]:
     """What can begin a top-level statement. A keyword that needs a name comes with its `let`."""
     for keyword in _allowed_keywords(draft, Place.TOP_LEVEL | Place.AFTER_LET):
         text = keyword.template if Place.TOP_LEVEL in keyword.places else f"let «name» = {keyword.template}"
-        yield Item(keyword.word, Kind.KEYWORD, Rank.CHOICE, keyword.summary, template(text))
+        yield Item(
+            keyword.word, Kind.KEYWORD, Rank.CHOICE, keyword.summary, template(text), continues=_has_choices(text)
+        )
     yield from modules(draft)
     yield from resource_types(draft)
 
@@ -27,7 +29,14 @@ def keywords(draft: Draft, place: Place) -> Iterator[Item]:
     """The keywords that can begin a declaration inside a statement."""
     for keyword in _allowed_keywords(draft, place):
         snippet = template(keyword.template)
-        yield Item(keyword.word, Kind.KEYWORD, Rank.FITS, keyword.summary, snippet, continues=keyword.word == "read")
+        yield Item(
+            keyword.word, Kind.KEYWORD, Rank.FITS, keyword.summary, snippet, continues=_has_choices(keyword.template)
+        )
+
+
+def _has_choices(text: str) -> bool:
+    """Whether a template's first stop is empty. One with a default is for a name that the user makes up."""
+    return text.partition("«")[2].startswith("»")
 
 
 def _allowed_keywords(draft: Draft, places: Place) -> Iterator[Keyword]:

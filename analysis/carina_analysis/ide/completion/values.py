@@ -126,8 +126,7 @@ def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]
 
     def call(name: str, parameters: list[str]) -> Snippet | None:
         written = parameters[:-1] if piped else parameters
-        stops = ", ".join(f"«{each}»" for each in written)
-        return None if draft.is_followed_by("(") else template(f"{name}({stops})")
+        return None if draft.is_followed_by("(") else template(f"{name}(«»)" if written else f"{name}()")
 
     for name, function in _user_functions(draft):
         if may_fit(function.type.result, sink):
@@ -173,7 +172,7 @@ def _user_functions(draft: Draft) -> Iterator[tuple[str, UserFunction]]:
 
 
 def conditional() -> Item:
-    snippet = template("if «condition» { «» } else { «» }")
+    snippet = template("if «» { «» } else { «» }")
     return Item("if", Kind.KEYWORD, Rank.KEYWORD, "chooses between two values", snippet)
 
 

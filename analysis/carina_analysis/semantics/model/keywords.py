@@ -23,7 +23,10 @@ class Keyword(NamedTuple):
     description: str
     example: str
     template: str
-    """What completion inserts. The cursor stops at each `«…»`."""
+    """What completion inserts. The cursor stops at each `«…»`.
+
+    A stop for an expression is empty, since editors wrap selected text in the bracket or quote that is typed over it.
+    """
     places: Place
     root_only: bool = False
     """A module cannot have it."""
@@ -95,7 +98,7 @@ _ALL = (
         "repeats a declaration",
         "Declares one resource or module instance for each element of a list or entry of a map.",
         example="let vpcs = for name, block in blocks {\n  awscc.ec2.Vpc { cidr_block = block }\n}",
-        template="for «item» in «items» {\n  «»\n}",
+        template="for «item» in «» {\n  «»\n}",
         places=Place.TOP_LEVEL | Place.AFTER_LET,
     ),
     Keyword(
@@ -103,7 +106,7 @@ _ALL = (
         "declares on a condition",
         "Chooses a value, or whether to declare something. The condition must be known before planning.",
         example="let days = if is_prod { 365 } else { 7 }",
-        template="if «condition» {\n  «»\n}",
+        template="if «» {\n  «»\n}",
         places=Place.TOP_LEVEL | Place.AFTER_LET | Place.IN_BRANCH,
     ),
     Keyword(
@@ -153,7 +156,7 @@ _ALL = (
         "renames a resource in the state",
         "Gives a resource another name in the state, so that it is kept rather than destroyed and created.",
         example="moved {\n  from = awscc.ec2.Vpc 'main'\n  to = awscc.ec2.Vpc 'core'\n}",
-        template="moved {\n  from = «»\n  to = «»\n}",
+        template="moved {\n  from = «»\n  to   = «»\n}",
         places=Place.TOP_LEVEL,
         root_only=True,
     ),
@@ -171,7 +174,7 @@ _ALL = (
         "constrains a module's arguments",
         "A condition on a module's arguments, with the message for a call that breaks it.",
         example="require low <= high, 'the range is empty'",
-        template="require «condition», '«message»'",
+        template="require «», '«»'",
         places=Place.TOP_LEVEL,
     ),
     Keyword(
