@@ -41,11 +41,12 @@ async def test_pulled_findings_are_never_pushed_as_well(tmp_path):
         await until(lambda: editor.diagnostic_refresh_count == 2)
         again = await editor.pull_all(reports.values())
         assert {uri: report.kind for uri, report in again.items()} == {
-            main: "unchanged",
-            user: "unchanged",
+            main: "full",
+            user: "full",
             unopened: "full",
         }
         assert list(again[unopened].items) == []
+        assert {report.kind for report in (await editor.pull_all(again.values())).values()} == {"unchanged"}
         assert not any(editor.diagnostics.values())
 
 

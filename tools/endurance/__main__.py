@@ -1,4 +1,4 @@
-"""Usage: python -m tools.endurance [--edits N] [--seed N]"""
+"""Usage: python -m tools.endurance [--edits N] [--seed N] [--push]"""
 
 import shutil
 import sys
@@ -17,12 +17,13 @@ _GROWTH = 1.1
 @click.option("--edits", default=50_000, show_default=True, type=click.IntRange(1))
 @click.option("--checkpoints", default=50, show_default=True, type=click.IntRange(1))
 @click.option("--seed", default=0, show_default=True)
-def main(edits: int, checkpoints: int, seed: int) -> None:
+@click.option("--pull/--push", default=True, help="Pull diagnostics as VS Code does, or have them pushed.")
+def main(edits: int, checkpoints: int, seed: int, pull: bool) -> None:
     """Edit a project at random, and compare what the server shows with a fresh check."""
     directory = Path(tempfile.mkdtemp(prefix="endurance-"))
     print(f"The project and the server's log are in {directory}, which is kept if the run fails.")
     sizes, failed = [], False
-    for at in endure(directory, edits, checkpoints, seed):
+    for at in endure(directory, edits, checkpoints, seed, pull):
         line = f"{at.edits} edits, {at.requests} requests answered, {at.findings} findings, {at.megabytes:.1f} MB"
         print(line, *at.faults, sep="\n  ", flush=True)
         sizes.append(at.megabytes)

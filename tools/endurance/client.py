@@ -22,7 +22,11 @@ class Client:
         self.unanswered: dict[int, str] = {}
         self.published: dict[str, list[Any]] = {}
         self.faults: dict[str, None] = {}
-        self._news = threading.Condition()
+        self.refreshes: list[object] = []
+        """The ids of the server's unanswered requests to pull diagnostics again."""
+        self.news = threading.Condition()
+        """Held while a message is taken in."""
+        self._takers: dict[int, Callable[[Any], None]] = {}
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -34,16 +38,21 @@ class Client:
     def notify(self, method: str, params: object, **fields: object) -> None:
         self.send(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **fields}).encode())
 
-    def request(self, method: str, params: object) -> int:
-        with self._news:
+    def request(self, method: str, params: object, take: Callable[[Any], None] | None = None) -> int:
+        with self.news:
             self.requests += 1
             self.unanswered[self.requests] = method
+            if take:
+                self._takers[self.requests] = take
         self.notify(method, params, id=self.requests)
         return self.requests
 
-    def wait(self, holds: Callable[[], bool]) -> bool:
-        with self._news:
-            return self._news.wait_for(holds, PATIENCE)
+    def answer(self, request: object) -> None:
+        self.send(json.dumps({"jsonrpc": "2.0", "id": request, "result": None}).encode())
+
+    def wait(self, holds: Callable[[], bool], seconds: float = PATIENCE) -> bool:
+        with self.news:
+            return self.news.wait_for(holds, seconds)
 
     def wait_for_answers(self) -> None:
         if not self.wait(lambda: not self.unanswered):
@@ -64,19 +73,23 @@ class Client:
         while header := self.process.stdout.readline():
             self.process.stdout.readline()
             message = json.loads(self.process.stdout.read(int(header.partition(b":")[2])))
-            with self._news:
+            with self.news:
                 self._receive(message)
-                self._news.notify()
+                self.news.notify()
 
     def _receive(self, message: dict[str, Any]) -> None:
         match message:
             case {"method": "textDocument/publishDiagnostics", "params": params}:
                 self.published[params["uri"]] = params["diagnostics"]
+            case {"method": "workspace/diagnostic/refresh", "id": request}:
+                self.refreshes.append(request)
             case {"method": _}:
                 pass
             case {"id": int(request)} if request not in self.unanswered:
                 self.faults[f"request {request} was answered twice"] = None
             case {"id": int(request)}:
                 method = self.unanswered.pop(request)
+                if (take := self._takers.pop(request, None)) and "result" in message:
+                    take(message["result"])
                 if message.get("error", {}).get("code") == _INTERNAL_ERROR:
                     self.faults[f"{method} failed: {message['error']['message']}"] = None

@@ -7,6 +7,7 @@ from random import Random
 
 from tools.endurance.client import Client
 from tools.endurance.edits import Edit, random_edit, span
+from tools.endurance.pulls import Pulls
 from tools.endurance.requests import BROKEN_BODIES, random_request
 
 _MOST_PENDING = 8
@@ -16,9 +17,10 @@ _CREATED, _DELETED = 1, 3
 class User:
     """A simulated user, who takes one random action at each step."""
 
-    def __init__(self, client: Client, root: Path, chance: Random) -> None:
+    def __init__(self, client: Client, root: Path, chance: Random, pulls: Pulls | None) -> None:
         self.edits = 0
         self._client = client
+        self._pulls = pulls
         self._root = root
         self._chance = chance
         self._sources = sorted(root.rglob("*.crn"))
@@ -40,6 +42,10 @@ class User:
             self._ask(chance.choice(list(self._buffers)))
         if self._buffers and chance.random() < 0.02:
             self._close(chance.choice(list(self._buffers)))
+        if self._buffers and chance.random() < 0.02:
+            self._edit_and_discard(chance.choice(list(self._buffers)))
+        if self._pulls and chance.random() < 0.1:
+            self._pulls.poll()
         if chance.random() < 0.01:
             self._client.send(chance.choice(BROKEN_BODIES))
         if chance.random() < 0.5:
@@ -62,7 +68,19 @@ class User:
         return self._buffers[path]
 
     def _close(self, path: Path) -> None:
-        path.write_bytes(self._buffers.pop(path).encode())
+        path.write_bytes(self._buffers[path].encode())
+        self._close_unsaved(path)
+
+    def _edit_and_discard(self, path: Path) -> None:
+        path.write_bytes(self._buffers[path].encode())
+        self._edit(path, random_edit(self._buffers[path], self._chance))
+        self._client.wait_for_answers()
+        self._close_unsaved(path)
+
+    def _close_unsaved(self, path: Path) -> None:
+        del self._buffers[path]
+        if self._pulls:
+            self._pulls.closing(path.as_uri())
         self._client.notify("textDocument/didClose", {"textDocument": {"uri": path.as_uri()}})
 
     def _edit(self, path: Path, edit: Edit) -> None:
@@ -73,6 +91,8 @@ class User:
         change = {"text": after} if self._chance.random() < 0.05 else partly
         document = {"uri": path.as_uri(), "version": self.edits}
         self._client.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
+        if self._pulls:
+            self._pulls.edited(path.as_uri())
 
     def _move_something(self) -> None:
         """A file or a directory. Under another suffix, a file is as good as deleted."""

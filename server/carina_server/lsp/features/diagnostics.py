@@ -1,12 +1,13 @@
 """Diagnostics, pushed or pulled. At any time a file's findings reach the client in just one of the two ways."""
 
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from carina_server.lsp.buffers import Buffer
+from carina_server.lsp.buffers import Buffer, Buffers
 from carina_server.lsp.findings import SOURCE, converted
 from carina_server.lsp.protocol import Json, Plain
 from carina_server.lsp.session import Session
@@ -29,10 +30,12 @@ class _Pushed(NamedTuple):
 
 
 _CLEAN = _Result("clean", [])
+_REPEATS = 2
+"""How many workspace reports give a file in full after the client has pulled it singly."""
 
 
 def register(session: Session) -> None:
-    delivery = _Delivery(session)
+    delivery, reports = _Delivery(session), _WorkspaceReports(session.buffers)
     session.scheduler.on_file_checked.append(delivery.file_checked)
     if not session.client.pulls_diagnostics:
         return
@@ -41,19 +44,40 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
     def on_document(params: types.DocumentDiagnosticParams) -> Plain:
-        return Plain(delivery.pull(session.buffers.file(params.text_document.uri)).report(params.previous_result_id))
+        reports.pulled_singly(uri := params.text_document.uri)
+        return Plain(delivery.pull(session.buffers.file(uri)).report(params.previous_result_id))
 
     @session.server.feature(types.WORKSPACE_DIAGNOSTIC)
     async def on_workspace(params: types.WorkspaceDiagnosticParams) -> Plain:
         await session.scheduler.settled()
-        previous = {session.buffers.file(known.uri): known for known in params.previous_result_ids}
-        reports = []
-        for path, result in (dict.fromkeys(previous, _CLEAN) | delivery.pull_all()).items():
-            uri, known_id = (
-                (known.uri, known.value) if (known := previous.get(path)) else (session.buffers.uri(path), None)
-            )
-            reports.append({"uri": uri, "version": session.buffers.version(path), **result.report(known_id)})
-        return Plain({"items": reports})
+        return Plain({"items": list(reports.of(delivery.pull_all(), params.previous_result_ids))})
+
+
+class _WorkspaceReports:
+    """The answers to `workspace/diagnostic`, which leave no outdated finding on show.
+
+    The result ids that VS Code sends do not tell what it shows. When a tab closes, it keeps the findings and forgets
+    their id. While it pulls a file singly, it drops the workspace's report on that file and keeps the report's id.
+    """
+
+    def __init__(self, buffers: Buffers) -> None:
+        self._buffers = buffers
+        self._uris: dict[Path, str] = {}
+        """Every file for which the client may have been given findings."""
+        self._repeats: dict[Path, int] = {}
+
+    def pulled_singly(self, uri: str) -> None:
+        path = self._buffers.file(uri)
+        self._uris[path], self._repeats[path] = uri, _REPEATS
+
+    def of(self, results: dict[Path, _Result], previous: Sequence[types.PreviousResultId]) -> Iterator[Json]:
+        known = {self._buffers.file(each.uri): each for each in previous}
+        self._uris |= {path: self._buffers.uri(path) for path in results if path not in self._uris}
+        self._uris |= {path: each.uri for path, each in known.items() if path not in self._repeats}
+        for path, uri in self._uris.items():
+            known_id = known[path].value if path in known and path not in self._repeats else None
+            yield {"uri": uri, "version": self._buffers.version(path), **results.get(path, _CLEAN).report(known_id)}
+        self._repeats = {path: left - 1 for path, left in self._repeats.items() if left > 1}
 
 
 class _Delivery:
