@@ -7,9 +7,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.protocol import default_converter
 from pytest_lsp import LanguageClient, client_capabilities
 from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
+
+from carina_server.lsp.protocol import tolerant_converter
 
 SERVER = str(Path(sys.executable).with_name("carina-ls"))
 PATIENCE = 30
@@ -52,7 +53,7 @@ async def until(holds):
 
 class Editor(LanguageClient):
     def __init__(self):
-        super().__init__(converter_factory=default_converter)
+        super().__init__(converter_factory=tolerant_converter)
         self.texts, self.versions, self.registrations = {}, Counter(), {}
         self.publications = []
         self.hint_refreshes = 0

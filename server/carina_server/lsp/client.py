@@ -31,6 +31,9 @@ class Client:
     nests_symbols: bool
     parameter_offsets: bool
     versions_edits: bool
+    takes_action_literals: bool
+    """It takes a code action with its edit, and not only a command."""
+    applies_edits: bool
     refreshes_lenses: bool
     shows_documents: bool
     shows_progress: bool
@@ -48,10 +51,11 @@ class Client:
         def has(name: str) -> bool:
             return bool(get_capability(capabilities, name))
 
-        formats = get_capability(capabilities, "text_document.hover.content_format") or ()
-        item_formats = (
-            get_capability(capabilities, "text_document.completion.completion_item.documentation_format") or ()
-        )
+        def known_formats(name: str) -> list[types.MarkupKind]:
+            return [each for each in get_capability(capabilities, name) or () if isinstance(each, types.MarkupKind)]
+
+        formats = known_formats("text_document.hover.content_format")
+        item_formats = known_formats("text_document.completion.completion_item.documentation_format")
         tags = get_capability(capabilities, "text_document.publish_diagnostics.tag_support.value_set") or ()
         # Asked to refresh, Neovim 0.12 pulls the workspace and then ignores what that says of its open buffers.
         is_neovim = params.client_info is not None and params.client_info.name == "Neovim"
@@ -73,6 +77,8 @@ class Client:
                 "text_document.signature_help.signature_information.parameter_information.label_offset_support"
             ),
             versions_edits=has("workspace.workspace_edit.document_changes"),
+            takes_action_literals=has("text_document.code_action.code_action_literal_support"),
+            applies_edits=has("workspace.apply_edit"),
             refreshes_lenses=has("workspace.code_lens.refresh_support"),
             shows_documents=has("window.show_document.support"),
             shows_progress=has("window.work_done_progress"),

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pygls.exceptions import JsonRpcInvalidParams
 
 _QUIET = 20.0
-"""Seconds without a message after which a pause for garbage is unlikely to be felt."""
+"""Seconds without activity after which a pause for garbage is unlikely to be felt."""
 _SMALL_HEAP = 500_000
 """Allocated blocks. Collecting so few is not felt at any time."""
 
@@ -35,10 +35,10 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
     return not (isinstance(error, JsonRpcInvalidParams) or str(record.msg).startswith("Unable to deserialize"))
 
 
-async def collect_garbage_when_idle(last_message: Callable[[], float]) -> None:
+async def collect_garbage_when_idle(last_activity: Callable[[], float]) -> None:
     while True:
         await asyncio.sleep(_QUIET)
-        is_harmless = time.monotonic() - last_message() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
+        is_harmless = time.monotonic() - last_activity() >= _QUIET or sys.getallocatedblocks() < _SMALL_HEAP
         if is_harmless and gc.get_count()[2] > 1:
             gc.collect()
 

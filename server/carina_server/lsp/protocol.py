@@ -2,7 +2,9 @@
 
 import json
 import logging
+import time
 from dataclasses import dataclass
+from enum import Enum, EnumType
 from typing import Any, TypeAlias, cast
 
 from lsprotocol import types
@@ -16,7 +18,7 @@ from pygls.exceptions import (
     JsonRpcServerNotInitialized,
 )
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, default_converter
 
 Json: TypeAlias = dict[str, Any]
 
@@ -48,6 +50,10 @@ class Protocol(LanguageServerProtocol):
         super().__init__(server, converter)
         self.is_initialized = False
         self.is_shut_down = False
+        self.last_activity = time.monotonic()
+        """When the last message came, apart from the polling for diagnostics that an idle editor keeps up."""
+        self.structure = converter.structure
+        """Makes one of lsprotocol's objects from JSON data and its class."""
         self._unstructure = converter.unstructure
         for method in _OURS:
             del self.fm.builtin_features[method]
@@ -60,6 +66,8 @@ class Protocol(LanguageServerProtocol):
             return self._refuse(None, JsonRpcParseError(f"The message is not JSON: {error}"))
         if not isinstance(data, dict):
             return self._refuse(None, JsonRpcInvalidRequest("The message is not an object."))
+        if data.get("method") != types.WORKSPACE_DIAGNOSTIC:
+            self.last_activity = time.monotonic()
         if data.get("method") == types.EXIT and self.writer is not None:
             self.writer.close()
             return None
@@ -126,13 +134,28 @@ class Protocol(LanguageServerProtocol):
                 self.writer.write(body.encode())
 
 
+def tolerant_converter() -> Any:
+    """pygls's converter, but an enumeration's unknown value stays as it came, since a newer client may have more."""
+
+    def structure(value: object, kind: type[Enum]) -> object:
+        is_unknown = issubclass(kind, type(value)) and value not in list(kind)
+        return value if is_unknown else kind(value)
+
+    converter = default_converter()  # type: ignore[no-untyped-call]
+    for kind in vars(types).values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, structure)
+            converter.register_unstructure_hook(kind, lambda each: getattr(each, "value", each))
+    return converter
+
+
 class Server(LanguageServer):
     """The pygls server, with our protocol and without pop-ups for failures."""
 
     protocol: Protocol
 
     def __init__(self, version: str) -> None:
-        super().__init__("carina-ls", version, protocol_cls=Protocol)
+        super().__init__("carina-ls", version, protocol_cls=Protocol, converter_factory=tolerant_converter)
 
     def report_server_error(self, error: Exception, source: type[Exception]) -> None:
         """pygls logs a failed request itself, and would show a failed notification in a pop-up at each keystroke."""

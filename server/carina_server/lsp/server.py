@@ -1,7 +1,6 @@
 """Puts the language server together and runs it."""
 
 import asyncio
-import time
 from collections.abc import Callable, Coroutine
 from importlib.metadata import version
 
@@ -13,6 +12,7 @@ from carina_server.lsp.features import (
     completion,
     configuration,
     diagnostics,
+    file_moves,
     fixes,
     folders,
     formatting,
@@ -52,15 +52,16 @@ FEATURES: list[Callable[[Session], None]] = [
     plan.register,
     unchecked.register,
     rename.register,
+    file_moves.register,
 ]
 """Registered during `initialize`, when the client's capabilities are known; the server's follow from the handlers."""
 
 
-def serve(options: Options) -> int:
+def serve(options: Options, editor_process: int | None = None) -> int:
     """Serves standard input and output. The exit status is 0 if the client asked to shut down first."""
     process.prepare_interpreter()
     try:
-        return asyncio.run(_Service(options).run())
+        return asyncio.run(_Service(options).run(editor_process))
     except KeyboardInterrupt:
         return 130
 
@@ -71,17 +72,13 @@ class _Service:
         self._stdio = Stdio()
         self._server = Server(version("carina-ls"))
         self._tasks: list[asyncio.Task[None]] = []
-        self._last_message = time.monotonic()
 
-    async def run(self) -> int:
+    async def run(self, editor_process: int | None) -> int:
+        self._start(process.end_with_editor(editor_process, self._stdio.close))
         self._server.protocol.set_writer(self._stdio)
         self._server.feature(types.INITIALIZE)(lambda params: self._initialize(params))
-        await self._stdio.listen(self._receive)
+        await self._stdio.listen(self._server.protocol.receive)
         return 0 if self._server.protocol.is_shut_down else 1
-
-    def _receive(self, body: bytes) -> None:
-        self._last_message = time.monotonic()
-        self._server.protocol.receive(body)
 
     def _initialize(self, params: types.InitializeParams) -> None:
         session = Session(self._server, Workspace(self._options), params, self._stdio.has_input)
@@ -100,7 +97,7 @@ class _Service:
                 task.cancel()
 
         background += map(self._start, (session.scheduler.check_forever(), session.scheduler.poll_forever()))
-        self._start(process.collect_garbage_when_idle(lambda: self._last_message))
+        self._start(process.collect_garbage_when_idle(lambda: self._server.protocol.last_activity))
         self._start(process.end_with_editor(params.process_id, self._stdio.close))
 
     def _start(self, job: Coroutine[None, None, None]) -> asyncio.Task[None]:

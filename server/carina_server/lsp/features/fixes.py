@@ -1,8 +1,11 @@
 """Quick fixes. They come from the server's own findings, so a client need not send its diagnostics back."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from carina_analysis.ide.fixes.actions import actions
+from carina_server.lsp.action_commands import offered, register_apply_command
 from carina_server.lsp.edits import workspace_edit
 from carina_server.lsp.session import Session
 
@@ -10,8 +13,10 @@ _KIND = types.CodeActionKind.QuickFix
 
 
 def register(session: Session) -> None:
+    register_apply_command(session)
+
     @session.server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[_KIND]))
-    def on_action(params: types.CodeActionParams) -> list[types.CodeAction]:
+    def on_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
         cursor, only = session.cursor(params.text_document, params.range.start), params.context.only
         if cursor is None or (only and not {_KIND, types.CodeActionKind.Empty} & set(only)):
             return []
@@ -26,4 +31,4 @@ def register(session: Session) -> None:
             found.append(
                 types.CodeAction(fix.title, _KIND, diagnostics=mended or None, is_preferred=fix.preferred, edit=edit)
             )
-        return found
+        return offered(session, found)
