@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { test } from "node:test";
 
-import { CHECKOUT, Workbench } from "./workbench";
+import { CHECKOUT, SERVER, type Steps, Workbench } from "./workbench";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const BIG = `provider awscc {
@@ -20,7 +20,7 @@ let vpc = awscc.ec2.Vpc {
 ${Array.from({ length: 999 }, (_, n) => `let t${n} = awscc.ec2.RouteTable { vpc_id = vpc.vpc_id }`).join("\n")}
 `;
 
-const steps: Record<string, (bench: Workbench) => Promise<void>> = {
+const steps: Steps = {
   async "the bundled server is installed and starts"(bench) {
     await bench.load("shop/main.crn");
     await bench.status("Plan: +1 ~1").waitFor({ timeout: 600_000 });
@@ -129,16 +129,7 @@ test("a trusted workspace", async (context) => {
   const bench = new Workbench();
   context.after(() => bench.stop());
   await bench.start();
-  for (const [name, step] of Object.entries(steps)) {
-    try {
-      await step(bench);
-      console.log(`ok: ${name}`);
-    } catch (cause) {
-      const picture = path.join(CHECKOUT, "dist/failure.png");
-      await bench.page.screenshot({ path: picture });
-      throw new Error(`Failed: ${name}. See ${picture}`, { cause });
-    }
-  }
+  await bench.follow(steps);
 });
 
 test("an untrusted workspace chooses no program and has no remote state read", async (context) => {
@@ -162,12 +153,11 @@ test("an untrusted workspace chooses no program and has no remote state read", a
     AWS_CONFIG_FILE: path.join(bench.root, "absent"),
     no_proxy: "127.0.0.1",
   };
-  const server = path.join(CHECKOUT, ".venv/bin/carina-ls");
-  const settings = { "carina.server.path": server, "carina.remoteState": true };
+  const settings = { "carina.server.path": SERVER, "carina.remoteState": true };
   await bench.start({ settings, variables, asksForTrust: true });
 
   const [program, trace] = [path.join(bench.project, "server"), path.join(bench.root, "ran")];
-  bench.write(program, `#!/bin/sh\ntouch '${trace}'\nexec '${server}'\n`, 0o755);
+  bench.write(program, `#!/bin/sh\ntouch '${trace}'\nexec '${SERVER}'\n`, 0o755);
   bench.write("live/.vscode/settings.json", JSON.stringify({ "carina.server.path": program }));
   bench.write("live/shop/backend.crn", "backend s3 { bucket = 'shop' key = 'state' region = 'us-east-1' }");
   await bench.load("shop/main.crn");

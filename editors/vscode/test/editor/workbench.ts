@@ -1,17 +1,27 @@
 /** A real VS Code with the packaged extension: code-server on loopback, seen through Chromium. */
 
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 import { onPath } from "../../src/extension/programs";
 
 export const CHECKOUT = path.resolve(__dirname, "../../../..");
 /** For each wait. It is long because the machine may be busy, and costs nothing when all is well. */
-export const PATIENCE = 180_000;
+export const PATIENCE = Number(process.env.CARINA_EDITOR_PATIENCE ?? 180_000);
+/** The checkout's own server. Naming it in `carina.server.path` saves installing the bundled one. */
+export const SERVER = path.join(CHECKOUT, ".venv/bin/carina-ls");
+/** In milliseconds: between two keys, and before Enter or Tab, so that a list has the time to open. */
+const KEY_DELAY = 40;
+const PAUSE = 700;
+
+export type Steps = Record<string, (bench: Workbench) => Promise<void>>;
 
 const QUIET_BROWSER = "gpu quic background-networking component-update sync".split(" ").map((it) => `--disable-${it}`);
 const QUIET_SERVER = "telemetry update-check getting-started-override proxy".split(" ").map((it) => `--disable-${it}`);
@@ -28,6 +38,14 @@ const SETTINGS = {
   "editor.minimap.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
 };
+
+/** Waits until a reading has the wanted value. */
+export async function eventually<Value>(read: () => Value | Promise<Value>, wanted: Value): Promise<void> {
+  for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(100)) {
+    if (isDeepStrictEqual(await read(), wanted)) return;
+  }
+  assert.deepEqual(await read(), wanted);
+}
 
 function program(name: string): string {
   const found = onPath(name);
@@ -77,6 +95,20 @@ export class Workbench {
 
   async stop(): Promise<void> {
     for (const cleanup of this.cleanups.splice(0).reverse()) await cleanup();
+  }
+
+  /** Takes the steps in order, and a picture of the one that fails. */
+  async follow(steps: Steps): Promise<void> {
+    for (const [name, step] of Object.entries(steps)) {
+      try {
+        await step(this);
+        console.log(`ok: ${name}`);
+      } catch (cause) {
+        const picture = path.join(CHECKOUT, "dist/failure.png");
+        await this.page.screenshot({ path: picture });
+        throw new Error(`Failed: ${name}. See ${picture}`, { cause });
+      }
+    }
   }
 
   write(name: string, text: string, mode?: number): void {
@@ -147,6 +179,50 @@ export class Workbench {
   async replace(old: string, text: string): Promise<void> {
     await this.select(old);
     await this.page.keyboard.insertText(text);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key, { delay: KEY_DELAY });
+  }
+
+  /** Types key by key, with a pause before each Enter and Tab. Brackets and quotes close themselves. */
+  async type(text: string): Promise<void> {
+    for (const piece of text.split(/([\n\t])/)) {
+      const key = { "\n": "Enter", "\t": "Tab" }[piece];
+      if (key) await sleep(PAUSE).then(() => this.press(key));
+      else await this.page.keyboard.type(piece, { delay: KEY_DELAY });
+    }
+  }
+
+  /** Types the start of an item's label, and takes the item once the list has it in focus. */
+  async complete(typed: string, label = typed, key = "Tab"): Promise<void> {
+    await this.type(typed);
+    const focused = this.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name");
+    await eventually(() => focused.allTextContents(), [label]);
+    await this.press(key);
+  }
+
+  /** The lines that the editor has in view, without inlay hints and without blanks at their ends. */
+  async text(): Promise<string> {
+    const lines = await this.editor.locator(".view-lines > .view-line").evaluateAll((all) =>
+      all
+        .sort((above, below) => parseFloat(above.style.top) - parseFloat(below.style.top))
+        .map((line) => [...line.querySelectorAll("span > span:not([class*=dyn-rule])")].map((it) => it.textContent)),
+    );
+    return lines.map((parts) => parts.join("").replaceAll("\u00a0", " ").trimEnd()).join("\n");
+  }
+
+  /** Waits until the status bar counts so many errors in the whole workspace. */
+  async errors(count: number): Promise<void> {
+    const counts = this.page.locator('[id="status.problems"]');
+    await eventually(async () => parseInt(await counts.innerText()), count);
+  }
+
+  /** Opens a file of the project by its path. */
+  async open(name: string): Promise<void> {
+    await this.press("Control+p");
+    await this.pick(path.join(this.project, name), path.basename(name));
+    await this.page.locator(`.editor-group-container .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
   /** Waits until the hover at the end of a text says something. */
