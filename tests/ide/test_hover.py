@@ -96,6 +96,7 @@ def ask(tmp_path):
             "acme.net.Lan { ci$0dr = 'x' }",
             ["cidr: Ipv4Cidr (optional, create-only)", "✗ Not accepted as this type (`constraint-violation`)."],
         ),
+        ("exports { a = lan.i$0d }", ["lan.id: acme.net.Lan.Id (set by the provider)", "✓ Any value fits here."]),
         ("let si$0zes = [1, 2]", ["sizes: list(Int) = [1, 2]"]),
         ("let a = la$0n.id", ["lan: acme.net.Lan"]),
         (

@@ -98,10 +98,10 @@ def type_details(type_: t.Type, exact: bool = False) -> Markup:
 
 def constraints(type_: t.Type, exact: bool = False) -> Markup:
     """The members of the enums in a type, and the rules of its strings."""
-    alternatives, markup = _alternatives(type_), Markup()
-    sentences = dict.fromkeys(_constraint(each, exact) for each in alternatives)
+    markup = Markup()
+    sentences = dict.fromkeys(filter(None, (_constraint(each, exact) for each in _alternatives(type_))))
     if len(sentences) > 1:
-        markup.text("Depending on which of the types it has:")
+        markup.text("Any one of these will do.")
     for sentence in sentences:
         markup.text(sentence)
     return markup

@@ -81,6 +81,8 @@ def verdict(cursor: Cursor, where: Span, shown: t.Type | None = None) -> str | N
         return None
     wanted = "this type" if record.sink == shown else f"`{descriptions.brief_type(record.sink)}`"
     match outcome := _outcome(cursor, record):
+        case outcomes.ProvenByType() | outcomes.ValueChecked() if record.sink == t.ANY:
+            return "✓ Any value fits here."
         case outcomes.ProvenByType():
             return f"✓ Fits {wanted}, whatever the value: proven by its type."
         case outcomes.ValueChecked(stage=""):
