@@ -1,6 +1,7 @@
 """Code actions for a client that takes only commands. Running the command sends the action's edit back to it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
@@ -25,7 +26,7 @@ def register_apply_command(session: Session) -> None:
         return
 
     @session.server.command(_APPLY_EDIT)
-    async def apply_edit(edit: object) -> None:
+    async def apply_edit(edit: Any) -> None:
         if not isinstance(edit, dict):
             raise JsonRpcInvalidParams(f"{_APPLY_EDIT} takes a workspace edit.")
         params = session.server.protocol.structure({"edit": edit}, types.ApplyWorkspaceEditParams)

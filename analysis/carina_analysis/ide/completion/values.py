@@ -126,7 +126,8 @@ def functions(draft: Draft, sink: t.Type, piped: bool = False) -> Iterator[Item]
 
     def call(name: str, parameters: list[str]) -> Snippet | None:
         written = parameters[:-1] if piped else parameters
-        return None if draft.is_followed_by("(") else template(f"{name}(«»)" if written else f"{name}()")
+        inside = "«»" if written else ""
+        return None if draft.is_followed_by("(") else template(f"{name}({inside})")
 
     for name, function in _user_functions(draft):
         if may_fit(function.type.result, sink):

@@ -221,7 +221,8 @@ export class Workbench {
   /** Opens a file of the project by its path. */
   async open(name: string): Promise<void> {
     await this.press("Control+p");
-    await this.pick(path.join(this.project, name), path.basename(name));
+    // A row has the file's name and then its folder.
+    await this.pick(path.join(this.project, name), path.basename(name) + path.dirname(name).replace(/^\.$/, ""));
     await this.page.locator(`.editor-group-container .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
