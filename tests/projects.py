@@ -41,9 +41,10 @@ class Project:
         start = self.workspace.document(path).text.index(old)
         self.workspace.inputs.edit(path, start, start + len(old), new)
 
-    def codes(self, name="main.crn"):
+    def codes(self, name="main.crn", ignore=("unused-binding",)):
         self.workspace.queue.finish()
-        return [diagnostic.code for diagnostic in self.workspace.reporter.diagnostics(self.root / name)]
+        found = self.workspace.reporter.diagnostics(self.root / name)
+        return [diagnostic.code for diagnostic in found if diagnostic.code not in ignore]
 
 
 def project(directory, text, **options):

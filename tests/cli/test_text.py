@@ -60,7 +60,7 @@ def test_a_range_of_several_lines_is_marked_to_the_end_of_its_first(check):
 
 def test_the_summary_counts_findings_and_flows(check):
     last = check(BAD_CIDR + UNKNOWN_CIDR + WARNING + "let aB = 1\nlet cD = 2\n").out.splitlines()[-1]
-    assert last == "1 error, 1 warning, 2 suggestions; 1 flow checked, 1 unchecked (--unchecked lists them)"
+    assert last == "1 error, 1 warning, 5 suggestions; 1 flow checked, 1 unchecked (--unchecked lists them)"
 
 
 def test_unchecked_points_are_listed_on_request(check):

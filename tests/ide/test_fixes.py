@@ -123,12 +123,29 @@ CASES = [
         "Write as `route` blocks",
         "  route {\n    via = 'lan-1'\n  }",
     ),
-    ("unused-binding", "# Kept.\nlet $0lan = acme.net.Lan {}", "Remove `let lan =`", "# Kept.\nacme.net.Lan {}"),
     (
         "unused-binding",
-        "backend s3 { bucket = 'b' key = 'k' }\nlet $0lan = acme.net.Lan {}",
-        "Remove `let lan =` (changes the resource's address in the state)",
-        "\nacme",
+        "# Kept.\nlet $0lan = acme.net.Lan { cidr = '10.0.0.0/8' }",
+        "Remove `let lan =`",
+        "# Kept.\nacme.net.Lan {",
+    ),
+    ("unused-binding", "# Kept.\nlet $0a = [\n  1,\n]\nlet b = 2", "Remove the value `a`", "# Kept.\nlet b"),
+    ("unused-binding", "let a = 1\nfn $0f(x) { x }\n# Kept.", "Remove the function `f`", "let a = 1\n# Kept."),
+    ("unused-binding", "let $0m = use { source = './mod' } # Kept.", "Remove the import `m`", "# Kept."),
+    ("type-mismatch", "acme.net.Host { port = $0'443' }", "Unquote as `443`", "port = 443 }"),
+    ("type-mismatch", 'exports { a: list(Float) = [1.0, $0"-1.5"] }', "Unquote as `-1.5`", "[1.0, -1.5]"),
+    ("type-mismatch", "exports { a: Bool = $0'true' }", "Unquote as `true`", "= true }"),
+    (
+        "invalid-iterable",
+        "let a = for i, x in $0['a'] { acme.net.Host { note = \"${i}${x}\" } }",
+        "Change to `for (i, x) in`",
+        "for (i, x) in ['a']",
+    ),
+    (
+        "invalid-iterable",
+        'let m = { a = 1 }\nlet a = for(k,v)in $0m { acme.net.Host { note = "${k}${v}" } }',
+        "Change to `for k, v in`",
+        "for k, v in m",
     ),
     ("read-only-attribute", "acme.net.Lan {\n  $0id = 'lan-1'\n  mtu = 1\n}", "Remove `id`", "{\n  mtu = 1\n}"),
     (
@@ -182,6 +199,12 @@ def test_a_region_is_respelt_for_the_release_that_wants_it(tmp_path):
 
 def titles(directory, text):
     return [action.fix.title for action in fixes_at(project(directory, text))]
+
+
+@pytest.mark.parametrize("text", ["'0443'", "'1.5'", "'99999'", "'4 43'", "'true'", "''", '"${443}"', "text"])
+def test_quotes_come_off_only_a_literal_that_then_fits(tmp_path, text):
+    found = titles(tmp_path, f"let text = '443'\nacme.net.Host {{ port = $0{text} }}" + acme.files())
+    assert found == ["Ignore `type-mismatch` on this line"]
 
 
 def test_there_is_one_action_for_each_enum_member(tmp_path):

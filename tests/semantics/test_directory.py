@@ -37,7 +37,7 @@ def test_undefined_names_suggest_the_nearest(check):
     acme.net.Hots {}                        # error: [unknown-resource-type]
     acme.net.Lan { mode = opn }             # error: [invalid-enum-value]
     """)
-    meant = [d.message.rpartition("did you mean ")[2] for d in report.diagnostics]
+    meant = [d.message.rpartition("did you mean ")[2] for d in report.diagnostics if d.severity.value == "error"]
     assert meant == ["`network`?", "`size`?", "`id`?", "`acme.net.Host`?", "`open`?"]
 
 
@@ -173,7 +173,7 @@ def test_state_blocks(check):
     import { to = acme.net.Lan 'lan' }                            # error: [invalid-state-block]
     removed { from = acme.net.Lan 'old' }
     moved { from = acme.net.Lan 'a'  to = acme.net.Host 'b' }     # error: [invalid-state-block]
-    let idle = acme.net.Lan { cidr = '10.0.0.0/8' }               # warning: [unused-binding]
+    let idle = acme.net.Lan { cidr = '10.0.0.0/8' }               # hint: [unused-binding]
     """)
 
 

@@ -106,7 +106,6 @@ class Code(StrEnum):
     IGNORED_DIRECTIVE = "ignored-directive", Severity.WARNING
     SINGLE_QUOTED_INTERPOLATION = "single-quoted-interpolation", Severity.WARNING
     UNUSED_VARIABLE = "unused-variable", Severity.WARNING
-    UNUSED_BINDING = "unused-binding", Severity.WARNING
     REPEATED_DEPENDENCY = "repeated-dependency", Severity.WARNING
     REDUNDANT_DEPENDENCY = "redundant-dependency", Severity.WARNING
     DUPLICATE_KEY = "duplicate-key", Severity.WARNING
@@ -118,6 +117,7 @@ class Code(StrEnum):
     PLUGIN_MISSING = "plugin-missing", Severity.INFO
 
     PREFER_BLOCKS = "prefer-blocks", Severity.HINT
+    UNUSED_BINDING = "unused-binding", Severity.HINT
 
 
 UNNECESSARY = frozenset(

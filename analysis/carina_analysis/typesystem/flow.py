@@ -32,7 +32,7 @@ from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, F
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
 from carina_analysis.typesystem.restrictions import RESTRICTIONS, restriction_at_attribute
-from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, stray_word
+from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, quoted_literal, stray_word
 from carina_analysis.typesystem.values import Evidence, Span, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Gap, Refuted, Verdict, holds
 
@@ -427,7 +427,8 @@ class _Flow:
         hidden = [e for e in t.members(sink) if name and isinstance(e, t.Enum) and e.values and read_word(e, name)]
         failure, suggestion = explain(value, sink, failure, hidden[0] if hidden else None)
         message = misfit(place.path, sink, found or found_value(value), failure)
-        self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion))
+        payload = quoted_literal(value, sink)
+        self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion, payload=payload))
         return v.mark_failed(value)
 
     def _restrict(self, restriction: Restriction, place: Place, sink: t.Type) -> None:

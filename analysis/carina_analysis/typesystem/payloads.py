@@ -1,5 +1,6 @@
 """What a finding tells its quick fix, so that the fix need not work it out again."""
 
+from enum import Enum
 from typing import TypeAlias
 
 from carina_analysis.typesystem import types as t
@@ -20,4 +21,27 @@ class LateRead(Frozen, frozen=True):
     resource_span: Span
 
 
-Payload: TypeAlias = MissingKeys | LateRead
+class QuotedLiteral(Frozen, frozen=True):
+    """A number or a Bool that is written as a string, and that would fit without its quotes."""
+
+    text: str
+
+
+class LoopHeader(Frozen, frozen=True):
+    """The variables of a loop as they must be written for what it runs over, and where they stand."""
+
+    text: str
+    span: Span
+
+
+class Unused(Enum):
+    """What an unused name stands for. The value is what a message calls it."""
+
+    RESOURCE = "resource"
+    VALUE = "value"
+    ARGUMENT = "argument"
+    FUNCTION = "function"
+    IMPORT = "import"
+
+
+Payload: TypeAlias = MissingKeys | LateRead | QuotedLiteral | LoopHeader | Unused

@@ -1,5 +1,6 @@
 """What a written word or string means at a sink, and how to say that it means nothing there."""
 
+import re
 from typing import assert_never
 
 from carina_analysis.typesystem import types as t
@@ -10,7 +11,11 @@ from carina_analysis.typesystem.enums import read_text, read_word, spelling, spe
 from carina_analysis.typesystem.judge import misfit_code
 from carina_analysis.typesystem.kinds import Kind, kind_of
 from carina_analysis.typesystem.member import member
+from carina_analysis.typesystem.payloads import QuotedLiteral
 from carina_analysis.typesystem.verdicts import Deferred, Gap, Refuted, Verdict
+
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
+"""A number that reads back as it is written."""
 
 
 def normal_form(value: v.Value, data: v.Scalar, sink: t.Type) -> v.Scalar:
@@ -88,3 +93,22 @@ def _near_member(enum: t.Enum, text: str) -> str | None:
         return f"{enum.identity}.{text.rpartition('.')[2]}"
     near = nearest(text.rpartition(".")[2], spellings(enum))
     return near and spelling(enum, read_text(enum, near) or near)
+
+
+def quoted_literal(value: v.Value, sink: t.Type) -> QuotedLiteral | None:
+    """The number or Bool in a quoted string, if the sink would take that."""
+    is_quoted = value.written is not None and value.written.form is v.Form.QUOTED
+    if not isinstance(value.data, v.Text) or not is_quoted or value.secret:
+        return None
+    meant = _read_literal(value.data.text)
+    if meant is None or all(isinstance(member(meant, option), Refuted) for option in t.members(sink)):
+        return None
+    return QuotedLiteral(value.data.text)
+
+
+def _read_literal(text: str) -> v.Scalar | None:
+    if text in ("true", "false"):
+        return v.Boolean(text == "true")
+    if not _NUMBER.fullmatch(text):
+        return None
+    return v.Real(float(text)) if "." in text else v.Integer(int(text))

@@ -17,6 +17,10 @@ class Aliases:
         file = self._identities.get(path) or identity(path)
         return sorted({path, *self._paths.get(file, ())})
 
+    def is_linked(self, path: Path) -> bool:
+        """Whether `path` is a link, or a known link leads to it."""
+        return self._identities.get(path, path) != path or len(self.of(path)) > 1
+
     def is_link_target(self, path: Path) -> bool:
         """Whether a known symbolic link in another directory leads to `path`."""
         return any(link.parent != path.parent for link in self._paths.get(path, ()))

@@ -1,6 +1,7 @@
 """The findings of one file as diagnostics: placed in lines, with rules and ignore comments applied."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, Finding, NameKey, Namespace, Site, Target
@@ -111,12 +112,18 @@ class FileReport:
                 continue
             if self._folder.problems and _rests_on_absence(analysis, finding):
                 continue  # The file that cannot be read may well have the name.
+            if code is Code.UNUSED_BINDING and self._is_linked:
+                continue  # Another directory that holds the file may well use the name.
             if severity := effective_severity(rules, code, finding.severity, site):
                 notes = self._notes(analysis, finding) if finding.related else ()
                 yield finding, Diagnostic(self._locate(site), severity, code, finding.message, notes)
             if code in NOT_CHECKED and (comment := ignore_comment(site, code)):
                 place = Site(site.unit, (comment.start, comment.end))
                 yield from self._shown(analysis, [Finding(Code.INVALID_SETTING, cannot_be_silenced(code), place)])
+
+    @cached_property
+    def _is_linked(self) -> bool:
+        return self._sources.is_linked(self._path)
 
     def _locate(self, site: Site) -> Location:
         return _within(self._path, self._document, site)

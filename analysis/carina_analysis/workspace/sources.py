@@ -89,6 +89,10 @@ class Sources:
         """Every path that holds the same text as `path`, which is among them, in the loaded directories."""
         return self._aliases.of(path)
 
+    def is_linked(self, path: Path) -> bool:
+        """Whether a file also has another path, as far as is known."""
+        return self._aliases.is_linked(path)
+
     def is_link_target(self, path: Path) -> bool:
         """Whether a symbolic link in another loaded directory leads to `path`."""
         return self._aliases.is_link_target(path)

@@ -8,24 +8,13 @@ import string
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import cast
 
+from carina_analysis.ide.beside import check_beside
 from carina_analysis.ide.completion.items import ItemCollector, TypedText
 from carina_analysis.ide.cursor import Cursor, analysis_of
 from carina_analysis.ide.suggestions.likeness import Clues
 from carina_analysis.ide.suggestions.visible import VisibleNames
-from carina_analysis.semantics.api import (
-    Answer,
-    DirectoryAnalysis,
-    Feature,
-    Precedes,
-    Query,
-    Releases,
-    Unit,
-    UnitRun,
-    check,
-    units_of,
-)
+from carina_analysis.semantics.api import DirectoryAnalysis, Feature, Releases, units_of
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
@@ -55,7 +44,7 @@ class Draft:
     @cached_property
     def cursor(self) -> Cursor:
         unit = next(unit for unit in reversed(units_of(self.path, self.chunk)) if unit.node in self.nodes)
-        facts = check(unit, UnitRun(_DraftQueries(self.analysis, unit)))
+        facts = check_beside(self.analysis, unit)
         return Cursor(self.workspace, self.analysis, unit, facts, self.base, self.word.span[0] - self.base, self.nodes)
 
     @cached_property
@@ -171,19 +160,3 @@ def _surroundings(document: Document, start: int, end: int) -> tuple[int, int]:
     if (previous := document.chunk_at(first - 1)) and previous.damaged:
         first = document.start_of(previous)
     return first, document.start_of(final) + len(final.text)
-
-
-class _DraftQueries:
-    """Answers the queries of a unit that the directory does not hold, and that so has no place in its order."""
-
-    def __init__(self, analysis: DirectoryAnalysis, unit: Unit) -> None:
-        self.directory = analysis.directory
-        self.profile = analysis.profile
-        self._analysis = analysis
-        self._unit = unit
-
-    def answer(self, query: Query[Answer]) -> Answer:
-        asked: object = query
-        if isinstance(asked, Precedes) and asked.unit is self._unit:
-            return cast(Answer, False)
-        return self._analysis.answer(query)

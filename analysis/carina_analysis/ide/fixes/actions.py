@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from carina_analysis.ide.cursor import cursor_at
-from carina_analysis.ide.fixes import identities, missing, removals, replacements, waits
+from carina_analysis.ide.fixes import identities, missing, removals, replacements, unused, waits
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.rewrites import Rewrite
 from carina_analysis.typesystem.codes import Code
@@ -31,7 +31,8 @@ _BY_CODE: dict[Code, tuple[FixProvider, ...]] = {
     Code.MISSING_WAIT: (waits.add_wait,),
     Code.UNCOVERED_WAIT: (waits.add_wait,),
     Code.PREFER_BLOCKS: (removals.to_blocks,),
-    Code.UNUSED_BINDING: (removals.remove_let,),
+    Code.UNUSED_BINDING: (unused.remove_unused,),
+    Code.INVALID_ITERABLE: (replacements.loop_header,),
     Code.READ_ONLY_ATTRIBUTE: (removals.remove_entry,),
     Code.REPEATED_DEPENDENCY: (removals.remove_entry,),
     Code.REDUNDANT_DEPENDENCY: (removals.remove_entry,),
@@ -61,7 +62,12 @@ def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Acti
         if cursor is None or cursor.unit.chunk is not finding.site.unit.chunk:
             continue
         context = FixContext(workspace, finding, cursor)
-        for provider in (replacements.suggestion, *_BY_CODE.get(finding.code, ()), removals.ignore):
+        for provider in (
+            replacements.suggestion,
+            replacements.unquote,
+            *_BY_CODE.get(finding.code, ()),
+            removals.ignore,
+        ):
             for fix in provider(context):
                 found.setdefault(fix.rewrites, Action(diagnostic, fix))
     return list(found.values())

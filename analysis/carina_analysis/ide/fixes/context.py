@@ -71,3 +71,15 @@ class FixContext:
     def indentation(self, offset: int) -> str:
         line = self.cursor.text(self.line_start(offset), offset)
         return line[: len(line) - len(line.lstrip(" \t"))]
+
+    def has_comment(self, where: Span) -> bool:
+        return any(where[0] <= comment.start < where[1] for comment in self.cursor.unit.chunk.comments)
+
+    def with_own_lines(self, where: Span) -> Span:
+        """A span with the spaces after it and, if it has its lines to itself, with all of those."""
+        text, (start, end) = self.cursor.unit.chunk.text, where
+        end = len(text) - len(text[end:].lstrip(" \t"))
+        line_break = LINE_BREAK.match(text, end)
+        if line_break and not text[self.line_start(start) : start].strip():
+            return self.line_start(start), line_break.end()
+        return start, end

@@ -4,26 +4,12 @@ from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.formatting import block_names
-from carina_analysis.semantics.api import StateOf
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import Replacement, format_range
 from carina_analysis.syntax.lexer import BOM
 from carina_analysis.syntax.tokens import TokenKind
 from carina_analysis.syntax.tree import span
-from carina_analysis.typesystem.values import Span
 from carina_analysis.workspace.policy import NOT_CHECKED
-
-
-def remove_let(context: FixContext) -> Iterator[Fix]:
-    """Make a resource anonymous. Its name is its address, so the title warns wherever there may be a state."""
-    node, analysis = context.cursor.unit.node, context.cursor.analysis
-    assert isinstance(node, tree.Let)
-    if not _has_comment(context, (node.start, node.value.start)):
-        state = analysis.answer(StateOf(analysis.directory))
-        title = f"Remove `let {node.name.text} =`"
-        if state is None or state.rows:
-            title += " (changes the resource's address in the state)"
-        yield Fix(title, (context.edit((node.start, node.value.start), ""),))
 
 
 def remove_entry(context: FixContext) -> Iterator[Fix]:
@@ -39,12 +25,10 @@ def remove_entry(context: FixContext) -> Iterator[Fix]:
     after = next(token for token in code if token.start >= node.end)
     before = next(token for token in reversed(solid) if token.end <= node.start)
     start, end = node.start, after.end if text[after.start] == "," else node.end
-    if _has_comment(context, (node.end, end)):
+    if context.has_comment((node.end, end)):
         return
-    end = len(text) - len(text[end:].lstrip(" \t"))
-    if not text[context.line_start(start) : start].strip() and text[end] in "\r\n":
-        start, end = context.line_start(start), end + (2 if text.startswith("\r\n", end) else 1)
-    elif text[end] == "]" and text[before.start] == ",":
+    start, end = context.with_own_lines((start, end))
+    if start == node.start and text[end : end + 1] == "]" and text[before.start] == "," and text[end - 1] not in "\r\n":
         start = before.start
     name = context.text(nodes[-1])
     yield Fix(f"Remove `{name}`", (context.edit((start, end), ""),), preferred=True)
@@ -86,7 +70,3 @@ def ignore(context: FixContext) -> Iterator[Fix]:
     if start <= context.where[0] and not any(first < start < last for first, last in opaque):
         comment = f"{context.indentation(context.where[0])}# carina-ls: ignore[{code}]\n"
         yield Fix(f"Ignore `{code}` on this line", (context.edit((start, start), comment),))
-
-
-def _has_comment(context: FixContext, where: Span) -> bool:
-    return any(where[0] <= comment.start < where[1] for comment in context.cursor.unit.chunk.comments)

@@ -10,6 +10,7 @@ from carina_analysis.semantics.api import LATER_FORMATS
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.payloads import LoopHeader, QuotedLiteral
 
 
 def suggestion(context: FixContext) -> Iterator[Fix]:
@@ -33,6 +34,19 @@ def enum_members(context: FixContext) -> Iterator[Fix]:
     elif context.expression:
         enums = [option for option in options(sink) if isinstance(option, t.Enum) and option.values]
         yield from (context.change(text) for enum in enums for text in literals.members(enum))
+
+
+def unquote(context: FixContext) -> Iterator[Fix]:
+    """Take the quotes off a number or a Bool."""
+    literal, node = context.finding.payload, context.expression and context.expression[0]
+    if isinstance(literal, QuotedLiteral) and isinstance(node, tree.String) and node.constant == literal.text:
+        yield Fix(f"Unquote as `{literal.text}`", (context.edit(context.where, literal.text),), preferred=True)
+
+
+def loop_header(context: FixContext) -> Iterator[Fix]:
+    """Write a loop's variables as its list or map wants them."""
+    if isinstance(header := context.finding.payload, LoopHeader) and not context.has_comment(header.span):
+        yield Fix(f"Change to `for {header.text} in`", (context.edit(header.span, f" {header.text} "),), preferred=True)
 
 
 def resource_kind(context: FixContext) -> Iterator[Fix]:

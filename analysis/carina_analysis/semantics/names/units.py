@@ -26,6 +26,7 @@ def units_of(path: Path, chunk: Chunk) -> list[Unit]:
     units = [_unit(path, chunk, node, statement) for node in nodes]
     if chunk.damaged:
         units[0].declares += (NameKey(Namespace.DAMAGED),)
+    if chunk.damaged or any(unit.crash for unit in units):
         units[0].also_uses += tuple(NameKey(Namespace.BINDING, word) for word in chunk.words())
     return units
 

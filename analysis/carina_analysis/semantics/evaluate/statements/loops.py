@@ -37,6 +37,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import flow
 from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped, ValueChecked
+from carina_analysis.typesystem.payloads import LoopHeader
 from carina_analysis.typesystem.projection import parts_of
 from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Value
@@ -73,7 +74,7 @@ def _iterable(ctx: EvalContext, node: tree.For) -> Value:
     over_map = node.header == "entries"
     if flow(value, MAP if over_map else LIST, span(node.iterable)).rejected:
         advice = "a list, so write `for x in` or `for (i, x) in`" if over_map else "a map, so write `for key, value in`"
-        return ctx.report(Code.INVALID_ITERABLE, node.iterable, f"this is {advice}", about=value)
+        return ctx.report(Code.INVALID_ITERABLE, node.iterable, f"this is {advice}", about=value, payload=_mended(node))
     if isinstance(value.data, v.Unknown):
         if value.data.reason is t.Reason.PARAMETER:
             ctx.later_syntax(node.iterable, "a loop over an argument")
@@ -83,6 +84,16 @@ def _iterable(ctx: EvalContext, node: tree.For) -> Value:
     if value.secret and over_map:
         ctx.report(Code.SECRET_EXPOSED, node.iterable, "the keys of this secret become names of resources", about=value)
     return value
+
+
+def _mended(node: tree.For) -> LoopHeader | None:
+    """The same two variables in the form for the other kind of collection."""
+    if len(node.variables) != 2:
+        return None
+    first, second = node.variables
+    pair = f"{first.text}, {second.text}"
+    where = tree.keyword_span(node)[1], node.in_span[0]
+    return LoopHeader(f"({pair})" if node.header == "entries" else pair, where)
 
 
 def _check_deferrable(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> None:

@@ -1,13 +1,12 @@
 """What a unit's place among the others says about it: duplicates, placement, disuse and the style of tags."""
 
 from carina_analysis.semantics.evaluate.context import EvalContext
-from carina_analysis.semantics.evaluate.statements.fingerprints import naming_attributes
 from carina_analysis.semantics.evaluate.statements.modules import tag_style_message
-from carina_analysis.semantics.model.declared import DeclaredResource
+from carina_analysis.semantics.evaluate.statements.unused import check_use
 from carina_analysis.semantics.model.findings import Finding, Related, Site
 from carina_analysis.semantics.model.keys import UNIQUE, NameKey, Namespace
 from carina_analysis.semantics.model.keywords import KEYWORDS
-from carina_analysis.semantics.model.queries import FirstDuplicate, Names, RarerTagStyle, Releases, Used
+from carina_analysis.semantics.model.queries import FirstDuplicate, Names, RarerTagStyle, Releases
 from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem.codes import Code
@@ -18,28 +17,14 @@ def check_place(ctx: EvalContext) -> None:
     key = unit.declares[0] if unit.declares else None
     if key and key.namespace in UNIQUE and (first := ctx.ask(FirstDuplicate(key))) and first is not unit:
         _duplicate(ctx, key, Site(first, first.name_span))
-    node = unit.node.value if isinstance(unit.node, tree.Let) else unit.node
-    if isinstance(node, tree.Resource):
-        if key and key.namespace is Namespace.BINDING and not node.read and _is_unused(ctx, key):
-            message = f"`{key.name}` is not used by anything in this configuration"
-            findings.append(Finding(Code.UNUSED_BINDING, message, ctx.site(unit.name_span), as_module=False))
-    else:
-        _placement(ctx, node)
+    check_use(ctx)
+    _placement(ctx, unit.subject)
     if unit.tag_keys and (rarer := ctx.ask(RarerTagStyle())):
         for style, where in unit.tag_keys:
             if style == rarer:
                 findings.append(
                     Finding(Code.MIXED_TAG_KEYS, tag_style_message(style), ctx.site(where), as_module=False)
                 )
-
-
-def _is_unused(ctx: EvalContext, key: NameKey) -> bool:
-    """Whether a resource's `let` serves nothing. One that alone tells it from others of its type does serve."""
-    if ctx.ask(Used(key)) or ctx.has_interface():
-        return False
-    resources = [each for each in ctx.facts.declared if isinstance(each, DeclaredResource)]
-    has_only_its_name = any(naming_attributes(ctx, resource) == [] for resource in resources)
-    return not (has_only_its_name and ctx.ask(Releases()).may_have(Feature.UNAMBIGUOUS_NAMES))
 
 
 def _duplicate(ctx: EvalContext, key: NameKey, first: Site) -> None:
