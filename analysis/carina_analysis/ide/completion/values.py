@@ -10,7 +10,7 @@ from carina_analysis.ide.completion.draft import Draft
 from carina_analysis.ide.completion.items import Item, Kind, Snippet, Stop, template
 from carina_analysis.ide.completion.keys import filled
 from carina_analysis.ide.suggestions.candidates import Candidate, Search, is_unset, members, scored
-from carina_analysis.ide.suggestions.literals import least_number, literals, shortest
+from carina_analysis.ide.suggestions.literals import least_number, literals, shortest, takes
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
 from carina_analysis.ide.suggestions.shapes import element_type, options
 from carina_analysis.semantics.api import DeclaredProvider, MeaningOf, NameKey, Namespace, UserFunction, builtins_in
@@ -32,6 +32,8 @@ def values(draft: Draft, sink: t.Type) -> Iterator[Item]:
     deep = not (_takes_anything(sink) and isinstance(draft.nodes[-2], tree.Let))
     yield from islice(blanks(sink), 1)
     yield from constants(draft, sink)
+    if _takes_anything(sink):
+        yield from (replace(item, rank=Rank.KEYWORD) for item in constants(draft, t.BOOL))
     yield from brackets(sink)
     yield from references(draft, sink, deep)
     if deep and not _takes_anything(element := element_type(sink)):
@@ -101,6 +103,7 @@ def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
     qualifier = draft.collector.path.text.rpartition(".")[0]
     is_open = any(isinstance(option, t.Enum) and not option.values for option in options(sink))
     takes_text = any(isinstance(option, t.Str) for option in options(sink))
+    yield from _member_as_typed(draft, sink)
     for text, type_, is_sample in literals(sink, _regions(draft) if is_open else ()):
         if not isinstance(type_, t.Enum):
             rank = Rank.SAMPLE if is_sample or takes_text else Rank.CHOICE
@@ -113,6 +116,22 @@ def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
         typed = f"{qualifier}.{text.removeprefix(f'{type_.identity}.')}" if named else None
         label = draft.analysis.profile.schemas.spelt_like(text, draft.collector.path.text)
         yield Item(label, Kind.MEMBER, Rank.CHOICE, type_.identity.kind, qualified=True, filter=typed)
+
+
+def _member_as_typed(draft: Draft, sink: t.Type) -> Iterator[Item]:
+    """A member that is typed out in any valid spelling, so that Enter does not replace it with the one that we list."""
+    typed = draft.collector.path.text
+    for enum in options(sink):
+        if isinstance(enum, t.Enum):
+            draft.collector.incomplete = True
+            if _is_member(enum, typed, draft):
+                yield Item(typed, Kind.MEMBER, Rank.CHOICE, enum.identity.kind, qualified=True)
+
+
+def _is_member(enum: t.Enum, word: str, draft: Draft) -> bool:
+    """Whether a word names a listed member. An enum without a list would take the start of a name too."""
+    names = {text.rpartition(".")[2].lower() for text, _, _ in literals(enum)}
+    return word.rpartition(".")[2].lower() in names and takes(enum, v.Word(word)) and not draft.visible.sees(word)
 
 
 def _takes_short_words(draft: Draft) -> bool:
