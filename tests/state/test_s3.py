@@ -214,6 +214,21 @@ def test_nobody_is_prompted_for_an_mfa_code(backend, tmp_path):
     assert "needs an MFA code" in refusal(read(backend))
 
 
+@pytest.mark.parametrize("profile", ["admin", "chained"])
+def test_an_mfa_profile_is_refused_only_if_it_is_used(backend, tmp_path, monkeypatch, profile):
+    (tmp_path / "credentials").write_text("[base]\naws_access_key_id=fake\naws_secret_access_key=fake\n")
+    role = "role_arn=arn:aws:iam::123456789012:role/reader"
+    (tmp_path / "config").write_text(
+        f"[profile admin]\n{role}\nsource_profile=base\nmfa_serial=arn:aws:iam::123456789012:mfa/user\n"
+        f"[profile chained]\n{role}\nsource_profile=admin\n"
+    )
+    without_profile = read(backend)
+    monkeypatch.setenv("AWS_PROFILE", profile)
+    assert read(backend) == without_profile  # The keys in the environment come first.
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
+    assert "needs an MFA code" in refusal(read(backend))
+
+
 def test_bad_settings(backend, monkeypatch):
     assert "Invalid bucket name" in refusal(read(S3("no bucket", "k")))
     assert "no region" in refusal(read(S3(backend.bucket, backend.key, "no region")))

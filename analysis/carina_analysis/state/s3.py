@@ -3,7 +3,7 @@
 import json
 import os
 from contextlib import closing
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from carina_analysis.state import json_files
 from carina_analysis.state.backend import S3
@@ -21,6 +21,7 @@ from carina_analysis.state.reader import Part
 
 if TYPE_CHECKING:
     from botocore.exceptions import ClientError
+    from botocore.session import Session
     from mypy_boto3_s3 import S3Client
 
 
@@ -82,7 +83,10 @@ def _client(region: str | None, deadline: Deadline) -> "S3Client":
     if region := region or os.environ.get("AWS_REGION"):
         session.set_config_variable("region", region)
     # botocore would ask for the code on standard input, which in the server carries the protocol.
-    session.get_component("credential_provider").get_provider("assume-role")._prompter = _refuse_prompt
+    if _needs_mfa_code(session):
+        raise DownloadError(
+            "the AWS profile needs an MFA code, which carina-ls cannot ask for; give it temporary credentials"
+        )
     seconds = deadline.remaining()
     config = Config(
         connect_timeout=seconds, read_timeout=seconds, retries={"mode": "standard", "total_max_attempts": 2}
@@ -90,10 +94,18 @@ def _client(region: str | None, deadline: Deadline) -> "S3Client":
     return boto3.Session(botocore_session=session).client("s3", config=config)
 
 
-def _refuse_prompt(_prompt: str) -> NoReturn:
-    raise DownloadError(
-        "the AWS profile needs an MFA code, which carina-ls cannot ask for; give it temporary credentials"
-    )
+def _needs_mfa_code(session: "Session") -> bool:
+    """Whether the session's role, or one on the way to it, is assumed with MFA. No role is assumed until it is used."""
+    credentials = session.get_credentials()
+    if credentials is None or credentials.method != "assume-role":
+        return False
+    profiles = dict(session.full_config["profiles"])
+    profile = profiles.pop(session.get_config_variable("profile") or "default")
+    while "mfa_serial" not in profile:
+        profile = profiles.pop(profile.get("source_profile"), {})
+        if "role_arn" not in profile or "aws_access_key_id" in profile:
+            return False
+    return True
 
 
 def _cause(error: Exception, deadline: Deadline) -> str:
