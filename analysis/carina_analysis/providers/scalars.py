@@ -1,4 +1,8 @@
-"""Lifts the wire's scalars and enums into types. A fault is a `ValueError` that says what is wrong."""
+"""Converts the scalars and enums of a provider's schema, as `wire.py` decodes them, into types.
+
+A schema may constrain a scalar in several layers: its own, that of its identity, and that of one attribute (the
+member layer). A fault is a `ValueError` that says what is wrong.
+"""
 
 from collections.abc import Sequence
 

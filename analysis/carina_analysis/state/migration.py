@@ -91,7 +91,7 @@ def _tree(node: wire.Node, version: int) -> m.Explicit:
             return m.EachItem(tuple(_tree(element, version) for element in node.elements))
         case "unrecorded":
             return m.UNRECORDED
-    if node.kind != "leaf" and version <= m.EXACT_VERSION:
+    if node.kind != "leaf" and version <= m.AUGUST_VERSION:
         raise BadFileError(f"has an `explicit` node that is not valid in version {version}")
     return m.LEAF
 

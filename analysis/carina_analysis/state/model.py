@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from carina_analysis.state.address import Address
 
-EXACT_VERSION = 10
+AUGUST_VERSION = 10
 """The version that Carina of August 2026 writes. A higher one is evidence of a later release."""
 NEWEST_VERSION = 21
 """The highest version whose rows we can read."""
@@ -55,7 +55,7 @@ Stored: TypeAlias = bool | int | float | str | StoredEnum | StoredSecret | list[
 
 
 class Leaf(Struct, frozen=True):
-    """Carina's `leaf` node: written by the user, with no record of its parts. At the top, there is no tree."""
+    """A value that the user wrote, with no record of its parts. A row that has no `Explicit` tree has this one."""
 
 
 class Fields(Struct, frozen=True):

@@ -21,6 +21,7 @@ def declared_identity(schema: t.ResourceType) -> dict[FieldPath, t.Field]:
 def _identity_fields(
     struct: t.Struct, path: FieldPath, around: tuple[t.Struct, ...]
 ) -> Iterator[tuple[FieldPath, t.Field]]:
+    """The identity fields at any depth. `around` holds the enclosing structs, since a schema may be recursive."""
     for field in struct.fields:
         inner = t.unfold(field.type)
         if field.identity is not t.IdentityRole.NONE:

@@ -14,13 +14,13 @@ from carina_analysis.plan.model import AddressList, DynamicGroup, Location, Plan
 from carina_analysis.semantics.api import DirectoryAnalysis, Feature, Namespace, ReleaseRange, reachable
 from carina_analysis.state.address import enclosing
 from carina_analysis.state.backend import RemoteBackend
-from carina_analysis.state.model import EMPTY, EXACT_VERSION, NEWEST_VERSION, State
+from carina_analysis.state.model import AUGUST_VERSION, EMPTY, NEWEST_VERSION, State
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.files import real
 from carina_analysis.workspace.planning import planning_steps
 from carina_analysis.workspace.workspace import Workspace
 
-_UNREAD_STATES = (State(EXACT_VERSION), State(NEWEST_VERSION))
+_UNREAD_STATES = (State(AUGUST_VERSION), State(NEWEST_VERSION))
 """Remote state is never read. These stand in for it: that of the oldest release, and that of the newest."""
 
 

@@ -189,8 +189,7 @@ class Selection:
             yield
 
     def _is_protected_by_schema(self, row: Row) -> bool:
-        provider = self._inventory.configuration.schemas.provider(row.address.provider)
-        schema = provider and provider.resource(row.address.type, False)
+        schema = self._inventory.configuration.schemas.resource(row.address.type_name, data_source=False)
         return bool(schema and schema.default_prevent_destroy and row.directives.prevent_destroy is None)
 
     def _deposed_deletes(self) -> Iterator[m.Delete]:

@@ -35,7 +35,7 @@ from carina_analysis.typesystem.values import Value
 
 
 def check(unit: Unit, run: UnitRun) -> Facts:
-    """The Facts of the generic pass, which for a root configuration is the only one.
+    """Check a unit with its parameters unknown. This is the generic pass, and for a root configuration the only one.
 
     A bug of ours costs this unit alone: it gets an `internal-error`, and its name stands for a failed value.
     """
@@ -52,7 +52,7 @@ def check(unit: Unit, run: UnitRun) -> Facts:
 
 
 def expand(unit: Unit, run: UnitRun, given: Value | None) -> Facts:
-    """The Facts of the pass for one instance of a module. `given` is the call's value for an argument."""
+    """Check a unit again for one instance of its module. `given` is the call's value for an argument."""
     return _evaluate(Evaluator(unit, run, expanding=True), given)
 
 

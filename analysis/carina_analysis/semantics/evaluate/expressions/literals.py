@@ -1,4 +1,4 @@
-"""Strings, lists, maps and blocks."""
+"""Evaluates the literals: strings, lists, maps, and bodies with their blocks and local `let`s."""
 
 from msgspec.structs import replace
 
@@ -67,6 +67,7 @@ def map_(ctx: EvalContext, node: tree.Body) -> Value:
 
 
 def within_limits(ctx: EvalContext, node: tree.Node, value: Value) -> Value:
+    """The value, or a failed one if it is too large or too deeply nested."""
     size, depth = v.measure([value])
     if size > limits.VALUE_BYTES or depth > limits.NESTING + 1:
         if waiting_on([value]) is t.Reason.ERROR:
@@ -108,11 +109,13 @@ def _repeated(ctx: EvalContext, name: str, where: Span, earlier: Span) -> None:
 
 
 def local(ctx: EvalContext, node: tree.Let) -> None:
+    """Evaluate a `let` inside a body, and bind its name."""
     value = let_value(ctx, node, ctx.evaluate(node.value))
     ctx.bind(node.name, value if node.annotation else as_data(ctx, value))
 
 
 def let_value(ctx: EvalContext, node: tree.Let, value: Value) -> Value:
+    """The value that a `let` binds, checked against its annotation if it has one."""
     check_name(ctx, node.name)
     if node.annotation is None:
         return value
