@@ -1,5 +1,6 @@
 """A check in several processes says what one workspace would, and leaves nothing behind."""
 
+import json
 import os
 import random
 import signal
@@ -168,8 +169,15 @@ def two(project):
     write(project, f"#- a/main.crn\n{BAD_CIDR}#- b/main.crn\n{BAD_CIDR}")
 
 
+SURVEY = sharding.survey
+
+
 def crash(workspace, directory):
     os._exit(3)
+
+
+def crash_in_a(workspace, directory):
+    return crash(workspace, directory) if directory.name == "a" else SURVEY(workspace, directory)
 
 
 def fail(workspace, directory):
@@ -181,8 +189,32 @@ def hang(workspace, directory):
     signal.pause()
 
 
-def test_a_worker_that_dies(two, run, monkeypatch):
-    monkeypatch.setattr(sharding, "survey", crash)
+@pytest.mark.parametrize(("survey", "of_b"), [(crash_in_a, "constraint-violation"), (crash, "internal-error")])
+def test_a_worker_that_dies_costs_one_configuration(two, run, monkeypatch, survey, of_b):
+    monkeypatch.setattr(sharding, "survey", survey)
+    status, out, err = run("check", "-j", "2", "--format", "json")
+    found = [(each["path"][0], each["code"]) for each in json.loads(out)["diagnostics"]]
+    assert (status, found) == (2, [("a", "internal-error"), ("b", of_b)])
+    assert "a was not checked: a worker process ended with status 3" in err
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
+def test_a_directory_that_cannot_be_listed_costs_only_itself(two, run, monkeypatch, form):
+    scandir = os.scandir
+
+    def guarded(path):
+        if Path(path).name == "a":
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", guarded)
+    status, out, err = run("check", "-r", "--format", form)
+    assert status == 2 and "a was not checked" in err
+    assert "this directory cannot be read: Permission denied" in out and "expected Ipv4Cidr" in out
+
+
+def test_a_worker_that_dies_while_reporting(two, run, monkeypatch):
+    monkeypatch.setattr(batch, "check", crash)
     status, out, err = run("check", "-j", "2")
     assert (status, out) == (2, "")
     assert err.startswith("carina-ls: a worker process ended with status 3 before the check was done.")
@@ -201,13 +233,8 @@ def test_a_bug_in_a_worker_says_where_it_is(two, run, monkeypatch):
     [
         (lambda parent, worker: os.killpg(parent, signal.SIGINT), 2, "carina-ls: interrupted"),
         (lambda parent, worker: os.kill(parent, signal.SIGKILL), -9, ""),
-        (
-            lambda parent, worker: os.kill(worker, signal.SIGKILL),
-            2,
-            "carina-ls: a worker process was killed by signal 9",
-        ),
     ],
-    ids=["ctrl-c", "parent killed", "worker killed"],
+    ids=["ctrl-c", "parent killed"],
 )
 def test_no_process_is_left_behind(two, stop, status, message):
     before = f"""

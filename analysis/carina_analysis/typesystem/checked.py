@@ -44,6 +44,8 @@ class FlowFinding(Frozen, frozen=True):
     payload: Payload | None = None
     restriction: Restriction | None = None
     """Set if the release decides how serious it is. The flow itself takes it for a warning."""
+    quoted: str = ""
+    """The words of the message that show a known value."""
 
 
 class Obligation(Frozen, frozen=True):

@@ -19,7 +19,6 @@ from carina_analysis.typesystem.input_rules import (
     Broken,
     Undecided,
     evaluate_rule,
-    part_at,
     rules_alone,
     with_default_tags,
 )
@@ -27,8 +26,9 @@ from carina_analysis.typesystem.judge import choose, judge
 from carina_analysis.typesystem.keys import match_keys, may_be_null
 from carina_analysis.typesystem.kinds import candidates
 from carina_analysis.typesystem.member import member, violation
-from carina_analysis.typesystem.messages import at_path, found_evidence, found_value, misfit
+from carina_analysis.typesystem.messages import at_path, found_evidence, found_value, misfit, quoted_value
 from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, Failed, Outcome, Unchecked, badness
+from carina_analysis.typesystem.places import key_of, opening_of, place_of, target_of
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
 from carina_analysis.typesystem.restrictions import RESTRICTIONS, restriction_at_attribute
@@ -38,18 +38,20 @@ from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Ga
 
 
 class Rules(v.Frozen, frozen=True):
-    """What sets one kind of sink apart from the others."""
+    """The options of a flow, which depend on where its sink is: an attribute, an export, a call or an annotation."""
 
     schema: bool = False
-    """A provider's attribute, where a closed enum refuses quotes."""
+    """The sink is a provider's attribute, where a closed enum refuses quotes."""
     provenance: bool = True
+    """Whether a sender is doubted if its declared type lacks the sink's identity or constraints."""
     into_call: bool = False
+    """The sink is a function's parameter, where a missing identity is only a warning."""
     handles: bool = True
     """Whether `Any` takes a resource."""
     public: bool = False
     """Others will read it, so a secret needs an annotation."""
     keeps_text: bool = False
-    """An annotation, under which a string stays as it is spelt even if it is an enum value."""
+    """The sink is an annotation, under which a string stays as it is spelt even if it is an enum value."""
     default_tags: tuple[str, ...] = ()
     """For a resource's body, the keys that its provider adds to `tags` before input rules are evaluated."""
 
@@ -64,6 +66,8 @@ def flow(value: Value, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str
 
 
 class _Flow:
+    """One flow under way. It walks a value and its sink together, and collects what it finds."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.findings: list[FlowFinding] = []
@@ -104,7 +108,7 @@ class _Flow:
     def _check(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]) -> Value:
         sink, data = t.unfold(sink), value.data
         if isinstance(sink, t.Secret):
-            return self._under(replace(self.rules, public=False), value, sink.inner, place, inherited)
+            return self._check_under(replace(self.rules, public=False), value, sink.inner, place, inherited)
         # A word means whatever its sink makes of it, so its catalog entry is not held against it.
         to_judge = () if isinstance(data, v.Word) else value.evidence
         for piece in to_judge:
@@ -116,9 +120,14 @@ class _Flow:
         evidence = inherited + value.evidence
         if self.rules.public and self._exposes(value, sink):
             self._restrict(Restriction.PUBLISHED_SECRET, place, sink)
-            return self._under(replace(self.rules, public=False), value, sink, place, inherited)
+            return self._check_under(replace(self.rules, public=False), value, sink, place, inherited)
         inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)
-        if evidence and self.rules.provenance and not inspected and not self._trusted(value, evidence, sink, place):
+        if (
+            evidence
+            and self.rules.provenance
+            and not inspected
+            and not self._passes_provenance(value, evidence, sink, place)
+        ):
             return v.mark_failed(value)
         if isinstance(data, v.Unknown):
             self._unknown(value, data, evidence, sink, place)
@@ -165,7 +174,9 @@ class _Flow:
         if isinstance(verdict, Refuted) and verdict.code == Code.CONSTRAINT_VIOLATION and t.range_may_grow(sink):
             advice = replace(verdict, detail=f"{verdict.detail}, unless AWS has changed that limit")
             message = misfit(place.path, sink, found_value(value), advice)
-            self.findings.append(FlowFinding(verdict.code, message, place, sink, warning=True))
+            self.findings.append(
+                FlowFinding(verdict.code, message, place, sink, warning=True, quoted=quoted_value(value))
+            )
         elif isinstance(verdict, Refuted):
             return self._fail(value, sink, place, verdict)
         if isinstance(verdict, Deferred):
@@ -186,7 +197,9 @@ class _Flow:
         if not isinstance(sink, (t.List, t.Top)):
             return self._fail(value, sink, place, MISMATCH)
         if isinstance(sink, t.List) and not sink.length.holds(len(data.parts)):
-            self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
+            self._fail(
+                value, sink, opening_of(value, place), violation(f"its length must be {show_bounds(sink.length)}")
+            )
         element = sink.element if isinstance(sink, t.List) else sink
         if self._takes_all(element):
             return value
@@ -199,7 +212,7 @@ class _Flow:
     def _distinct(self, value: Value, parts: list[Value], sink: t.List, place: Place) -> None:
         if (index := first_repeat(parts)) is not None:
             message = at_path(place.path, f"item {index + 1} repeats an earlier one, and the items must all differ")
-            self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, _at(parts[index], place), sink))
+            self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, place_of(parts[index], place), sink))
         elif len(parts) > 1 and v.first_unknown(value) and not any(map(v.failed, parts)):
             self._defer(value, t.List(t.ANY, unique=True), place, Deferred(Gap.REFINEMENT))
 
@@ -211,11 +224,13 @@ class _Flow:
         if not isinstance(sink, (t.Map, t.Top)):
             return self._fail(value, sink, place, MISMATCH)
         if isinstance(sink, t.Map) and not sink.length.holds(len(data.parts)):
-            self._fail(value, sink, _opening(value, place), violation(f"its length must be {show_bounds(sink.length)}"))
+            self._fail(
+                value, sink, opening_of(value, place), violation(f"its length must be {show_bounds(sink.length)}")
+            )
         if isinstance(sink, t.Map) and sink.key != t.STRING:
             for entry, name in enumerate(data.names):
                 key = Value(v.Text(name), secret=value.secret)
-                self._under(replace(self.rules, schema=False), key, sink.key, _key(value, entry, place), ())
+                self._check_under(replace(self.rules, schema=False), key, sink.key, key_of(value, entry, place), ())
         inner = sink.value if isinstance(sink, t.Map) else sink
         if self._takes_all(inner):
             return value
@@ -230,7 +245,7 @@ class _Flow:
     ) -> Value:
         fields, mismatches = match_keys(value, data, sink)
         for mismatch in mismatches:
-            blamed = _opening(value, place) if mismatch.entry is None else _key(value, mismatch.entry, place)
+            blamed = opening_of(value, place) if mismatch.entry is None else key_of(value, mismatch.entry, place)
             hidden = value.secret and mismatch.code == Code.UNKNOWN_ATTRIBUTE
             message = at_path(place.path, "a key of this secret does not fit" if hidden else mismatch.message)
             self.findings.append(
@@ -265,7 +280,7 @@ class _Flow:
         for rule in sink.rules:
             match evaluate_rule(rule, value):
                 case Broken(message, part):
-                    at, is_error = _target(value, rule, part, place), rule.scope is t.RuleScope.EVERY_WRITE
+                    at, is_error = target_of(value, rule, part, place), rule.scope is t.RuleScope.EVERY_WRITE
                     if part in added and rule.path == (TAGS,):
                         message += "; that key is in the provider's `default_tags`"
                     message = at_path(place.path, message)
@@ -273,7 +288,7 @@ class _Flow:
                     if is_error:
                         self._revise(at, Failed(Code.CONSTRAINT_VIOLATION))
                 case Undecided(reason) if rule.scope is not t.RuleScope.ADVICE:
-                    undecided.setdefault(_target(value, rule, None, place), []).append((rule, reason))
+                    undecided.setdefault(target_of(value, rule, None, place), []).append((rule, reason))
         for at, waiting in undecided.items():
             rules, reasons = zip(*waiting, strict=True)
             if t.Reason.ERROR in reasons:
@@ -388,7 +403,7 @@ class _Flow:
             deferrals = [verdict for verdict in verdicts if isinstance(verdict, Deferred)]
             self._defer(value, sink, place, deferrals[0] if deferrals else Deferred(Gap.DYNAMIC))
 
-    def _trusted(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> bool:
+    def _passes_provenance(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> bool:
         found = doubt(evidence, sink, value.via_call or self.rules.into_call)
         if found is None:
             return True
@@ -402,7 +417,9 @@ class _Flow:
             return False
         return not t.mentions(sink, t.Secret)
 
-    def _under(self, rules: Rules, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]) -> Value:
+    def _check_under(
+        self, rules: Rules, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]
+    ) -> Value:
         outer, self.rules = self.rules, rules
         result = self._check(value, sink, place, inherited)
         self.rules = outer
@@ -427,8 +444,8 @@ class _Flow:
         hidden = [e for e in t.members(sink) if name and isinstance(e, t.Enum) and e.values and read_word(e, name)]
         failure, suggestion = explain(value, sink, failure, hidden[0] if hidden else None)
         message = misfit(place.path, sink, found or found_value(value), failure)
-        payload = quoted_literal(value, sink)
-        self.findings.append(FlowFinding(failure.code, message, place, sink, suggestion=suggestion, payload=payload))
+        finding = FlowFinding(failure.code, message, place, sink, suggestion=suggestion, quoted=quoted_value(value))
+        self.findings.append(replace(finding, payload=quoted_literal(value, sink)))
         return v.mark_failed(value)
 
     def _restrict(self, restriction: Restriction, place: Place, sink: t.Type) -> None:
@@ -461,34 +478,6 @@ def _element(container: t.Type) -> t.Type:
         case t.Map():
             return container.value
     return container
-
-
-def _opening(value: Value, place: Place) -> Place:
-    bracketed = value.written and value.written.form is v.Form.BRACKETS
-    return replace(place, span=(place.span[0], place.span[0] + 1)) if bracketed else place
-
-
-def _at(part: Value, place: Place) -> Place:
-    return Place(part.written.span, part.slot, place.path) if part.written else place
-
-
-def _key(value: Value, entry: int, place: Place) -> Place:
-    assert isinstance(value.data, v.Entries)
-    slot = value.data.parts[entry].slot
-    span = value.written.keys[entry] if value.written and value.written.keys else place.span
-    return Place(span, place.slot if slot is None else slot, place.path)
-
-
-def _target(value: Value, rule: t.InputRule, part: v.Step | None, place: Place) -> Place:
-    """Where the target of a rule is written, or else the innermost value that should have held it."""
-    at = _opening(value, place)
-    steps = rule.path if part is None else (*rule.path, part)
-    for step in steps:
-        inner = part_at(value, step)
-        if inner is None:
-            break
-        value, at = inner, _at(inner, at)
-    return at
 
 
 def _meant_member(data: v.Data, options: list[t.Type]) -> t.Type | None:

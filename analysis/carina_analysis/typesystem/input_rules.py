@@ -89,6 +89,11 @@ def rules_alone(struct: Value, rules: Sequence[t.InputRule]) -> tuple[Value, t.S
     return replace(struct, data=v.entries(read), evidence=()), t.Struct(fields, name, rules=tuple(rules))
 
 
+def is_rules_alone(type_: t.Type) -> bool:
+    """Whether a type is one that `rules_alone` makes."""
+    return isinstance(type_, t.Struct) and bool(type_.rules) and all(field.type == t.ANY for field in type_.fields)
+
+
 def reads_tags(body: t.Struct) -> bool:
     """Whether a rule of a resource's body depends on its tags."""
     return TAGS in _fields_read(body.rules)

@@ -33,6 +33,16 @@ def found_value(value: v.Value) -> str:
     return type_name if isinstance(data, v.Unknown | v.Closure) else f"{type_name} {show_value(value)}"
 
 
+def quoted_value(value: v.Value) -> str:
+    """The words with which `misfit` shows a value, if it shows this one."""
+    return found_value(value) if isinstance(value.data, v.Scalar) and not value.secret else ""
+
+
+def without_value(message: str, quoted: str, instead: str) -> str:
+    """A message of `misfit` with other words in place of the value that it quotes."""
+    return message.replace(f"found {quoted}", f"found {instead}") if quoted else message
+
+
 def found_evidence(value: v.Value, piece: v.Evidence) -> str:
     """In words, the evidence that decided, and the declaration that stood in front of it."""
     if isinstance(value.data, v.Entity) and isinstance(piece.type, t.Handle):

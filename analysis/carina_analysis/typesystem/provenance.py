@@ -10,7 +10,7 @@ from carina_analysis.typesystem.values import Evidence, Source, Step
 from carina_analysis.typesystem.verdicts import Refuted, holds
 
 DOUBTS = {
-    Code.MISSING_IDENTITY: "nothing says that it is one; if it is, cast it with `as`",
+    Code.MISSING_IDENTITY: "nothing says that it is one",
     Code.UNPROVEN_IDENTITY: "nothing says that it is one, and recent Carina refuses this; annotate it with that type",
     Code.UNPROVEN_REFINEMENT: "its own constraints do not imply these, and recent Carina refuses this",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.discovery import is_link_folder, walk
 from carina_analysis.workspace.files import (
     SOURCE_SUFFIX,
@@ -13,14 +14,15 @@ from carina_analysis.workspace.files import (
     real,
     signature,
 )
-from carina_analysis.workspace.reports import Report
+from carina_analysis.workspace.reports import Diagnostic, Report, about_whole
 from carina_analysis.workspace.workspace import Workspace
 
 
-def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
+def configurations(paths: Sequence[Path], recursive: bool, skipped: list[Diagnostic] | None = None) -> list[Path]:
     """The directories that some arguments name.
 
     A file stands for its directory, and a directory with no source of its own for all those below it.
+    A directory further down that cannot be listed is added to `skipped`. Without that list it raises `CannotRun`.
     """
     found: dict[Path, None] = {}
     for given in paths:
@@ -30,24 +32,30 @@ def configurations(paths: Sequence[Path], recursive: bool) -> list[Path]:
         if not (path.is_dir() or is_source(path)):
             raise CannotRun(f"{given} is not a {SOURCE_SUFFIX} file or a directory")
         directory = path if path.is_dir() else path.parent
-        below = []
+        below, unlisted = [], []
         for place, listing in walk(directory, set()):
-            if listing.problem:
+            if listing.problem and (skipped is None or place == directory):
                 raise CannotRun(f"{given if place == directory else place} {listing.problem}")
+            if listing.problem:
+                unlisted.append(about_whole(place, Code.UNREADABLE_FILE, f"this directory {listing.problem}"))
             if listing.sources:
                 below.append(place)
             if below == [directory] and not recursive:
                 break
-        if not below:
+        if skipped is not None:
+            skipped += unlisted
+        if not (below or unlisted):
             raise CannotRun(f"there is no {SOURCE_SUFFIX} file in or below {given}")
         found |= dict.fromkeys(below)
     return list(found)
 
 
-def configurations_to_check(paths: Sequence[Path], recursive: bool) -> list[Path]:
+def configurations_to_check(
+    paths: Sequence[Path], recursive: bool, skipped: list[Diagnostic] | None = None
+) -> list[Path]:
     """The configurations, without the folders of link targets that were merely found on the way."""
     named = {path if path.is_dir() else path.parent for path in map(canonical, paths)}
-    sources = {directory: list_directory(directory).sources for directory in configurations(paths, recursive)}
+    sources = {directory: list_directory(directory).sources for directory in configurations(paths, recursive, skipped)}
     links = {path: real(path) for files in sources.values() for path in files if path.is_symlink()}
     targets = {target for link, target in links.items() if target.parent != link.parent and not target.is_symlink()}
     return [

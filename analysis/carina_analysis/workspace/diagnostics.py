@@ -116,7 +116,7 @@ class FileReport:
                 continue  # Another directory that holds the file may well use the name.
             if severity := effective_severity(rules, code, finding.severity, site):
                 notes = self._notes(analysis, finding) if finding.related else ()
-                yield finding, Diagnostic(self._locate(site), severity, code, finding.message, notes)
+                yield finding, Diagnostic(self._locate(site), severity, code, finding.message, notes, finding.quoted)
             if code in NOT_CHECKED and (comment := ignore_comment(site, code)):
                 place = Site(site.unit, (comment.start, comment.end))
                 yield from self._shown(analysis, [Finding(Code.INVALID_SETTING, cannot_be_silenced(code), place)])

@@ -8,7 +8,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.diagnostics import FileReport
 from carina_analysis.workspace.files import read_text
-from carina_analysis.workspace.reports import Diagnostic, Location, Position, Unchecked
+from carina_analysis.workspace.reports import Diagnostic, Unchecked, about_whole
 from carina_analysis.workspace.sources import SourceChange
 from carina_analysis.workspace.work_queue import WorkQueue
 
@@ -119,5 +119,4 @@ class Reporter:
 
 
 def _internal_error(path: Path, message: str) -> Diagnostic:
-    location = Location(path, Position(0, 0), Position(0, 0))
-    return Diagnostic(location, Code.INTERNAL_ERROR.severity, Code.INTERNAL_ERROR, message)
+    return about_whole(path, Code.INTERNAL_ERROR, message)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.typesystem.codes import Severity
+from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.types import Reason
 
 
@@ -38,6 +38,13 @@ class Diagnostic(NamedTuple):
     code: str
     message: str
     related: tuple[Note, ...] = ()
+    quoted: str = ""
+    """The words of the message that show a known value."""
+
+
+def about_whole(path: Path, code: Code, message: str) -> Diagnostic:
+    """A diagnostic about a file or a directory as a whole."""
+    return Diagnostic(Location(path, Position(0, 0), Position(0, 0)), code.severity, code, message)
 
 
 class Unchecked(NamedTuple):

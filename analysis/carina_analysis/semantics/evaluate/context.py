@@ -271,11 +271,13 @@ class EvalContext(ABC):
             suggestion = self.nearest_binding(word)
             unseen = SEES_ONLY.get(self.unit.scopes.uses[word].scope.enclosure, "nothing has that name")
             message = suggesting(f"{message}, and {unseen}", suggestion)
+        if found.code is Code.MISSING_IDENTITY and self.ask(Releases()).may_have(Feature.LATER_SYNTAX):
+            message += "; if it is, cast it with `as`"
         for (start, end), target in self.facts.uses.items():
             if start >= where[0] and end <= where[1] and (start == where[0] or end == where[1]):
                 related += (Related(target, f"`{self.unit.chunk.text[start:end]}` is defined here"),)
         finding = Finding(found.code, message, self.site(where), found.warning, related, suggestion, found.sink)
-        finding = replace(finding, slot=found.place.slot, payload=found.payload)
+        finding = replace(finding, slot=found.place.slot, payload=found.payload, quoted=found.quoted)
         severity = found.restriction and severity_of(found.restriction, self.ask(Releases()))
         if severity:
             self.add(replace(finding, as_warning=severity is Severity.WARNING, as_error=severity is Severity.ERROR))

@@ -25,7 +25,8 @@ def run_obligations(ctx: EvalContext) -> None:
     for placed in ctx.facts.obligations:
         result = discharge(placed.obligation, environment)
         for found in result.findings:
-            ctx.add(Finding(found.code, found.message, placed.site, found.warning, placed.related, expected=found.sink))
+            finding = Finding(found.code, found.message, placed.site, found.warning, placed.related)
+            ctx.add(replace(finding, expected=found.sink, quoted=found.quoted))
         still_open += [replace(placed, obligation=still) for still in result.obligations if still.visible]
         if result.is_met and placed.obligation.visible:
             _conclude(ctx, placed.site, ValueChecked(result.stage))

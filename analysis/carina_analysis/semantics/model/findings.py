@@ -56,6 +56,8 @@ class Finding(Frozen, frozen=True):
     payload: Payload | None = None
     as_error: bool = False
     """The project's release refuses it, although its code is usually a warning. `as_warning` overrules this."""
+    quoted: str = ""
+    """The words of the message that show a known value, which may turn out to be part of a secret."""
 
     @property
     def severity(self) -> Severity:

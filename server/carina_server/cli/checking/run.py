@@ -8,7 +8,7 @@ from pathlib import Path
 from carina_analysis.ide.secrets import SecretText
 from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
-from carina_analysis.workspace.reports import Report
+from carina_analysis.workspace.reports import Diagnostic, Location, Report
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.cli.checking.pool import WorkerPool
 from carina_server.cli.checking.progress import progress
@@ -23,8 +23,8 @@ _MOST_PROCESSES = 60
 def pool_size(directories: Sequence[Path], jobs: int | None) -> int:
     """How many processes to check in: `jobs`, or one for each core that has enough configurations to check."""
     most = min(jobs or cores(), len(directories), _MOST_PROCESSES)
-    if jobs or most == 1:
-        return most
+    if jobs or most <= 1:
+        return max(most, 1)
     sizes = [_source_bytes(directory) for directory in directories]
     return min(most, 1 + (sum(sizes) - max(sizes)) // BYTES_PER_PROCESS)
 
@@ -47,6 +47,22 @@ def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -
     hidden = _secret_columns(pool, set().union(*places))
     texts = {place: text for own in pool.run_on_each(_texts, places) for place, text in own.items()}
     return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
+
+
+def in_secret_text(pool: WorkerPool, diagnostics: Sequence[Diagnostic]) -> set[Diagnostic]:
+    """Those of some diagnostics that are about text from which a secret is made."""
+    if not diagnostics:
+        return set()
+    hidden = _secret_columns(pool, {(each.location.path, each.location.start.line) for each in diagnostics})
+    return {
+        each for each in diagnostics if _touches(each.location, hidden[each.location.path, each.location.start.line])
+    }
+
+
+def _touches(location: Location, hidden: list[range]) -> bool:
+    """Whether a location overlaps some columns of its first line."""
+    _, start, end = location
+    return any(start.column < columns.stop and (start.line, columns.start) < end for columns in hidden)
 
 
 def _secret_columns(pool: WorkerPool, places: set[Place]) -> dict[Place, list[range]]:

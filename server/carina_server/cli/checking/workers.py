@@ -13,9 +13,8 @@ from multiprocessing.process import BaseProcess
 from typing import Any, NoReturn
 
 from carina_analysis.recursion import raise_recursion_limit
-from carina_analysis.workspace.files import CannotRun
 from carina_analysis.workspace.workspace import Options, Workspace
-from carina_server.cli.checking.jobs import A, Job
+from carina_server.cli.checking.jobs import A, Job, WorkerLostError
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
@@ -26,6 +25,8 @@ class WorkerProcesses:
     def __init__(self) -> None:
         self._processes: list[BaseProcess] = []
         self._pipes: list[Connection] = []
+        self._running: dict[int, object] = {}
+        """The argument of each worker's job."""
 
     def add(self, options: Options) -> None:
         context = multiprocessing.get_context("spawn")
@@ -39,6 +40,7 @@ class WorkerProcesses:
     def start(self, worker: int, job: Job[A, object], argument: A) -> None:
         try:
             self._pipes[worker].send((job, argument))
+            self._running[worker] = argument
         except OSError:
             self._lost(worker)
 
@@ -49,6 +51,7 @@ class WorkerProcesses:
             result = self._pipes[worker].recv()
         except (EOFError, OSError):
             self._lost(worker)
+        del self._running[worker]
         if isinstance(result, Exception):
             raise result
         return worker, result
@@ -66,7 +69,8 @@ class WorkerProcesses:
         process.join()
         status = process.exitcode or 0
         how = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        raise CannotRun(f"a worker process {how} before the check was done. If memory ran out, try `--jobs 1`.")
+        message = f"a worker process {how} before the check was done. If memory ran out, try `--jobs 1`."
+        raise WorkerLostError(message, self._running.get(worker))
 
 
 @contextmanager

@@ -1,16 +1,19 @@
 """`carina-ls check`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, assert_never, get_args
 
 import click
 
 from carina_analysis.typesystem.codes import Code, Severity
+from carina_analysis.typesystem.messages import without_value
 from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import CannotRun
-from carina_analysis.workspace.reports import Diagnostic, Report
+from carina_analysis.workspace.reports import Diagnostic, Report, about_whole
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.checking import run
+from carina_server.cli.checking.jobs import WorkerLostError
 from carina_server.cli.checking.pool import WorkerPool, worker_pool
 from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.options import schema_options
@@ -47,26 +50,54 @@ def command(
     A file stands for its directory, and no PATH for the current one. The exit status is 0 if all is fine, 1 if there
     are findings, and 2 if the check could not run.
     """
-    directories = batch.configurations_to_check(paths or [Path()], recursive)
-    with worker_pool(run.pool_size(directories, jobs), options) as pool:
-        reports = run.check(pool, directories)
-        lines = _source_lines(pool, reports, unchecked) if form == "text" else {}
-    report = sharding.merge(reports)
+    skipped: list[Diagnostic] = []
+    directories = batch.configurations_to_check(paths or [Path()], recursive, skipped)
+    size = run.pool_size(directories, jobs)
+    while True:
+        try:
+            with worker_pool(size, options) as pool:
+                reports = run.check(pool, directories)
+                report = sharding.merge([*reports, Report(skipped, [], {})])
+                report, lines = _without_secrets(pool, report, reports if form == "text" else [], unchecked)
+            break
+        except WorkerLostError as lost:
+            if not isinstance(lost.argument, Path):
+                raise
+            # What the worker had done is lost with it, so the check starts again without this configuration.
+            directories.remove(lost.argument)
+            skipped.append(about_whole(lost.argument, Code.INTERNAL_ERROR, str(lost)))
     _print(report, lines, form, unchecked)
+    if skipped:
+        raise CannotRun("; ".join(f"{each.location.path} was not checked: {each.message}" for each in skipped))
     return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
 
 
-def _source_lines(pool: WorkerPool, reports: list[Report], unchecked: bool) -> dict[Place, SourceLine]:
-    """The lines to quote. If a bug of ours keeps us from telling which text is secret, none is quoted."""
-    if any(diagnostic.code == Code.INTERNAL_ERROR for report in reports for diagnostic in report.diagnostics):
-        return {}
-    try:
-        return run.source_lines(pool, reports, unchecked)
-    except CannotRun:
-        raise
-    except Exception as error:
-        click.echo(f"carina-ls: no source lines are shown, because of a bug of ours ({type(error).__name__})", err=True)
-        return {}
+def _without_secrets(
+    pool: WorkerPool, report: Report, to_excerpt: list[Report], unchecked: bool
+) -> tuple[Report, dict[Place, SourceLine]]:
+    """The report with no secret in a message, and the source lines to show for the workers' reports in `to_excerpt`.
+
+    If a bug of ours keeps us from telling which text is secret, neither a line nor a value is shown.
+    """
+    quoting = [diagnostic for diagnostic in report.diagnostics if diagnostic.quoted]
+    if not any(diagnostic.code == Code.INTERNAL_ERROR for diagnostic in report.diagnostics):
+        try:
+            lines = run.source_lines(pool, to_excerpt, unchecked) if to_excerpt else {}
+            return _hide_values(report, run.in_secret_text(pool, quoting), "(secret)"), lines
+        except CannotRun:
+            raise
+        except Exception as error:
+            cause = type(error).__name__
+            click.echo(f"carina-ls: no source lines are shown, because of a bug of ours ({cause})", err=True)
+    return _hide_values(report, set(quoting), "a value that does not fit"), {}
+
+
+def _hide_values(report: Report, hidden: set[Diagnostic], instead: str) -> Report:
+    diagnostics = [
+        each._replace(message=without_value(each.message, each.quoted, instead)) if each in hidden else each
+        for each in report.diagnostics
+    ]
+    return replace(report, diagnostics=diagnostics)
 
 
 def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
