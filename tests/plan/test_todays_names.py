@@ -164,6 +164,13 @@ def test_a_list_loop_keeps_the_naming_of_its_rows(today, stored, warnings):
     assert (outline(plan), codes(plan.warnings)) == ([], warnings)
 
 
+@pytest.mark.parametrize(("elements", "use"), [("['a', 'a']", ""), ("['a']", "let first = v[0].zone")])
+def test_keyed_rows_of_a_loop_that_its_sources_number_get_a_warning(today, elements, use):
+    today.store(row("Lan", "v.a", {"zone": "a"}))
+    plan = today.plan(f"let v = for z in {elements} {{ acme.net.Lan {{ zone = z }} }}\n{use}")
+    assert any("names the instances of `v` by keys" in warning.message for warning in plan.warnings)
+
+
 def test_a_delete_and_a_create_with_equal_values_get_advice(today):
     today.store(row("Lan", "old", {"zone": "a"}))
     (warning,) = today.plan("let new = acme.net.Lan { zone = 'a' }").warnings

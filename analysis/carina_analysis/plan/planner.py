@@ -19,7 +19,7 @@ from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import AssumedRelease, Effect, ExportChange, ExportValues, Plan, Read, Subject
 from carina_analysis.plan.names.address_list import address_list
-from carina_analysis.plan.names.advice import suggest_moves, warn_of_numbered_loops
+from carina_analysis.plan.names.advice import suggest_moves, warn_of_keyed_rows, warn_of_numbered_loops
 from carina_analysis.plan.names.collisions import check_ambiguity, name_collisions
 from carina_analysis.plan.names.generated import Namer, name_untyped
 from carina_analysis.plan.names.instances import instance_renames, unowned_hashed_names
@@ -27,7 +27,7 @@ from carina_analysis.plan.names.old_names import adopt_old_rows
 from carina_analysis.plan.names.reconciler import Reconciler, restore_prefixed_names
 from carina_analysis.plan.notices import NoPlanError, Notices, distinct
 from carina_analysis.plan.resolve.desired_state import resolve_desired_state
-from carina_analysis.plan.resolve.loops import defer_loops, expand_loops
+from carina_analysis.plan.resolve.loops import defer_loops, expand_loops, refuse_late_keys
 from carina_analysis.plan.resolve.obligations import run_obligations
 from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.secrets import Secrets
@@ -95,11 +95,13 @@ class _Planner:
 
         graph, resolver = DependencyGraph(inventory), ReferenceResolver(inventory, rows, states)
         yield
+        refuse_late_keys(inventory, resolver)
         resources = yield from graph.in_order()
         marks = Placeholders(inventory, rows, states, resolver) if states.is_assumed else None
         yield from self._resolve(inventory, resources, blocks, resolver, marks)
         rows.withheld.update(list(unowned_hashed_names(inventory, rows, inventory.uncertain_prefixes)))
         warn_of_numbered_loops(inventory, rows, notices)
+        warn_of_keyed_rows(inventory, rows, notices)
 
         selection = Selection(inventory, rows, graph, notices)
         yield from selection.choose(resources, blocks)

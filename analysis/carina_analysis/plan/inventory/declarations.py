@@ -49,6 +49,7 @@ from carina_analysis.state.address import enclosing
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.messages import without_value
 from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Value
 
@@ -90,6 +91,10 @@ class Inventory:
         """The list loops that are numbered although their elements could be keys."""
         self.template_loops: list[str | None] = []
         """The digest of each loop whose template has been added in place of its instances."""
+        self.loops_without_keys: dict[str, Location] = {}
+        """The list loops that are numbered because their elements cannot be keys."""
+        self.unknown_keys: list[tuple[Value, Location]] = []
+        """The elements that instances are named by and that the sources do not have, each with its loop's place."""
         self._secrets = secrets
         self._renames = renames
 
@@ -191,9 +196,9 @@ class Inventory:
         """The error `config_invalid`. It quotes an error of the same statement, which is the likeliest cause."""
         cause = next((error for error in self.configuration.errors if error.site.unit is site.unit), None)
         if cause:
-            return NoPlanError(
-                notice("config_invalid", f"{what}: {cause.message}", self.configuration.locate(cause.site))
-            )
+            # The value may have been on its way into a secret, and having failed it is not known as one.
+            why = without_value(cause.message, cause.quoted, "a value that does not fit")
+            return NoPlanError(notice("config_invalid", f"{what}: {why}", self.configuration.locate(cause.site)))
         message = f"{what} because of an error that `carina-ls check` shows"
         return NoPlanError(notice("config_invalid", message, self.configuration.locate(site)))
 
@@ -215,12 +220,16 @@ class Inventory:
         return scope.name(binding or self.configuration.label(site.unit))
 
     def _note_loop_of(self, instance: DeclaredResource | DeclaredCall, scope: ModuleScope) -> None:
-        """Record what an instance shows of its loop: that its keys are secret, or that it is numbered by choice."""
+        """Record what an instance shows of its loop: that its keys are secret, or why it is numbered."""
         naming, site = instance.naming, instance.site
+        if naming.unknown_key:
+            self.unknown_keys.append((scope.value(naming.unknown_key), self.configuration.locate_declaration(site)))
         if naming.has_secret_key:
             self._secrets.loops.setdefault(self._loop_name(naming.binding, site, scope), []).append(str(naming.key))
         elif naming.has_element_key and naming.key == 0:
             self.numbered_loops[scope.name(naming.binding)] = self.configuration.locate_declaration(site)
+        elif naming.binding and naming.key == 0 and site.unit.loop and site.unit.loop.header == "element":
+            self.loops_without_keys[scope.name(naming.binding)] = self.configuration.locate_declaration(site)
 
     def _loop(self, declared: DeferredLoop, scope: ModuleScope) -> LoopEntry:
         if is_undetermined(declared.iterable):

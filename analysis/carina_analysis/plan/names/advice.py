@@ -68,3 +68,19 @@ def warn_of_numbered_loops(inventory: Inventory, rows: Rows, notices: Notices) -
                 "a Carina newer than 0.15 names them by their elements, and needs a `moved` block for each"
             )
             notices.warn("loop_numbered", message, location)
+
+
+def warn_of_keyed_rows(inventory: Inventory, rows: Rows, notices: Notices) -> None:
+    """Warn of each list loop that its sources number while its rows have keys, since the two suggest two releases."""
+    releases, loops = inventory.configuration.releases, inventory.numbered_loops | inventory.loops_without_keys
+    if releases.is_set or not (loops and releases.may_have(Feature.KEYED_LIST_LOOPS)):
+        return
+    stored = {name for row in rows for name in enclosing(row.address.identity)[1:]}
+    numbered = {name for row in rows for name in enclosing(row.address.identity) if name.endswith("[0]")}
+    for name, location in loops.items():
+        if name in stored and f"{name}[0]" not in numbered:
+            message = (
+                f"the state names the instances of `{name}` by keys, but the plan numbers them, because of a number "
+                "as a subscript or elements that cannot be keys; a Carina newer than 0.15 refuses these sources instead"
+            )
+            notices.warn("loop_numbered", message, location)

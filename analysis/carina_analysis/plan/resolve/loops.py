@@ -19,6 +19,7 @@ from carina_analysis.plan.values.symbols import is_external
 from carina_analysis.semantics.api import Declared, DeclaredCall, DeclaredResource, Feature
 from carina_analysis.state.address import enclosing
 from carina_analysis.syntax import tree
+from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
@@ -70,6 +71,15 @@ def _add_template(loop: LoopEntry, digest: str | None, inventory: Inventory) -> 
     for resource in inventory.resources[first:]:
         resource.is_template = True
     inventory.template_loops.append(digest)
+
+
+def refuse_late_keys(inventory: Inventory, resolver: ReferenceResolver) -> None:
+    """Stop at a keyed loop with an element that not even the state has."""
+    for element, location in inventory.unknown_keys:
+        unknown = v.first_unknown(resolver.value(element))
+        if unknown and unknown.reason is t.Reason.AFTER_APPLY:
+            message = "instances are named by these elements, and one is known only after apply"
+            raise NoPlanError(notice("config_invalid", f"{message}; `for (i, x) in` numbers them", location))
 
 
 def _has_rows(loop: LoopEntry, inventory: Inventory, rows: Rows) -> bool:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.inventory.declarations import Inventory
-from carina_analysis.plan.model import PendingCheck
+from carina_analysis.plan.model import Location, PendingCheck
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.display import expression
@@ -13,6 +13,7 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation
 from carina_analysis.typesystem.display import show_type
+from carina_analysis.typesystem.input_rules import is_rules_alone
 from carina_analysis.typesystem.resolution import discharge
 
 
@@ -33,11 +34,25 @@ def run_obligations(
                     notices.warn("obligation_failed", finding.message, location)
             for still in resolution.obligations:
                 if still.visible:
-                    check = PendingCheck(expression(still.value), show_type(still.sink), still.reason.value, location)
-                    pending_checks[check] = None
+                    pending_checks[_pending_check(still, location)] = None
             yield
         yield
     return tuple(pending_checks)
+
+
+def _pending_check(obligation: Obligation, location: Location) -> PendingCheck:
+    """An obligation in words. That of an input rule names the values which the rule waits for."""
+    value, expected = expression(obligation.value), show_type(obligation.sink)
+    if is_rules_alone(obligation.sink):
+        value = " and ".join(expression(part) for part in _unknown_parts(obligation.value))
+        expected = f"accepted by {expected}"
+    return PendingCheck(value, expected, obligation.reason.value, location)
+
+
+def _unknown_parts(value: v.Value) -> list[v.Value]:
+    if isinstance(value.data, v.Items | v.Entries):
+        return [unknown for part in value.data.parts for unknown in _unknown_parts(v.inherit(part, value))]
+    return [value] if isinstance(value.data, v.Unknown) else []
 
 
 def _waits_for_value(obligation: Obligation) -> bool:

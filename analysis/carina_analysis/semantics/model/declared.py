@@ -26,6 +26,8 @@ class Naming(Frozen, frozen=True):
     """It is an instance of `for x in list` that a Carina with keyed list loops names by its element."""
     has_secret_key: bool = False
     """Its key is one of a secret map, which no output may show."""
+    unknown_key: Value | None = None
+    """The element that the project's Carina names it by, if the sources do not have that. `key` is then its index."""
 
     @property
     def instance(self) -> str:

@@ -126,11 +126,13 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
         return _give_up(ctx, node, reporting=culprit is ctx.unit)
     keys: Sequence[v.Step] = range(len(elements))
     element_keys: tuple[str, ...] = ()
+    needs_keys = False
     if isinstance(data, v.Entries):
         by_key = dict(zip(data.names, elements, strict=True))
         keys, elements = sorted(by_key), [by_key[key] for key in sorted(by_key)]
     elif node.header == "element" and binding:
         element_keys = _element_keys(ctx, node, binding, iterable, elements)
+        needs_keys = ctx.ask(Releases()).certainly_has(Feature.KEYED_LIST_LOOPS)
         if element_keys and _list_loop_naming(ctx, binding) is LoopNaming.KEYED:
             keys = element_keys
     if not elements and not ctx.expanding:
@@ -141,6 +143,8 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
     for key, element in zip(keys, elements, strict=True):
         variable = Value(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot)
         naming = Naming(binding, key, has_element_key=bool(element_keys), has_secret_key=has_secret_keys)
+        if needs_keys and v.first_unknown(element):
+            naming = replace(naming, unknown_key=detach(element))
         instances[key] = _round(ctx, node, naming, v.inherit(variable, iterable), element)
         made = ctx.facts.count - count_before
         # The first round tells how much the whole loop is likely to make.
@@ -175,14 +179,17 @@ def _element_keys(
     keys = tuple(part.data.text for part in elements if isinstance(part.data, v.Text) and not part.secret)
     if len(set(keys)) == len(elements):
         return keys
+    needs_keys = releases.certainly_has(Feature.KEYED_LIST_LOOPS)
+    ctx.facts.undetermined |= needs_keys and not ctx.in_dead_code
     if unknown := v.first_unknown(iterable):
-        is_late = unknown.reason is t.Reason.AFTER_APPLY and releases.certainly_has(Feature.KEYED_LIST_LOOPS)
+        # A module cannot see its caller's state, which may have the element. There the planner decides.
+        is_late = unknown.reason is t.Reason.AFTER_APPLY and needs_keys and not (ctx.expanding or ctx.has_interface())
         if is_late and not resolve(detach(iterable), stored_values(ctx)).is_known:
             message = "instances are named by these elements, and one is known only after apply"
             ctx.report(Code.INVALID_ITERABLE, node.iterable, f"{message}; {_NUMBER_THEM}", about=iterable)
         # Numbers would be a guess, and a plan would destroy the instances that the state has under their keys.
         ctx.facts.undetermined |= ctx.ask(HistoryOfLoops()).rows.naming_of(binding) is LoopNaming.KEYED
-    elif releases.certainly_has(Feature.KEYED_LIST_LOOPS):
+    elif needs_keys:
         ctx.report(Code.INVALID_ITERABLE, node.iterable, _NO_KEYS, about=iterable)
     return ()
 
