@@ -116,3 +116,21 @@ def test_a_branch_that_is_not_taken_is_not_held_against_a_sink_that_it_would_not
     """,
         settings="extensions = true",
     )
+
+
+def test_a_function_value_that_waits_for_its_caller_is_not_called_a_value(check):
+    check("""
+    let m = use { source = './m' }
+    let edit = if (if (lookup({ on = true }, env('MODE'), false)) { site.dashes } else { false }) {
+      replace('_', '-')
+    } else {
+      replace('-', '_')
+    }
+    let lan = acme.net.Lan { note = edit('a_b') }   # unchecked: [after-apply]
+    let site = m { lan = lan.id }
+    let label = lan.label
+    let wrong = label('a')   # error: [unknown-function]
+    #- /m/main.crn
+    arguments { lan: acme.net.Lan.Id }
+    attributes { dashes: Bool = true }
+    """)

@@ -93,6 +93,8 @@ def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: l
     """Call a function value, or each of those that an undecided `if` chooses between."""
     if v.failed(function):
         return v.FAILED
+    if _is_waiting(function):
+        return pending(None, [function, *arguments])
     if not v.is_function(function):
         return ctx.report(Code.UNKNOWN_FUNCTION, node.callee, f"`{node.callee.text}` is a value, not a function")
     data, signatures = function.data, v.signatures(function)
@@ -110,6 +112,12 @@ def _call_value(ctx: EvalContext, node: tree.Call, function: Value, arguments: l
         return v.FAILED
     undecided = pending(None, [function], v.one_of(map(detach, results)))
     return derive(undecided, Construct.CALL, (function, *arguments))
+
+
+def _is_waiting(value: Value) -> bool:
+    """Whether it stands for a binding that waits for the one being checked, and so may yet be a function."""
+    recipe = value.data.recipe if isinstance(value.data, v.Unknown) else None
+    return isinstance(recipe, v.Reference) and not recipe.path and isinstance(v.type_of(value), t.Dynamic)
 
 
 def _call_by_signature(
