@@ -66,3 +66,10 @@ def test_outcome(tmp_path, text, outcome):
 )
 def test_only_successes_are_counted(tmp_path, text, checked):
     assert project(tmp_path, text + acme.files()).report().checked == checked
+
+
+def test_the_result_of_a_composition_has_no_outcome_of_its_inner_steps(tmp_path):
+    made = project(tmp_path, "let edit = split('-') >> join('_')\nlet text = edit('a-b')\n")
+    analysis = made.workspace.analysis(made.root)
+    unit = next(unit for unit in analysis.index.units() if "let text" in unit.chunk.text)
+    assert [unit.chunk.text[start:end] for start, end in analysis.facts(unit).flows] == ["'a-b'"]

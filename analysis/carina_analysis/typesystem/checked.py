@@ -90,6 +90,10 @@ class Checked(Frozen, frozen=True):
     def rejected(self) -> bool:
         return any(not finding.warning for finding in self.findings)
 
+    def without_flows(self) -> "Checked":
+        """The same without its outcomes, for a value that no written text stands for."""
+        return replace(self, flows=())
+
     def without_obligations(self) -> "Checked":
         """The result of a flow between two types, which no value takes yet. Each later call has its own obligations."""
         return replace(self, obligations=(), flows=())

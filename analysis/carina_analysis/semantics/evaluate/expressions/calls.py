@@ -143,7 +143,8 @@ def _apply(ctx: EvalContext, node: tree.Call, steps: tuple[v.Partial, ...], argu
         wanted = list(builtin.parameters.values())[len(step.given) :]
         if not 0 < len(arguments) <= len(wanted):
             return _miscounted(ctx, node, len(wanted), len(arguments))
-        checked = [_argument(ctx, *pair) for pair in zip(arguments, wanted, strict=False)]
+        receive = _intermediate if position else _argument
+        checked = [receive(ctx, *pair) for pair in zip(arguments, wanted, strict=False)]
         given = (*step.given, *checked)
         check_builtin_arguments(ctx, checked)
         if len(given) < builtin.required:
@@ -168,6 +169,13 @@ def _is_call_on_module_argument(ctx: EvalContext, result: Value) -> bool:
 
 def _argument(ctx: EvalContext, value: Value, sink: t.Type) -> Value:
     checked = ctx.flow(value, sink, INTO_CALL)
+    return v.mark_failed(checked.value) if checked.rejected else checked.value
+
+
+def _intermediate(ctx: EvalContext, value: Value, sink: t.Type) -> Value:
+    """Check what one step of a composition hands to the next. No text stands for it, so it gets no outcome."""
+    where = value.written.span if value.written else ctx.unit.name_span
+    checked = ctx.record(flow(value, sink, where, ctx.rules(INTO_CALL)).without_flows())
     return v.mark_failed(checked.value) if checked.rejected else checked.value
 
 
