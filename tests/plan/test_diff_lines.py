@@ -128,6 +128,19 @@ def test_one_added_action_in_json_text_is_one_added_line(cloud):
     assert marked(lines)[0].split() == ["+", '"sqs:*"']
 
 
+def test_a_replacement_marks_only_the_parts_that_refer_to_it(cloud):
+    text = """
+        let a = acme.net.Lan { zone = 'ZONE' }
+        let b = acme.net.Lan {}
+        let user = acme.net.Lan { tags = { A = a.id, B = b.id } }
+    """
+    cloud.apply(text.replace("ZONE", "one"))
+    effects = as_json(cloud.plan(text.replace("ZONE", "two")))["effects"]
+    (diff,) = [effect["diff"] for effect in effects if effect["name"] == "user"]
+    assert marked(diff) == [f'~ A: "{cloud.rows["Lan", "a"]["attributes"]["id"]}" a.id']
+    assert [line.get("is_unknown") for line in diff] == [None, True, None]
+
+
 def test_the_order_of_an_exported_list_counts(cloud):
     cloud.store(exports={"out": ["a", "b", "c"]})
     assert marked(as_json(cloud.plan("exports { out = ['b', 'c', 'a'] }"))["export_diffs"]["out"]) == ['- "a"', '+ "a"']

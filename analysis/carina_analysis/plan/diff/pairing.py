@@ -11,7 +11,7 @@ from json import dumps
 
 from carina_analysis.plan.diff.merge import Same, partners
 from carina_analysis.plan.model import Change, Pair
-from carina_analysis.plan.values.display import masked, plain, shown
+from carina_analysis.plan.values.display import plain, shown_change
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.normal_values import part_type, shape_for
@@ -31,11 +31,11 @@ class Pairing:
 
     def change(self, old: Value | None, new: Value | None, type_: t.Type) -> Change:
         """Two values that differ, as a plan shows them."""
-        after = new and shown(new)
-        return Change(old and masked(shown(old), after), after, self._pairs(old, new, type_) if old and new else ())
+        return shown_change(old, new, self.pairs(old, new, type_))
 
-    def _pairs(self, old: Value, new: Value, type_: t.Type) -> tuple[Pair, ...]:
-        if old.secret or new.secret:
+    def pairs(self, old: Value | None, new: Value | None, type_: t.Type) -> tuple[Pair, ...]:
+        """The parts of two maps or two lists. Other values have none."""
+        if old is None or new is None or old.secret or new.secret:
             return ()
         shape = shape_for(new.data, type_)
         if isinstance(old.data, v.Entries) and isinstance(new.data, v.Entries):
@@ -47,7 +47,7 @@ class Pairing:
     def _pair(self, old: Sequence[Value], before: int, new: Sequence[Value], after: int, type_: t.Type) -> Pair:
         if self._same(new[after], old[before], type_):
             return Pair(before, after, is_same=True)
-        return Pair(before, after, parts=self._pairs(old[before], new[after], type_))
+        return Pair(before, after, parts=self.pairs(old[before], new[after], type_))
 
     def _entries(self, old: v.Entries, new: v.Entries, shape: t.Type) -> Iterator[Pair]:
         before, after = ({name: place for place, name in enumerate(side.names)} for side in (old, new))

@@ -1,6 +1,6 @@
 """The comparison of one resource with its row. `effects.selection` turns the results into effects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.model import Change, EntryRelease, NoticeCode
 from carina_analysis.plan.notices import Notices
-from carina_analysis.plan.values.display import plain
-from carina_analysis.plan.values.symbols import is_external
+from carina_analysis.plan.values.display import plain, shown_change
+from carina_analysis.plan.values.symbols import is_external, name_of, references_in
 from carina_analysis.semantics.api import from_stored
 from carina_analysis.state.model import LEAF, UNRECORDED, Explicit, Fields, Row, StoredSecret
 from carina_analysis.state.secrets import Comparison, compare_secret
@@ -60,11 +60,11 @@ def diff(resource: Resource, row: Row, notices: Notices) -> Diff:
     return found
 
 
-def forced_diff(resource: Resource, row: Row, names: Iterable[str], notices: Notices) -> Diff:
-    """The diff of attributes that change whatever a comparison says, since they refer to a replaced resource."""
+def forced_diff(resource: Resource, row: Row, names: Iterable[str], replaced: Set[str], notices: Notices) -> Diff:
+    """The diff of attributes that change whatever a comparison says, since they refer to one of `replaced`."""
     found = Diff(row)
     for name in names:
-        _Attribute(resource, row, name, notices).force(found)
+        _Attribute(resource, row, name, notices).force(found, replaced)
     return found
 
 
@@ -131,6 +131,20 @@ def _with_stored_at(desired: Value, stored: Value, path: tuple[v.Step, ...]) -> 
     return replace(desired, data=v.entries(parts))
 
 
+def _resolved_where_kept(written: Value, resolved: Value, replaced: Set[str]) -> Value:
+    """The written value, in which each part that refers to no replaced resource has its resolved value."""
+    data, other = written.data, resolved.data
+    if isinstance(data, v.Items) and isinstance(other, v.Items) and len(data.parts) == len(other.parts):
+        counterparts = other.parts
+    elif isinstance(data, v.Entries) and isinstance(other, v.Entries):
+        counterparts = tuple(other.get(name) or part for name, part in data.pairs())
+    else:
+        is_kept = all(name_of(reference.address) not in replaced for reference in references_in(written))
+        return resolved if is_kept and not isinstance(data, v.Items | v.Entries) else written
+    parts = (_resolved_where_kept(a, b, replaced) for a, b in zip(data.parts, counterparts, strict=True))
+    return replace(written, data=replace(data, parts=tuple(parts)))
+
+
 class _Attribute:
     """The comparison of one attribute, where a side may be a hash or a value that only Carina can get."""
 
@@ -158,13 +172,15 @@ class _Attribute:
                 return
             self._stored, node = written_entries(self._desired, key, self._stored, node)
         if sides := self._difference(node):
-            self._record(sides, found)
+            self._record(sides, found, sides.new)
 
-    def force(self, found: Diff) -> None:
+    def force(self, found: Diff, replaced: Set[str]) -> None:
         """Add the attribute to the diff without comparing it."""
         explicit = self._row.explicit
         node = explicit.children.get(self._name, LEAF) if isinstance(explicit, Fields) else LEAF
-        self._record(_Sides(self._stored and project(self._stored, node), self._desired), found)
+        sides = _Sides(self._stored and project(self._stored, node), self._desired)
+        resolved = self._resource.comparable.get(self._name)
+        self._record(sides, found, sides.new and resolved and _resolved_where_kept(sides.new, resolved, replaced))
 
     def _difference(self, node: Explicit | None) -> _Sides | None:
         """`node` says what was written of the attribute at the last apply. It is None if nothing was."""
@@ -184,8 +200,10 @@ class _Attribute:
             desired = merge(desired, projected, stored, node, self._type, self._same)
         return None if self._same(desired, projected, self._type) else _Sides(projected, desired)
 
-    def _record(self, sides: _Sides, found: Diff) -> None:
-        found.changes[self._name] = Pairing(self._same).change(*sides, self._type)
+    def _record(self, sides: _Sides, found: Diff, compared: Value | None) -> None:
+        """`compared` stands for the new side when its parts are paired with the old one's."""
+        pairs = Pairing(self._same).pairs(sides.old, compared, self._type)
+        found.changes[self._name] = shown_change(*sides, pairs)
         if self._field and (self._field.create_only or self._changes_create_only_field(*sides)):
             found.forced_by.add(self._name)
 

@@ -44,6 +44,7 @@ class Cascade:
         self._diffs = diffs
         self._notices = notices
         self._newly_replaced: list[Resource] = []
+        self._replaced_names: set[str] = set()
 
     def run(self) -> Steps[None]:
         for resource, found in self._diffs.items():
@@ -99,6 +100,7 @@ class Cascade:
 
     def _follow(self, replaced: Resource, dependent: Resource) -> None:
         """Change the attributes of a dependent that refer to a replaced resource."""
+        self._replaced_names.add(replaced.binding or "")
         names = [
             name
             for name, references in dependent.references.items()
@@ -106,14 +108,14 @@ class Cascade:
             and (name,) not in dependent.declared.directives.ignore_changes
         ]
         # The stored values that these were resolved to belong to the resource that is going away.
-        dependent.desired |= {name: _unresolved(dependent, name) for name in names}
+        dependent.desired = dependent.desired | {name: _unresolved(dependent, name) for name in names}
         if (found := self._diffs[dependent]) is None:
             # Carina heeds the directive here although there is nothing to destroy yet.
             forcing = set(filter(dependent.is_create_only, names))
             if forcing and dependent.declared.directives.prevent_destroy:
                 self._refuse_protected(dependent, forcing)
         elif names:
-            self._change(dependent, forced_diff(dependent, found.row, names, self._notices))
+            self._change(dependent, forced_diff(dependent, found.row, names, self._replaced_names, self._notices))
             self.changed[replaced].consumers.add(dependent.identity)
 
     def _refuse_protected(self, resource: Resource, forcing: set[str]) -> None:

@@ -34,6 +34,8 @@ class DiffLine(Struct, frozen=True, omit_defaults=True):
     """For a `change`, what `text` takes the place of."""
     note: str = ""
     forces_replacement: bool = False
+    is_unknown: bool = False
+    """Whether `text` is an expression whose value the plan does not have."""
 
 
 def effect_diff(effect: m.Effect) -> list[DiffLine]:
@@ -78,7 +80,7 @@ def _value(label: str, value: m.PlanValue, mark: Mark, depth: int) -> Iterator[D
     elif isinstance(value, list) and (any(map(is_map, value)) or len(inline(value)) > _MAX_WIDTH):
         parts = [(_item_label(place, part), part) for place, part in enumerate(value)]
     else:
-        yield DiffLine(mark, depth, label, inline(value))
+        yield DiffLine(mark, depth, label, inline(value), is_unknown=_is_unknown(value))
         return
     yield DiffLine(mark, depth, label)
     for inner, part in parts:
@@ -99,10 +101,16 @@ def _difference(
     elif has_changed_part and isinstance(old, list) and isinstance(new, list):
         yield DiffLine("plain", depth, label)
         yield from _items(old, new, pairs, depth + 1)
+    elif (pairs and not has_changed_part) or (isinstance(new, str) and old == new):
+        yield DiffLine("change", depth, label, note="written again, with the same value")
     elif isinstance(old, str) and isinstance(new, str):
         yield from _texts(label, old, new, depth)
     else:
-        yield DiffLine("change", depth, label, inline(new), inline(old))
+        yield DiffLine("change", depth, label, inline(new), inline(old), is_unknown=_is_unknown(new))
+
+
+def _is_unknown(value: m.PlanValue) -> bool:
+    return isinstance(value, dict) and "$unknown" in value
 
 
 def _entries(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from carina_analysis.plan.model import PlanValue
+from carina_analysis.plan.model import Change, Pair, PlanValue
 from carina_analysis.plan.values.symbols import name_of, symbol_of
 from carina_analysis.state.model import Placeholder
 from carina_analysis.typesystem import values as v
@@ -37,6 +37,11 @@ def shown(value: Value) -> PlanValue:
 
 def shown_attributes(attributes: Mapping[str, Value]) -> dict[str, PlanValue]:
     return {name: shown(attributes[name]) for name in sorted(attributes)}
+
+
+def shown_change(old: Value | None, new: Value | None, pairs: tuple[Pair, ...]) -> Change:
+    after = new and shown(new)
+    return Change(old and masked(shown(old), after), after, pairs)
 
 
 def masked(old: PlanValue, new: PlanValue) -> PlanValue:

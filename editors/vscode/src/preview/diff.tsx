@@ -32,7 +32,7 @@ export function Diff({ lines }: { lines?: DiffLine[] }) {
   );
 }
 
-function Row({ line: { mark, depth, label, text, old, note, forces_replacement } }: { line: DiffLine }) {
+function Row({ line: { mark, depth, label, text, old, note, is_unknown, forces_replacement } }: { line: DiffLine }) {
   return (
     <div class={`row ${mark}`}>
       <span class="sign">{SIGNS[mark]}</span>
@@ -45,6 +45,7 @@ function Row({ line: { mark, depth, label, text, old, note, forces_replacement }
             <del>{old}</del> → <ins>{text}</ins>
           </>
         )}
+        {is_unknown && mark !== "remove" && <i class="quiet"> (known after apply)</i>}
         {note && <i class="quiet">({note})</i>}
         {forces_replacement && <b class="forces"> forces replacement</b>}
       </span>

@@ -145,7 +145,7 @@ function Node({
       <rect {...NODE} rx="5" />
       <text x="10" y="19">
         <tspan class="verb">{`${sign} ${verb} `}</tspan>
-        {clip(name, 23 - verb.length)}
+        {node.effects.length === 1 ? clip(name, 24 - verb.length) : name}
       </text>
       <text x="10" y="35" class="type">
         {losesData && <tspan class="loss">data loss · </tspan>}

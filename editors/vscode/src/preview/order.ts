@@ -8,6 +8,9 @@ import { stepOf } from "./entries";
 export const NODE = { width: 200, height: 44 };
 export const STAGES_PER_PAGE = 20;
 const MOST_PER_STAGE = 6;
+const MOST_LOOSE = 12;
+const LOOSE_PER_ROW = 3;
+const GAP = 16;
 
 /** Steps that are drawn as one node. */
 export interface Group {
@@ -57,7 +60,7 @@ export function narrowed(effects: Effect[], kept: Set<Effect>): Effect[] {
 }
 
 /** A crowded stage is grouped by action and type, or if that is not enough by action alone. */
-function groupsOf(effects: Effect[], stage: number): Group[] {
+function groupsOf(effects: Effect[], stage: number, most: number): Group[] {
   const by = (name: (effect: Effect) => string) => {
     const groups = new Map<string, Group>();
     for (const effect of effects) {
@@ -68,16 +71,26 @@ function groupsOf(effects: Effect[], stage: number): Group[] {
     }
     return [...groups.values()];
   };
-  if (effects.length <= MOST_PER_STAGE) return by(({ id }) => String(id));
+  if (effects.length <= most) return by(({ id }) => String(id));
   const byType = by(({ type }) => type);
-  return byType.length <= MOST_PER_STAGE ? byType : by(() => "");
+  return byType.length <= most ? byType : by(() => "");
 }
 
 export function draw(stages: Effect[][], page: number): Drawing {
-  const groups = stages.slice(page * STAGES_PER_PAGE, (page + 1) * STAGES_PER_PAGE).flatMap(groupsOf);
+  const awaited = new Set(stages.flat().flatMap(({ after }) => after));
+  const isLoose = ({ id, after }: Effect) => after.length === 0 && !awaited.has(id);
+  const onPage = stages.slice(page * STAGES_PER_PAGE, (page + 1) * STAGES_PER_PAGE);
+  const loose = groupsOf(onPage.flat().filter(isLoose), -1, MOST_LOOSE);
+  const groups = onPage.flatMap((effects, stage) =>
+    groupsOf(
+      effects.filter((effect) => !isLoose(effect)),
+      stage,
+      MOST_PER_STAGE,
+    ),
+  );
   const groupOf = new Map(groups.flatMap((group) => group.effects.map(({ id }) => [id, group] as const)));
   const graph = new graphlib.Graph();
-  graph.setGraph({ nodesep: 16, ranksep: 48, marginx: 4, marginy: 4 });
+  graph.setGraph({ nodesep: GAP, ranksep: 48, marginx: 4, marginy: 4 });
   const ancestors = new Map<Group, Set<Group>>();
   for (const group of groups) {
     graph.setNode(group.key, { ...NODE });
@@ -88,12 +101,20 @@ export function draw(stages: Effect[][], page: number): Drawing {
       if (!implied.has(earlier)) graph.setEdge(earlier.key, group.key, { minlen: group.stage - earlier.stage });
     }
   }
-  layout(graph);
-  const { width, height } = graph.graph() as Drawing;
+  if (groups.length > 0) layout(graph);
+  const { width = 0, height = 0 } = graph.graph() as Partial<Drawing>;
+  const [column, row] = [NODE.width + GAP, NODE.height + GAP];
+  const top = groups.length > 0 && loose.length > 0 ? height + GAP : height;
+  // Steps that have no order are wrapped into rows below, where they do not widen the drawing.
+  const wrapped = loose.map((group, index) => ({
+    ...group,
+    x: ((index % LOOSE_PER_ROW) + 0.5) * column,
+    y: top + (Math.floor(index / LOOSE_PER_ROW) + 0.5) * row,
+  }));
   return {
-    width,
-    height,
-    nodes: groups.map((group) => ({ ...(graph.node(group.key) as Point), ...group })),
+    width: Math.max(width, Math.min(loose.length, LOOSE_PER_ROW) * column),
+    height: top + Math.ceil(loose.length / LOOSE_PER_ROW) * row,
+    nodes: [...groups.map((group) => ({ ...(graph.node(group.key) as Point), ...group })), ...wrapped],
     edges: graph.edges().map((edge) => {
       const bends = (graph.edge(edge) as { points: Point[] }).points.slice(1, -1);
       const points = route(graph.node(edge.v) as Point, bends, graph.node(edge.w) as Point);

@@ -3,7 +3,7 @@
 import { nameOf, type Root, type View } from "../shared/messages";
 import { isBlocked } from "../shared/plan";
 import { counts, plural } from "../shared/totals";
-import { RootSection } from "./root";
+import { Base, RootSection } from "./root";
 import { shownRoots, type State } from "./state";
 import { outlineOf } from "./words";
 
@@ -23,6 +23,7 @@ export function Page({ view, state, change }: Props & { view: View }) {
       <header>
         <h1>
           Plan <span class="quiet">{only?.name ?? nameOf(view.directory)}</span>
+          {roots.length === 1 && roots.map((root) => <Base root={root} />)}
           <span class="freshness" role="status">
             {isStale ? <b class="badge warning">stale</b> : view.pending && "updating…"}
           </span>

@@ -22,23 +22,26 @@ interface Props {
 }
 
 export function RootSection({ root, hasTitle, isPending, ...page }: Props & { hasTitle: boolean; isPending: boolean }) {
-  const { uri, name, plan, obstacles, base, remote, changesAfter = [] } = root;
+  const { uri, name, plan, obstacles, remote, changesAfter = [] } = root;
   const hasPlan = plan && !isBlocked(plan);
   return (
     <RootUri.Provider value={uri}>
       <section class="root" aria-label={name}>
-        {hasTitle && <h2>{name}</h2>}
-        <p class="quiet state">
-          {base && <b class="badge neutral">compared with {base}</b>}{" "}
-          {hasPlan && `Compared with ${plan.state}. ${assumption(plan)}`}
-        </p>
+        {hasTitle && (
+          <h2>
+            {name} <Base root={root} />
+          </h2>
+        )}
+        {hasPlan && <p class="quiet state">{`Compared with ${plan.state}. ${assumption(plan)}`}</p>}
         {remote && <Remote root={uri} remote={remote} />}
         <Problems
           tone="warning"
           title={plan ? "This is the last plan that could be made." : "There is no plan yet."}
           problems={obstacles}
         />
-        {!plan && obstacles.length === 0 && <p class="calm">{isPending ? "Planning…" : "There is no plan."}</p>}
+        {!plan && obstacles.length === 0 && !remote?.failure && (
+          <p class="calm">{isPending ? "Planning…" : "There is no plan."}</p>
+        )}
         {changesAfter.length > 0 && (
           <p class="notice update">
             It will change once {changesAfter.join(" and ")} {changesAfter.length > 1 ? "are" : "is"} applied.
@@ -52,6 +55,10 @@ export function RootSection({ root, hasTitle, isPending, ...page }: Props & { ha
       </section>
     </RootUri.Provider>
   );
+}
+
+export function Base({ root: { base } }: { root: Root }) {
+  return base ? <span class="badge neutral">compared with {base}</span> : null;
 }
 
 function Remote({ root, remote: { readAt, failure } }: { root: string; remote: RemoteState }) {

@@ -44,6 +44,7 @@ export interface DiffLine {
   old?: string;
   note?: string;
   forces_replacement?: boolean;
+  is_unknown?: boolean;
 }
 
 /** A reference by which a changed attribute follows another effect. */

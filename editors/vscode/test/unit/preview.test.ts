@@ -145,6 +145,13 @@ test("a step is drawn below those it waits for, without implied edges", () => {
   assert.equal(edges.length, 2);
 });
 
+test("steps that have no order do not widen the drawing", () => {
+  const { nodes, width, height } = draw(stagesOf(many(7, (id) => ({ after: id === 1 ? [0] : [] }))), 0);
+  assert.ok(width < 4 * NODE.width);
+  assert.equal(new Set(nodes.map(({ x, y }) => `${x} ${y}`)).size, 7);
+  assert.ok(nodes.every(({ x, y }) => x < width && y < height));
+});
+
 test("a thousand siblings are drawn in a screen's width, and none is lost", () => {
   for (const types of [3, 300]) {
     const effects = many(1000, (id) => ({ type: `t${id % types}`, after: id ? [0] : [] }));
