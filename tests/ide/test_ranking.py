@@ -33,6 +33,12 @@ SUBNET = "awscc.ec2.Subnet {\n"
         (POLICY + "action = 's3:GetObject'\nresource = \"${$0}/*\"\n}}}", "uploads.arn"),
         (POLICY + 'resource = "arn:aws:s3:::${$0}"\n}}}', "uploads.bucket_name"),
         (POLICY + "action = 'sqs:SendMessage'\nresource = [queues[0].arn, $0]\n}}}", "queues[1].arn"),
+        ('exports {\n  site = "https://${$0}"\n}', "uploads.domain_name"),
+        (
+            "let api = awscc.appsync.GraphQlApi {}\nlet key = awscc.appsync.ApiKey { api_id = api.api_id }\n"
+            "awscc.appsync.Resolver { api_id = $0 }",
+            "api.api_id",
+        ),
         ("exports {\n  role_arn = $0\n}", "app.arn"),
         (SUBNET + "vpc_id = $0\n}", "vpc.vpc_id"),
         ("for range in ['10.0.1.0/24'] {\n" + SUBNET + "cidr_block = $0\n}}", "range"),

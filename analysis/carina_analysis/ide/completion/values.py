@@ -52,7 +52,7 @@ def references(draft: Draft, sink: t.Type, deep: bool) -> Iterator[Item]:
 
 def _tier(draft: Draft, found: Candidate, sink: t.Type) -> Rank:
     """Where a reference stands among the literals. One that is merely a string or a number comes after them."""
-    if found.rank is Rank.EXACT and draft.clues.asks_for_another_form(found.text):
+    if found.rank is Rank.EXACT and (found.is_relayed or draft.clues.asks_for_another_form(found.text)):
         return Rank.FITS
     if found.rank not in (Rank.FITS, Rank.POSSIBLE):
         return found.rank
@@ -106,7 +106,9 @@ def constants(draft: Draft, sink: t.Type) -> Iterator[Item]:
     yield from _member_as_typed(draft, sink)
     for text, type_, is_sample in literals(sink, _regions(draft) if is_open else ()):
         if not isinstance(type_, t.Enum):
-            rank = Rank.SAMPLE if is_sample or takes_text else Rank.CHOICE
+            rank = Rank.SAMPLE if is_sample else Rank.CHOICE
+            if takes_text and isinstance(type_, t.Bool):
+                rank = Rank.LEAD  # Where any text will do, a Bool is seldom meant.
             yield Item(text, Kind.VALUE, rank, show_type(type_), qualified=True, filter=text.strip("'"))
             continue
         if not qualifier and _takes_short_words(draft):

@@ -37,6 +37,8 @@ class Candidate(NamedTuple):
     rank: Rank
     field: t.Field | None = None
     score: Score = Score()
+    is_relayed: bool = False
+    """It is an attribute that was only given another binding's value."""
     resource: t.ResourceType | None = None
     """The type that has the field."""
 
@@ -62,7 +64,7 @@ def scored(found: Candidate, owner: Value, name: str, clues: Clues) -> Candidate
         score = score.plus(clues.of_type(handle.type_name))
         given = handle.attributes and handle.attributes.get(name)
         if given and given.mentions and not likeness.identifies(name, handle.type_name):
-            score = score.plus(likeness.RELAYED)
+            return found._replace(score=score.plus(likeness.RELAYED), is_relayed=True)
     return found._replace(score=score)
 
 

@@ -19,6 +19,8 @@ _SYNONYMS = {"identifier": "id", "uri": "url"}
 _FILLERS = frozenset({"aws", "awscc", "amazonaw", "com", "the", "my", "to", "for", "in", "of"})
 _FORMS = frozenset({"arn", "id", "name", "url"})
 """The last words of names that say in which form a resource is pointed at."""
+_HOST = frozenset({"dns", "domain", "endpoint", "address", "host"})
+"""The words for what follows the scheme of a URL."""
 _ATTACHMENTS = frozenset({"policy", "permission", "association", "attachment", "mapping", "subscription", "alarm"})
 """The last words of the types that are attached to other resources, and are seldom pointed at themselves."""
 _MOST_SIBLINGS, _LONGEST_TEXT = 30, 200
@@ -72,6 +74,8 @@ class Clues:
         self._form = wanted[-1] if wanted and wanted[-1] in _FORMS and not before else None
         self._is_part_of_text = bool(before)
         self._key = frozenset(words(before)[-2:] if before else wanted) - _FORMS
+        if before.endswith("://"):
+            self._key = _HOST
         self._text = frozenset([*words(before), *wanted]) if before else frozenset()
         self._outer = frozenset(word for each in keys[-3:-1] for word in words(each)) - _FORMS - self._key
         texts = [before] if before else _texts_nearby(cursor)
