@@ -12,6 +12,7 @@ import {
 
 import type { Plan } from "../shared/plan";
 import { locateServer } from "./locate";
+import { unformattedAfterRename } from "./undo";
 
 export interface Unchecked {
   location: Location;
@@ -108,6 +109,7 @@ export class Server implements vscode.Disposable {
       initializationOptions: settings,
       initializationFailedHandler: () => false,
       middleware: {
+        ...unformattedAfterRename(),
         // Settings travel both ways, asked for and sent, and neither may pass by `settings`.
         workspace: {
           configuration: ({ items }) => items.map(settings),

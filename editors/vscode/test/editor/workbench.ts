@@ -204,11 +204,13 @@ export class Workbench {
 
   /** The lines that the editor has in view, without inlay hints and without blanks at their ends. */
   async text(): Promise<string> {
-    const lines = await this.editor.locator(".view-lines > .view-line").evaluateAll((all) =>
-      all
-        .sort((above, below) => parseFloat(above.style.top) - parseFloat(below.style.top))
-        .map((line) => [...line.querySelectorAll("span > span:not([class*=dyn-rule])")].map((it) => it.textContent)),
-    );
+    const lines = await this.editor
+      .locator(".view-lines > .view-line")
+      .evaluateAll((all) =>
+        all
+          .sort((above, below) => parseFloat(above.style.top) - parseFloat(below.style.top))
+          .map((line) => [...line.querySelectorAll("span > span:not([class*=dyn-rule])")].map((it) => it.textContent)),
+      );
     return lines.map((parts) => parts.join("").replaceAll("\u00a0", " ").trimEnd()).join("\n");
   }
 
