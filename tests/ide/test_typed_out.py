@@ -25,3 +25,16 @@ def test_a_finished_word_is_an_item_as_it_stands(tmp_path, before, word, after):
     items = complete(made.workspace, *made.cursor).items
     replaced = (len(before), len(before + word))
     assert (word, word, replaced) in [(item.filter or item.label, item.plain(), span) for item, span in items]
+
+
+@pytest.mark.parametrize(("typed", "wanted"), [("ec2.vpc", {"awscc.ec2.Vpc"}), ("aws.ec2.vpc", {"aws.ec2.Vpc", "awscc.ec2.Vpc"})])
+def test_an_unused_provider_is_no_rival_until_it_is_typed(tmp_path, typed, wanted):
+    made = project(tmp_path, f"provider awscc {{}}\nlet a = {typed}$0\n")
+    labels = {item.label for item, _ in complete(made.workspace, *made.cursor).items}
+    assert {label for label in labels if label.endswith(".ec2.Vpc")} == wanted
+
+
+@pytest.mark.parametrize("word", ["for", "if", "use", "read", "wait", "upstream_state"])
+def test_a_keyword_that_is_typed_out_still_has_its_snippet(tmp_path, word):
+    made = project(tmp_path, f"let a = 1\n\nlet b = {word}$0")
+    assert word in [item.label for item, _ in complete(made.workspace, *made.cursor).items]

@@ -95,7 +95,7 @@ def type_names(draft: Draft) -> dict[str, ProviderSchemas]:
 
 def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, Sequence[str]]]:
     """The types that match what is typed, each with the attributes that must be written."""
-    providers = type_names(draft)
+    providers = _without_twins(draft, type_names(draft))
 
     def essentials(name: str) -> Sequence[str] | None:
         return providers[name].essentials(name.partition(".")[2], read)
@@ -105,6 +105,21 @@ def _listed_types(draft: Draft, read: bool) -> Iterator[tuple[str, Sequence[str]
     for name in draft.collector.nearest(names):
         if (needed := essentials(name)) is not None:
             yield name, needed
+
+
+def _without_twins(draft: Draft, providers: dict[str, ProviderSchemas]) -> dict[str, ProviderSchemas]:
+    """The types, less those of an unused provider that a configured one has too, unless the unused one is typed.
+
+    For `ec2.vpc`, an editor would put the shorter `aws.ec2.Vpc` first, whatever our order.
+    """
+    configured = set(draft.analysis.index.names(Namespace.PROVIDER))
+    wanted = {*configured, draft.collector.path.text.rpartition(".")[0].partition(".")[0]}
+
+    def is_twin(name: str) -> bool:
+        kind, _, rest = name.partition(".")
+        return kind not in wanted and any(f"{own}.{rest}" in providers for own in configured)
+
+    return {name: provider for name, provider in providers.items() if not is_twin(name)}
 
 
 def _documentation(schemas: Schemas, name: str, read: bool) -> Markup:

@@ -126,7 +126,7 @@ def _member_as_typed(draft: Draft, sink: t.Type) -> Iterator[Item]:
     for enum in options(sink):
         if isinstance(enum, t.Enum):
             draft.collector.incomplete = True
-            if _is_member(enum, typed, draft):
+            if ("." in typed or _takes_short_words(draft)) and _is_member(enum, typed, draft):
                 yield Item(typed, Kind.MEMBER, Rank.CHOICE, enum.identity.kind, qualified=True)
 
 
