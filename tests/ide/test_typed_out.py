@@ -27,7 +27,9 @@ def test_a_finished_word_is_an_item_as_it_stands(tmp_path, before, word, after):
     assert (word, word, replaced) in [(item.filter or item.label, item.plain(), span) for item, span in items]
 
 
-@pytest.mark.parametrize(("typed", "wanted"), [("ec2.vpc", {"awscc.ec2.Vpc"}), ("aws.ec2.vpc", {"aws.ec2.Vpc", "awscc.ec2.Vpc"})])
+@pytest.mark.parametrize(
+    ("typed", "wanted"), [("ec2.vpc", {"awscc.ec2.Vpc"}), ("aws.ec2.vpc", {"aws.ec2.Vpc", "awscc.ec2.Vpc"})]
+)
 def test_an_unused_provider_is_no_rival_until_it_is_typed(tmp_path, typed, wanted):
     made = project(tmp_path, f"provider awscc {{}}\nlet a = {typed}$0\n")
     labels = {item.label for item, _ in complete(made.workspace, *made.cursor).items}

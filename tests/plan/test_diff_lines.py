@@ -141,6 +141,12 @@ def test_a_replacement_marks_only_the_parts_that_refer_to_it(cloud):
     assert [line.get("is_unknown") for line in diff] == [None, True, None]
 
 
+def test_an_item_that_becomes_unknown_is_one_changed_line(cloud):
+    cloud.store(row("Lan", "a", {"steps": ["x", "old"]}))
+    plan = as_json(cloud.plan("let b = acme.net.Lan {}\nlet a = acme.net.Lan { steps = ['x', b.id] }"))
+    assert [line for effect in plan["effects"] for line in marked(effect["diff"])] == ['~ "old" b.id']
+
+
 def test_the_order_of_an_exported_list_counts(cloud):
     cloud.store(exports={"out": ["a", "b", "c"]})
     assert marked(as_json(cloud.plan("exports { out = ['b', 'c', 'a'] }"))["export_diffs"]["out"]) == ['- "a"', '+ "a"']

@@ -41,7 +41,11 @@ def assert_lawful(plan):
     shown = as_json(plan)
     TopologicalSorter({effect["id"]: effect["after"] for effect in shown["effects"]}).prepare()
     assert json.loads(json.dumps(shown)) == shown
-    revived = msgspec.json.decode(msgspec.json.encode(plan), type=m.Plan)
+    # The exports for a root's consumers are values of a state, which no format shows.
+    plan = msgspec.structs.replace(plan, next_exports=None)
+    fields = [field for field in msgspec.structs.fields(m.Plan) if field.name != "next_exports"]
+    data = json.loads(msgspec.json.encode(plan))
+    revived = m.Plan(**{field.name: msgspec.convert(data[field.name], field.type) for field in fields})
     assert (revived, as_json(revived), as_text(revived)) == (plan, shown, as_text(plan))
 
 

@@ -101,7 +101,7 @@ class Pairing:
         found: dict[int, int] = {}
         if len(gone) * len(added) <= _MAX_COMPARISONS:
             found = partners([new[place] for place in added], [old[place] for place in gone], type_, self._same)
-        if len(gone) == len(added) == 1 and isinstance(new[added[0]].data, v.Entries | v.Items):
+        if len(gone) == len(added) == 1 and isinstance(new[added[0]].data, v.Entries | v.Items | v.Unknown):
             found = {0: 0}
         edits = {added[one]: self._pair(old, gone[other], new, added[one], type_) for one, other in found.items()}
         # An equal item that is out of its place has moved, which shows as a removal and an addition.

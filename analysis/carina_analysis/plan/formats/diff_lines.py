@@ -103,6 +103,8 @@ def _difference(
         yield from _items(old, new, pairs, depth + 1)
     elif (pairs and not has_changed_part) or (isinstance(new, str) and old == new):
         yield DiffLine("change", depth, label, note="written again, with the same value")
+    elif _is_unknown(new) and old == new:
+        yield DiffLine("change", depth, label, inline(new), note="gets a new value")
     elif isinstance(old, str) and isinstance(new, str):
         yield from _texts(label, old, new, depth)
     else:

@@ -46,7 +46,7 @@ function Row({ line: { mark, depth, label, text, old, note, is_unknown, forces_r
           </>
         )}
         {is_unknown && mark !== "remove" && <i class="quiet"> (known after apply)</i>}
-        {note && <i class="quiet">({note})</i>}
+        {note && <i class="quiet"> ({note})</i>}
         {forces_replacement && <b class="forces"> forces replacement</b>}
       </span>
     </div>

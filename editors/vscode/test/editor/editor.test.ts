@@ -100,6 +100,7 @@ const steps: Steps = {
   async "the graph leads to the source by keyboard"(bench) {
     await bench.preview.getByRole("button", { name: "Execution order" }).press("Enter");
     await bench.preview.locator(".node", { hasText: "change logs" }).press("Enter");
+    await bench.preview.locator(".dock .heading .source").press("Enter");
     await bench.status("Ln 29, Col 1").waitFor();
   },
 
@@ -110,6 +111,7 @@ const steps: Steps = {
     await bench.preview.locator(".totals", { hasText: "1000 to add" }).waitFor();
     await bench.preview.getByRole("searchbox").fill("t998");
     await bench.preview.locator(".card").nth(1).waitFor({ state: "detached" });
+    await bench.preview.getByRole("searchbox").fill("");
     await bench.preview.getByRole("button", { name: "Execution order" }).click();
     await bench.preview.locator(".node", { hasText: "999 resources" }).click();
     await bench.preview.locator(".members").getByRole("button", { name: "big.crn:1005" }).click();
