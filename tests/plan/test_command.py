@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from carina_server.cli.commands import plan as plan_command
+from carina_server.cli.formats import plans
 from carina_server.cli.group import dispatch
 from tests.cli.support import write
 from tests.plan.cloud import row, state
@@ -59,7 +59,7 @@ Assuming Carina of August 2026, since the state has version 10.
 
 def test_colour_adds_nothing_but_colour(run, monkeypatch):
     plain = run(EDIT)[1]
-    monkeypatch.setattr(plan_command, "wants_colour", lambda: True)
+    monkeypatch.setattr(plans, "wants_colour", lambda: True)
     coloured = run(EDIT)[1]
     assert "\x1b[35m+/- acme.net.Lan lan" in coloured
     assert re.sub(r"\x1b\[\d+m", "", coloured) == plain

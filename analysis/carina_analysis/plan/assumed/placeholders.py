@@ -17,7 +17,7 @@ from carina_analysis.plan.resolve.references import ReferenceResolver
 from carina_analysis.plan.values.display import expression, plain
 from carina_analysis.plan.values.symbols import name_of
 from carina_analysis.semantics.api import stored_at
-from carina_analysis.state.model import Placeholder
+from carina_analysis.state.model import Placeholder, Stored
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.values import Value
 
@@ -52,22 +52,15 @@ class Placeholders:
 
     def of_loop(self, loop: LoopEntry, iterable: Value) -> str | None:
         """What tells whether a loop whose elements are not known has the same instances as at the last apply."""
-        try:
-            return digest("loop", loop.declared.binding and loop.name, self._origin(iterable))
-        except _NoOriginError:
-            return None
+        origin = self._origin_if_any(iterable)
+        return origin and digest("loop", loop.declared.binding and loop.name, origin)
 
     def of_read(self, read: Resource) -> str | None:
         """What tells whether a data source is asked the same as at the last apply."""
         if read not in self._reads:
             self._reads[read] = None
-            try:
-                arguments = [(name, self._origin(self._resolver.value(read.written[name]))) for name in read.written]
-            except _NoOriginError:
-                return None
-            self._reads[read] = digest(
-                "read", read.declared.type_name, read.address.provider_instance, sorted(arguments)
-            )
+            arguments = self._origin_if_any(self._resolver.value(Value(v.entries(read.written))))
+            self._reads[read] = arguments and digest(read.declared.type_name, read.address.provider_instance, arguments)
         return self._reads[read]
 
     def _filled(self, value: Value, in_secret: bool) -> Value:
@@ -78,9 +71,7 @@ class Placeholders:
             return replace(value, data=v.Integer(data.count))  # As in a state, where only a schema tells them apart.
         if isinstance(data, v.Scalar):
             return value
-        try:
-            text = self._origin(value)
-        except _NoOriginError:
+        if (text := self._origin_if_any(value)) is None:
             return value
         return Value(v.Text(text if in_secret else Placeholder(text, expression(value))), secret=value.secret)
 
@@ -105,12 +96,22 @@ class Placeholders:
     def _unknown_origin(self, data: v.Unknown) -> str:
         if isinstance(data.recipe, v.Reference):
             return self._reference_origin(data.recipe)
-        is_loop_result = data.one_of is not None and data.one_of.container is not None
-        # In a template, the value without a recipe is the loop's index or key.
-        if not (data.recipe or is_loop_result or self._in_template):
-            raise _NoOriginError
-        operation = data.recipe and (str(data.recipe.operation), *map(self._origin, data.recipe.operands))
-        return digest("computed", operation, data.one_of and sorted(map(self._origin, data.one_of.choices)))
+        choices = data.one_of.choices if data.one_of else ()
+        if data.recipe:
+            # A loop's instances are operands by name only, so what is read from one shows just among the choices.
+            known_choices = sorted(filter(None, map(self._origin_if_any, choices)))
+            return digest(str(data.recipe.operation), *map(self._origin, data.recipe.operands), known_choices)
+        if data.one_of and data.one_of.container:
+            return digest("result of a loop", *map(self._origin, choices))
+        if self._in_template:
+            return digest("key of a loop")
+        raise _NoOriginError
+
+    def _origin_if_any(self, value: Value) -> str | None:
+        try:
+            return self._origin(value)
+        except _NoOriginError:
+            return None
 
     def _reference_origin(self, reference: v.Reference) -> str:
         name, path = name_of(reference.address), reference.path
@@ -118,10 +119,12 @@ class Placeholders:
             return self._export_origin(Path(upstream.directory), path)
         directory, resource = str(self._inventory.configuration.directory), self._resources.get(name)
         if resource is None:
-            return digest(directory, name, path)
+            return digest("undeclared", directory, name, path)
         owner = self.of_read(resource) if resource.declared.read else self._stored_name(resource)
         if owner is None:
             raise _NoOriginError
+        if (written := self._resolver.written_before(resource, path)) is not None:
+            return _stored_origin(written, ())
         attribute = str(path[0]) if path else ""
         text = digest(directory, owner, path, *filter(None, [resource.prefixes.get(attribute)]))
         if len(path) == 1:
@@ -135,9 +138,12 @@ class Placeholders:
 
     def _export_origin(self, directory: Path, path: tuple[v.Step, ...]) -> str:
         exports = dict(self._states.upstreams[directory].exports)
-        for end in range(len(path), -1, -1):
-            if (stored := stored_at(exports, path[:end])) is not None and (end or not path):
-                return (
-                    str(stored) if isinstance(stored, Placeholder) and end == len(path) else digest(stored, path[end:])
-                )
+        for end in range(len(path), 0, -1):
+            if (stored := stored_at(exports, path[:end])) is not None:
+                return _stored_origin(stored, path[end:])
         return digest(str(directory), path)
+
+
+def _stored_origin(stored: Stored, rest: tuple[v.Step, ...]) -> str:
+    """The origin of a stored value, or of the part at a path into one that is not known."""
+    return str(stored) if isinstance(stored, Placeholder) and not rest else digest(stored, rest)

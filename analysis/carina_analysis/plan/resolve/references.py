@@ -12,7 +12,7 @@ from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.values.symbols import name_of, symbol_of, walk
 from carina_analysis.semantics.api import from_stored, recompute, select, stored_at
 from carina_analysis.state.address import keyed
-from carina_analysis.state.model import Placeholder
+from carina_analysis.state.model import Fields, Placeholder, Stored
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_step
@@ -74,10 +74,18 @@ class ReferenceResolver:
         if path and isinstance(path[0], str) and path[0] in table:
             return self._within(self._own(name, path[0], table[path[0]]), path[1:])
         if self._states.is_assumed:
-            return None
+            before = self.written_before(resource, path) if resource else None
+            return None if before is None else _supplied(before, reference, type_)
         row = resource and resource not in self.replaced and self._rows.existing(resource)
         stored = stored_at(dict(row.attributes), path) if row and path else None
         return None if stored is None else from_stored(stored, type_)
+
+    def written_before(self, resource: Resource, path: tuple[v.Step, ...]) -> Stored | None:
+        """The stored value of an attribute that was written at the last apply, and is not now."""
+        row = None if resource in self.replaced else self._rows.existing(resource)
+        if row and path and isinstance(row.explicit, Fields) and path[0] not in resource.written:
+            return stored_at(dict(row.attributes), path) if path[0] in row.explicit.children else None
+        return None
 
     def compute(self, operation: Operation, operands: tuple[Value, ...]) -> Value | Refuted:
         result = recompute(operation, operands)
@@ -105,7 +113,7 @@ class ReferenceResolver:
         if not path:
             return None
         if (stored := stored_at(exports, path)) is not None:
-            return None if isinstance(stored, Placeholder) else _with_unknowns(from_stored(stored, type_), reference)
+            return _supplied(stored, reference, type_)
         for end in range(len(path) - 1, 0, -1):
             if isinstance(holder := stored_at(exports, path[:end]), dict):
                 if t.NULL not in t.members(type_):
@@ -117,16 +125,20 @@ class ReferenceResolver:
         return None
 
 
-def _with_unknowns(export: Value, reference: v.Reference) -> Value:
-    """An export with each placeholder as the unknown that it stands for, so that nothing is computed from its text."""
-    data = export.data
+def _supplied(stored: Stored, reference: v.Reference, type_: t.Type) -> Value | None:
+    return None if isinstance(stored, Placeholder) else _with_unknowns(from_stored(stored, type_), reference)
+
+
+def _with_unknowns(value: Value, reference: v.Reference) -> Value:
+    """A stored value with each placeholder as an unknown, so that nothing is computed from its text."""
+    data = value.data
     if isinstance(data, v.Text) and isinstance(data.text, Placeholder):
         return Value(v.Unknown(t.Reason.UPSTREAM_STATE, reference))
     if not isinstance(data, v.Items | v.Entries):
-        return export
+        return value
     steps: Iterable[v.Step] = data.names if isinstance(data, v.Entries) else range(len(data.parts))
     inner = (replace(reference, path=(*reference.path, step)) for step in steps)
-    return replace(export, data=replace(data, parts=tuple(map(_with_unknowns, data.parts, inner))))
+    return replace(value, data=replace(data, parts=tuple(map(_with_unknowns, data.parts, inner))))
 
 
 def _has_fallback(symbol: v.Symbolic | None) -> bool:

@@ -13,6 +13,7 @@ from carina_analysis.workspace.gathering import Gathering, declared_upstreams
 from carina_analysis.workspace.git.repository import GitError, Repository
 from carina_analysis.workspace.git.snapshot import Snapshot, SnapshotSources
 from carina_analysis.workspace.planning import NO_EXPORTS, NOT_COMPARED, NextExports, in_slices
+from carina_analysis.workspace.rollout import roots_among
 from carina_analysis.workspace.settings import FILE_NAME, parse_settings
 from carina_analysis.workspace.states import NoStates
 from carina_analysis.workspace.workspace import Workspace
@@ -70,6 +71,11 @@ class Base:
     def planning_steps(self, directory: Path, next_exports: NextExports = NO_EXPORTS) -> Steps[Plan]:
         """The making of a root's plan, with pauses as in `planning.planning_steps`."""
         return in_slices(self._plan(directory, next_exports))
+
+    def gone_roots(self, top: Path) -> list[Path]:
+        """The directories from `top` down that are roots in the commit, and now are empty, missing or modules."""
+        roots = roots_among(self.workspace, self.snapshot.configurations(top))
+        return [root for root in roots if not _is_root(self._head.analysis(root))]
 
     def _plan(self, directory: Path, next_exports: NextExports) -> Steps[Plan]:
         notices = Notices()

@@ -1,37 +1,35 @@
 """`carina-ls plan`."""
 
-import json
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Literal, assert_never, get_args
+from typing import Literal, get_args
 
 import click
 
-from carina_analysis.plan.formats.details import Tone
-from carina_analysis.plan.formats.json import as_json
-from carina_analysis.plan.formats.markdown import as_markdown
-from carina_analysis.plan.formats.mermaid import as_mermaid
-from carina_analysis.plan.formats.text import as_text, printable, text_lines
-from carina_analysis.plan.model import Plan
+from carina_analysis.plan.roots import Impact
 from carina_analysis.state.remote import RemoteStates
 from carina_analysis.workspace import batch
-from carina_analysis.workspace.files import CannotRun
-from carina_analysis.workspace.planning import plan_directory
+from carina_analysis.workspace.discovery import walk
+from carina_analysis.workspace.files import CannotRun, canonical, is_source
+from carina_analysis.workspace.git.base import Base, Bases
+from carina_analysis.workspace.planning import finished, planning_steps
+from carina_analysis.workspace.rollout import PlanOne, plan_roots, roots_among
+from carina_analysis.workspace.states import NoStates
 from carina_analysis.workspace.workspace import Options, Workspace
+from carina_server.cli.formats.plans import Format, rendered_plan, rendered_plans
 from carina_server.cli.options import schema_options
 from carina_server.cli.status import Status
-from carina_server.cli.terminal import relative, wants_colour
+from carina_server.cli.terminal import relative
 
-Format = Literal["text", "json", "markdown", "mermaid"]
-
-_COLOURS: dict[Tone, str] = {
-    "add": "green", "change": "yellow", "replace": "magenta", "destroy": "red", "other": "cyan", "error": "red",
-}  # fmt: skip
+Threshold = Literal["destroy", "replace", "change"]
 
 
 @click.command("plan")
 @click.argument("path", default=".", metavar="[DIR]", type=click.Path(readable=False, path_type=Path))
+@click.option("-r", "--recursive", is_flag=True, help="Plan every root in or below DIR.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), default="text", show_default=True)
+@click.option("--base", "ref", metavar="REF", help="Compare with the sources at this git ref, and read no state.")
 @click.option(
     "--state",
     metavar="FILE",
@@ -39,39 +37,63 @@ _COLOURS: dict[Tone, str] = {
     help="Compare with this state file instead of the backend's.",
 )
 @click.option("--remote-state", is_flag=True, help="Read state that is kept in S3 or on GitHub, with your credentials.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(get_args(Threshold)),
+    help="Exit with 1 if a resource is destroyed for good; if one is destroyed or replaced; or if anything changes.",
+)
 @schema_options
-def command(path: Path, form: Format, state: Path | None, remote_state: bool, options: Options) -> int:
+def command(
+    path: Path,
+    recursive: bool,
+    form: Format,
+    ref: str | None,
+    state: Path | None,
+    remote_state: bool,
+    fail_on: Threshold | None,
+    options: Options,
+) -> int:
     """Show what `carina plan --refresh=false` would, without calling a provider or writing anything.
 
-    The exit status is 0 if there is a plan, 1 if it has errors, and 2 if the command could not run.
+    The exit status is 0 if there is a plan, 1 if it has errors or meets --fail-on, and 2 if the command could not run.
     """
-    directory, *others = batch.configurations([path], recursive=False)
-    if others:
-        examples = " or ".join(map(relative, (directory, others[0])))
-        raise CannotRun(f"{path} holds {len(others) + 1} configurations; name one, such as {examples}")
+    if ref is not None and (state or remote_state):
+        raise CannotRun("--base reads no state, so it cannot go with --state or --remote-state")
+    if recursive and state:
+        raise CannotRun("--state is the state of one root, so it cannot go with --recursive")
+    workspace = Workspace(options, states=None if ref is None else NoStates())
+    base = None if ref is None else Bases(workspace).at(_directory_of(path), ref)
+    directories = _all_roots(workspace, path, base) if recursive else [_one_root(path, base)]
     remote = RemoteStates().read if remote_state else None
-    plan = plan_directory(Workspace(options), directory, state_file=state, remote=remote)
-    sys.stdout.write(_rendered(plan, form))
-    return Status.FINDINGS if plan.errors else Status.FINE
+    against_state: PlanOne = partial(planning_steps, workspace, state_file=state, remote=remote)
+    roots = finished(plan_roots(workspace, directories, base.planning_steps if base else against_state))
+    sys.stdout.write(rendered_plans(roots, form) if recursive else rendered_plan(roots[0].plan, form))
+    is_refused = fail_on is not None and any(root.impact >= Impact[fail_on.upper()] for root in roots)
+    return Status.FINDINGS if is_refused or any(root.has_errors for root in roots) else Status.FINE
 
 
-def _rendered(plan: Plan, form: Format) -> str:
-    match form:
-        case "text":
-            return _in_colour(plan) if wants_colour() else as_text(plan)
-        case "json":
-            return json.dumps(as_json(plan)) + "\n"
-        case "markdown":
-            return as_markdown(plan)
-        case "mermaid":
-            return as_mermaid(plan)
-        case _:
-            assert_never(form)
+def _one_root(path: Path, base: Base | None) -> Path:
+    gone = base.gone_roots(_directory_of(path)) if base and not _has_sources(path) else []
+    directory, *others = gone or batch.configurations([path], recursive=False)
+    if others and directory != _directory_of(path):
+        examples = " or ".join(map(relative, (directory, others[0])))
+        raise CannotRun(f"{path} holds {len(others) + 1} configurations; name one, such as {examples}, or pass -r")
+    return directory
 
 
-def _in_colour(plan: Plan) -> str:
-    lines = []
-    for text, tone, margin in text_lines(plan):
-        bold, faint = tone in ("heading", "error") or None, tone == "faint" or None
-        lines.append(margin + click.style(printable(text), _COLOURS.get(tone), bold=bold, dim=faint) + "\n")
-    return "".join(lines)
+def _all_roots(workspace: Workspace, path: Path, base: Base | None) -> list[Path]:
+    gone = base.gone_roots(_directory_of(path)) if base else []
+    if gone and not _has_sources(path):
+        return gone
+    roots = sorted({*roots_among(workspace, batch.configurations_to_check([path], recursive=True)), *gone})
+    if not roots:
+        raise CannotRun(f"there are only modules in or below {path}; plan a directory that holds their callers")
+    return roots
+
+
+def _directory_of(path: Path) -> Path:
+    return canonical(path.parent if is_source(path) and not path.is_dir() else path)
+
+
+def _has_sources(path: Path) -> bool:
+    return any(listing.sources for _, listing in walk(_directory_of(path), set()))
