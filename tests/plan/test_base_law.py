@@ -25,6 +25,7 @@ MUTATIONS = [
     (r"acme\.net\.Host \{(?![^}]*\bsize =)", "acme.net.Host {\n size = 77"),
     (r"\blan1\.id\b", "'lan-999'"),
     (r"(?m)^(?:acme\.net\.\w+|let res\d+ = \S+|for .*) \{\n(?: .*\n)+\}\n", ""),
+    (r"(?m)^acme\.net\.", "let named = acme.net."),
     (r"\Z", "let added = acme.net.Host {\n key = 'added'\n lan = lan1.id\n}\n"),
 ]
 """Each is a pattern and what one of its matches becomes. None edits a secret, which the simulation cannot hash."""

@@ -72,7 +72,7 @@ def test_an_unchanged_repository_has_no_changes_and_is_not_touched(run, top):
 
 
 def test_json_has_each_root_and_the_sum(run, top, monkeypatch):
-    edit(top / "modules/web/main.crn", "one", "two")
+    edit(top / "modules/web/main.crn", "'one'", "'two'")
     monkeypatch.chdir(top / "network")
     output = json.loads(run("..", "-r", "--base", "main", "--format", "json")[1])
     assert (list(output), counts(output)) == (["format", "plans", "summary"], {"update": 2})
@@ -83,9 +83,8 @@ def test_json_has_each_root_and_the_sum(run, top, monkeypatch):
 
 @pytest.mark.parametrize("against", [["--base", "main"], []])
 def test_a_replaced_export_is_followed_into_its_consumers(run, top, against):
-    (top / "network/carina.state.json").write_text(
-        state(row("Lan", "core", {"zone": "core"}), exports={"id": "id-core"})
-    )
+    applied = state(row("Lan", "core", {"zone": "core"}), exports={"id": "id-core"})
+    (top / "network/carina.state.json").write_text(applied)
     for name, attribute in (("dev", "peer"), ("prod", "parent")):
         rows = row("Lan", "site.lan", {"zone": name[0], "note": "one"}), row("Lan", "user", {attribute: "id-core"})
         (top / f"envs/{name}/carina.state.json").write_text(state(*rows))
@@ -106,7 +105,7 @@ def test_an_export_is_followed_through_a_chain(run, top):
     write(top, "#- a/main.crn\nexports { x = 'one' }\n")
     write(top, "#- b/main.crn\nlet a = upstream_state { source = '../a' }\nexports { y = a.x }\n")
     commit(top, "#- c/main.crn\nlet b = upstream_state { source = '../b' }\nlet u = acme.net.Lan { zone = b.y }\n")
-    edit(top / "a/main.crn", "one", "two")
+    edit(top / "a/main.crn", "'one'", "'two'")
     assert "c: no changes yet; will replace resources once b is applied" in run("-r", "--base", "main")[1]
 
 
@@ -114,7 +113,7 @@ def test_an_export_is_followed_through_a_chain(run, top):
     ("old", "new", "failing"),
     [
         ("one", "one", []),
-        ("one", "two", ["change"]),
+        ("'one'", "'two'", ["change"]),
         ("zone = zone", "zone = upper(zone)", ["replace", "change"]),
         ("let lan", "# let lan", ["destroy", "replace", "change"]),
     ],
@@ -190,8 +189,8 @@ def test_links_are_followed_as_the_commit_has_them(run, top, absolute):
     shutil.move(top / "modules/web", top / "modules/v1")
     (top / "modules/web").symlink_to(top / "modules/v1" if absolute else "v1")
     commit(top)
-    edit(top / "shared/extra.txt", "one", "two")
-    write(top, "#- modules/v2/main.crn\n" + MODULE.replace("one", "two"))
+    edit(top / "shared/extra.txt", "'one'", "'two'")
+    write(top, "#- modules/v2/main.crn\n" + MODULE.replace("'one'", "'two'"))
     (top / "modules/web").unlink()
     (top / "modules/web").symlink_to("v2")
     assert summaries(run) == {"envs/dev": {"update": 1}, "envs/prod": {"update": 1}, "network": {"update": 1}}
@@ -211,7 +210,7 @@ def test_a_submodule_is_read_at_its_commit(run, top):
     commit(top)
     git(top, "submodule", "add", library, "modules")
     commit(top)
-    edit(top / "modules/web/main.crn", "one", "two")
+    edit(top / "modules/web/main.crn", "'one'", "'two'")
     commit(top / "modules")
     assert summaries(run, "envs") == {"envs/dev": {"update": 1}, "envs/prod": {"update": 1}}
     (top / "modules/.git").unlink()
@@ -256,7 +255,7 @@ def chain(count, note=""):
     [
         (1, chain(600, "é" * 400), "more lines left out"),
         (1, chain(2, "x" * 70_000), "left out or cut"),
-        (60, chain(5, "x" * 1_000), "the details of the last"),
+        (120, chain(5, "x" * 1_000), "the details of the last"),
         (600, chain(1), "The table leaves out the last"),
     ],
     ids=["many resources", "a long line", "many plans", "many roots"],

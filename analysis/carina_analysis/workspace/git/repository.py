@@ -77,13 +77,11 @@ class Repository(NamedTuple):
     def contents(self, object_ids: Sequence[str]) -> list[bytes]:
         """The bytes of some files or links. No filter of the repository is run on them."""
         asked = "".join(f"{object_id}\n" for object_id in object_ids).encode()
-        answer, contents = io.BytesIO(_output(_git(self.top, "cat-file", "--batch", given=asked))), []
+        answer, contents = io.BytesIO(_git(self.top, "cat-file", "--batch", given=asked).stdout), []
         for object_id in object_ids:
-            size = answer.readline().split()[-1]
+            size = answer.readline().rstrip().rpartition(b" ")[2]
             if not size.isdigit():
-                raise GitError(
-                    f"the git repository at {self.top} lacks the object {object_id}; it may be a partial clone"
-                )
+                raise GitError(f"git cannot read the object {object_id[:7]}; a partial clone has to fetch it first")
             contents.append(answer.read(int(size) + 1)[:-1])
         return contents
 
