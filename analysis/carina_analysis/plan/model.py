@@ -4,8 +4,6 @@ from typing import Any, Literal, TypeAlias, cast, get_args
 
 from msgspec import Struct
 
-from carina_analysis.state.model import Stored
-
 PlanValue: TypeAlias = Any
 """A value as JSON, with the tags `$unknown`, `$secret` and `$enum`. A user's key that starts with `$` has one more."""
 Strategy: TypeAlias = Literal["delete_before_create", "create_before_destroy"]
@@ -329,7 +327,8 @@ class AddressList(Struct, frozen=True):
 class ExportValues(Struct, frozen=True):
     """All the exports that a root will have, for planning its consumers. No format shows them."""
 
-    values: dict[str, Stored]
+    values: dict[str, PlanValue]
+    """`assumed.storing.unpacked` gives them as a state has them."""
 
     def __repr__(self) -> str:
         return f"ExportValues({len(self.values)} exports)"

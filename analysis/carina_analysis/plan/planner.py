@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from carina_analysis.plan.assumed.baseline import assumed_exports, baseline_of
 from carina_analysis.plan.assumed.differences import changed_exports, without_repeated_reads
 from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.assumed.storing import packed
 from carina_analysis.plan.diff.exports import export_changes, next_exports
 from carina_analysis.plan.effects.input_rules import check_input_rules
 from carina_analysis.plan.effects.selection import Selection
@@ -165,7 +166,7 @@ class _Planner:
         else:
             changes = export_changes(inventory, stored, now, self._notices)
             after = next_exports(inventory, stored, changes, now, after_replacements)
-        return changes, None if after == stored else ExportValues(after)
+        return changes, None if after == stored else packed(after)
 
     def _named_inventory(self) -> Steps[Inventory]:
         """The declarations, with a name for every module instance and for every resource that has a schema."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from carina_analysis.plan.assumed.storing import unpacked
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.model import Plan
 from carina_analysis.plan.roots import RootPlan
@@ -23,8 +24,8 @@ def plan_roots(workspace: Workspace, directories: Iterable[Path], plan_one: Plan
     for group in components(list(upstreams), lambda directory: filter(upstreams.__contains__, upstreams[directory])):
         for directory in group:
             root = RootPlan(directory, (yield from plan_one(directory, NO_EXPORTS)))
-            last_plans = {place: planned[place].plans[-1] for place in upstreams[directory] if place in planned}
-            changing = {place: plan.next_exports.values for place, plan in last_plans.items() if plan.next_exports}
+            last = {place: planned[place].plans[-1] for place in upstreams[directory] if place in planned}
+            changing = {place: unpacked(plan.next_exports) for place, plan in last.items() if plan.next_exports}
             if changing and _differ(root.plan, later := (yield from plan_one(directory, changing))):
                 root = RootPlan(directory, root.plan, later, tuple(changing))
             planned[directory] = root

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from carina_analysis.plan.assumed.placeholders import digest
-from carina_analysis.plan.values.display import expression, plain
+from carina_analysis.plan.model import ExportValues, PlanValue
+from carina_analysis.plan.values.display import SECRET, display_key, expression, plain
 from carina_analysis.state.model import LEAF, EachItem, Explicit, Fields, Placeholder, Stored, StoredEnum, StoredSecret
 from carina_analysis.state.secrets import hash_secret
 from carina_analysis.typesystem import values as v
@@ -27,6 +28,46 @@ def to_stored(value: Value) -> Stored:
 
 def to_stored_entries(values: Mapping[str, Value]) -> dict[str, Stored]:
     return {name: to_stored(values[name]) for name in sorted(values) if not isinstance(values[name].data, v.Nothing)}
+
+
+def packed(exports: Mapping[str, Stored]) -> ExportValues:
+    """Exports as the plain JSON that a plan may hold, without the hashes of secrets."""
+    return ExportValues({name: _packed(stored) for name, stored in exports.items()})
+
+
+def unpacked(exports: ExportValues) -> dict[str, Stored]:
+    return {name: _unpacked(value) for name, value in exports.values.items()}
+
+
+def _packed(stored: Stored) -> PlanValue:
+    match stored:
+        case Placeholder():
+            return {"$unknown": stored.expression, "$origin": str(stored)}
+        case StoredSecret():
+            return dict(SECRET)
+        case StoredEnum():
+            return {"$enum": stored.api_value}
+        case list():
+            return list(map(_packed, stored))
+        case dict():
+            return {display_key(name): _packed(part) for name, part in stored.items()}
+    return stored
+
+
+def _unpacked(value: PlanValue) -> Stored:
+    match value:
+        case {"$unknown": shown, "$origin": origin}:
+            return Placeholder(origin, shown)
+        case {"$secret": True}:
+            return StoredSecret(None)
+        case {"$enum": api_value}:
+            return StoredEnum(api_value)
+        case list():
+            return list(map(_unpacked, value))
+        case dict():
+            return {name.removeprefix("$"): _unpacked(part) for name, part in value.items()}
+    scalar: Stored = value
+    return scalar
 
 
 def all_written(stored: Stored) -> Explicit:

@@ -7,7 +7,7 @@ from carina_analysis.plan.inputs import Baseline, Configuration, PlanStates, Ste
 from carina_analysis.plan.model import Plan
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.plan.planner import make_baseline, make_plan, no_plan
-from carina_analysis.semantics.api import DirectoryAnalysis, Namespace, Profile
+from carina_analysis.semantics.api import DirectoryAnalysis, Namespace, Profile, reachable
 from carina_analysis.state.model import EMPTY, State
 from carina_analysis.workspace.gathering import Gathering, declared_upstreams
 from carina_analysis.workspace.git.repository import GitError, Repository
@@ -124,9 +124,7 @@ class Base:
                 upstreams = yield from self._upstreams(configuration, (*consumers, directory), Notices())
                 self._baselines[analysis] = yield from make_baseline(configuration, upstreams)
             except NoPlanError as stop:
-                first = stop.notices[0]
-                place = f"{first.location.file}:{first.location.line}: " if first.location else ""
-                message = f"the sources at {self._name} could not have been applied: {place}{first.message}"
+                message = f"the sources at {self._name} have no plan: {_cause(analysis, stop)}"
                 raise NoPlanError(notice("base_invalid", message)) from None
         return self._baselines[analysis]
 
@@ -166,6 +164,16 @@ class Base:
         for place in sorted(place for place in places if not self.snapshot.holds(place)):
             name = relative_to(place, configuration.directory)
             notices.warn("base_incomplete", f"`{name}` is outside the repository, so its files count as unchanged")
+
+
+def _cause(root: DirectoryAnalysis, stop: NoPlanError) -> str:
+    """Why a root of the base has no plan. `check` sees only the work tree, so it cannot name a missing module."""
+    for user in reachable([root], DirectoryAnalysis.modules):
+        for link in user.links():
+            if link.is_module and (module := user.target(link)) and module.problem:
+                return f"the module `{relative_to(module.directory, root.directory)}` {module.problem}"
+    first = stop.notices[0]
+    return f"{first.location.file}:{first.location.line}: {first.message}" if first.location else first.message
 
 
 def _is_root(analysis: DirectoryAnalysis) -> bool:
