@@ -40,3 +40,10 @@ def test_an_unused_provider_is_no_rival_until_it_is_typed(tmp_path, typed, wante
 def test_a_keyword_that_is_typed_out_still_has_its_snippet(tmp_path, word):
     made = project(tmp_path, f"let a = 1\n\nlet b = {word}$0")
     assert word in [item.label for item, _ in complete(made.workspace, *made.cursor).items]
+
+
+@pytest.mark.parametrize("key", ["tags", "subnet_ids", "service_name"])
+def test_no_item_stays_in_the_list_after_an_opening_bracket(tmp_path, key):
+    made = project(tmp_path, f"let a = awscc.ec2.Subnet {{}}\nawscc.ec2.VpcEndpoint {{\n  {key} = $0\n}}\n")
+    items = [item for item, _ in complete(made.workspace, *made.cursor).items]
+    assert items and not [item.label for item in items if (item.filter or item.label)[0] in "{[('\""]

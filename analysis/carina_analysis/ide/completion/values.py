@@ -205,10 +205,12 @@ def _takes_anything(sink: t.Type) -> bool:
 def brackets(sink: t.Type) -> Iterator[Item]:
     for option in options(sink):
         if isinstance(option, t.List):
-            yield Item("[ ]", Kind.VALUE, Rank.SAMPLE, show_type(option), ("[", Stop(), "]"), continues=True)
+            yield Item(
+                "[ ]", Kind.VALUE, Rank.SAMPLE, show_type(option), ("[", Stop(), "]"), continues=True, filter=_NO_WORD
+            )
         elif isinstance(option, t.Struct | t.Map):
             snippet = filled("", option.essentials if isinstance(option, t.Struct) else ())
-            yield Item("{ }", Kind.VALUE, Rank.CHOICE, show_type(option), snippet, continues=True)
+            yield Item("{ }", Kind.VALUE, Rank.CHOICE, show_type(option), snippet, continues=True, filter=_NO_WORD)
 
 
 def _regions(draft: Draft) -> list[str]:

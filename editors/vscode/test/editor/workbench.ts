@@ -198,6 +198,8 @@ export class Workbench {
   async complete(typed: string, label = typed, key = "Tab"): Promise<void> {
     await this.type(typed);
     const focused = this.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name");
+    // On a busy machine, VS Code drops the request for a word that begins while the last answer is awaited.
+    await focused.waitFor({ timeout: PATIENCE / 12 }).catch(() => this.press("Control+Space"));
     await eventually(() => focused.allTextContents(), [label]);
     await this.press(key);
   }
