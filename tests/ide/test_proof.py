@@ -7,8 +7,9 @@ import pytest
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.proof.proof import prove
 from carina_analysis.ide.proof.trial import Trial
-from carina_analysis.ide.renaming.rename import rename, rename_steps
+from carina_analysis.ide.renaming.rename import rename
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, composed, rewritten
+from carina_analysis.jobs import Job
 from carina_analysis.syntax.formatter import format_text
 from tests.ide.applying import TYPES, apply
 from tests.ide.marks import opened, renamed
@@ -23,13 +24,13 @@ def proven(made, old, new):
     path = made.root / "main.crn"
     text = made.texts[path]
     start = text.index(old)
-    with Trial(made.workspace, Edit([Rewrite(path, start, start + len(old), new)])) as trial:
-        steps = prove(trial)
-        while True:
-            try:
-                next(steps)
-            except StopIteration as end:
-                return rewritten(text, end.value)
+    trial = Trial(made.workspace, Edit([Rewrite(path, start, start + len(old), new)]))
+    steps = prove(trial)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return rewritten(text, end.value)
 
 
 def deployed(tmp_path, text, state):
@@ -64,11 +65,9 @@ def test_an_edit_that_does_more_than_move_is_refused(tmp_path, state, old, new, 
 def test_steps_that_are_abandoned_leave_the_workspace_as_it_was(tmp_path):
     made = deployed(tmp_path, TEXT.replace("let lan", "let l$0an"), "local")
     wanted = rename(made.workspace, *made.cursor, "fresh")
-    count = sum(1 for _ in rename_steps(made.workspace, *made.cursor, "fresh"))
-    steps = rename_steps(made.workspace, *made.cursor, "fresh")
-    assert count > 1
-    next(steps)
-    steps.close()
+    job = Job(lambda: rename(made.workspace, *made.cursor, "fresh"))
+    assert job.advance() and job.advance()
+    job.abandon()
     assert rename(made.workspace, *made.cursor, "fresh") == wanted
 
 

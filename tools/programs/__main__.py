@@ -45,8 +45,6 @@ def _passes(seed: int, counts: dict[str, Counter[str]]) -> bool:
     except Exception:
         print(f"Seed {seed} fails. Its project is in {directory}.\n{traceback.format_exc(limit=-2)}", flush=True)
         return False
-    finally:
-        project.workspace.discard()
     shutil.rmtree(directory)
     return True
 

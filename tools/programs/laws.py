@@ -280,7 +280,6 @@ def _compare_with_batch(project: Project, random: Random) -> Iterator[str]:
     where = some(random, places(project, tree.Name, tree.Key), 60)
     shown = hovers(project, where)
     _require_equal(shown, hovers(fresh, where), "hovers differ from those of a fresh analysis")
-    fresh.workspace.discard()
     yield from ["hover"] * sum(each is not None for each in shown)
     yield "diagnostics and plans"
 

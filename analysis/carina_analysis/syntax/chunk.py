@@ -25,6 +25,21 @@ class Comment(Struct, frozen=True, gc=False):
     end: int
 
 
+class Shift(Struct, frozen=True, gc=False):
+    """How an edit that replaces `start:end` moves the offsets around it."""
+
+    start: int
+    end: int
+    growth: int
+
+    def of(self, span: tuple[int, int]) -> tuple[int, int]:
+        """Where a span lies after the edit. Text that is inserted at one of its ends stays outside it."""
+        first, last = span
+        if first >= self.end:
+            return first + self.growth, last + self.growth
+        return first, last + self.growth if last > self.start else last
+
+
 class Chunk(Struct, frozen=True, eq=False, gc=False):
     """One top-level statement with its text and its problems.
 
@@ -40,6 +55,8 @@ class Chunk(Struct, frozen=True, eq=False, gc=False):
     comments: tuple[Comment, ...]
     damaged: bool
     recovered: bool
+    shift: Shift | None = None
+    """Set if an edit of comments or blanks alone has made it from another chunk, whose tree it has taken over."""
 
     def tokens(self) -> list[Token]:
         """The tokens that cover the text exactly. Each call lexes it again."""

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.chunk import Chunk, Shift
 from carina_analysis.syntax.lines import Lines
 from carina_analysis.syntax.offsets import Offsets
 from carina_analysis.syntax.reader import Reading, read_chunk, read_chunks
+from carina_analysis.syntax.reuse import Grafter, with_same_tree
 from carina_analysis.syntax.source import Source
 
 _NEARBY = 1024
@@ -46,6 +47,7 @@ class Document:
         self._reaches: dict[Chunk, int] = {}
         self._far_sighted: set[Chunk] = set()
         self._known_lines: Lines | None = None
+        self._grafter = Grafter()
         self._apply(_Run(0, 0, 0, len(text), list(read_chunks(text) if readings is None else readings)), len(text))
 
     @property
@@ -132,7 +134,7 @@ class Document:
         origin = position = self._starts[first] if self._chunks else 0
         readings: list[Reading] = []
         while position < len(source.text):
-            readings.append(read_chunk(source, position))
+            readings.append(self._read(source, position, Shift(start - position, end - position, growth)))
             position += len(readings[-1].chunk.text)
             if position < start or position >= end + growth:
                 before = position if position < start else position - growth
@@ -140,6 +142,17 @@ class Document:
                 if stop > first and self._starts[stop] == before:
                     return _Run(first, stop, origin, position, readings)
         return _Run(first, len(self._chunks), origin, position, readings)
+
+    def _read(self, source: Source, position: int, shift: Shift) -> Reading:
+        """The chunk at `position`, with the nodes of the one that began there if that holds the whole edit."""
+        old = self.chunk_at(position)
+        if old is None or self.start_of(old) != position or shift.start < 0 or shift.end > len(old.text):
+            return read_chunk(source, position)
+        if grafted := self._grafter.read(old, source.text, position, shift):
+            return grafted
+        chunk, reach = read_chunk(source, position)
+        is_same_extent = len(chunk.text) == len(old.text) + shift.growth and chunk.text != old.text
+        return Reading(with_same_tree(old, chunk, shift) if is_same_extent else chunk, reach)
 
     def _apply(self, run: _Run, growth: int) -> Change:
         old = self._chunks[run.first : run.stop]

@@ -9,7 +9,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.outcomes import Outcome
 from carina_analysis.typesystem.payloads import Payload
 from carina_analysis.typesystem.slots import Slot
-from carina_analysis.typesystem.values import Frozen, Span, Value
+from carina_analysis.typesystem.values import Frozen, Span, Value, moved
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 
@@ -19,6 +19,9 @@ class Place(Frozen, frozen=True):
     span: Span
     slot: Slot | None = None
     path: str = ""
+
+    def moved(self, shift: int) -> "Place":
+        return replace(self, span=moved(self.span, shift))
 
 
 class Restriction(Enum):
@@ -73,6 +76,12 @@ class FlowRecord(Frozen, frozen=True):
     waits_for: frozenset[Span] = frozenset()
     """The places of the obligations that keep it unchecked, if nothing else does."""
 
+    def moved(self, shift: int) -> "FlowRecord":
+        if not shift:
+            return self
+        waits_for = self.waits_for and frozenset(moved(where, shift) for where in self.waits_for)
+        return FlowRecord(moved(self.span, shift), self.sink, self.outcome, self.is_leaf, waits_for)
+
 
 class Checked(Frozen, frozen=True):
     """A value that has met its sink. It may hold unknowns, each with its obligations. Only `flow` makes one."""
@@ -85,6 +94,8 @@ class Checked(Frozen, frozen=True):
     flows: tuple[FlowRecord, ...] = ()
     keys: tuple[tuple[Span, t.Field], ...] = ()
     """The field that each written key sets."""
+    reused: "tuple[tuple[Checked, int], ...]" = ()
+    """The earlier flows of entries, whose `flows` and `keys` count too, each with how far its text has moved."""
 
     @property
     def rejected(self) -> bool:

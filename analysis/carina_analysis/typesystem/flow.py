@@ -3,7 +3,7 @@
 The sink is pushed into lists and maps, each piece of evidence is judged, and what is known is checked by value.
 """
 
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
@@ -74,18 +74,22 @@ class _Flow:
         self.obligations: list[Obligation] = []
         self.flows: list[FlowRecord] = []
         self.keys: list[tuple[Span, t.Field]] = []
+        self.reused: list[tuple[Checked, int]] = []
         self.skipped = 0
         """How many parts went unchecked because of an error that is reported elsewhere."""
         self._tried: dict[object, tuple[_Flow, Value]] = {}
 
     def summary(self, value: Value, sink: t.Type) -> Checked:
-        return Checked(value, sink, tuple(self.findings), tuple(self.obligations), tuple(self.flows), tuple(self.keys))
+        findings, obligations = tuple(self.findings), tuple(self.obligations)
+        return Checked(value, sink, findings, obligations, tuple(self.flows), tuple(self.keys), tuple(self.reused))
 
     def visit(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...] = ()) -> Value:
         """Check one value and record its outcome. `inherited` is the judged evidence of the value around it."""
         written = value.written
         if written is None:
             return self._check(value, sink, Place(place.span, value.slot, place.path), inherited)
+        if written.reused and written.reused.detached.data is value.data:
+            return self._visit_reused(written, written.reused, sink, place, inherited)
         place = Place(written.span, value.slot, place.path)
         findings, obligations, flows, skipped = len(self.findings), len(self.obligations), len(self.flows), self.skipped
         result = self._check(value, sink, place, inherited)
@@ -104,6 +108,24 @@ class _Flow:
             dead = flow(untaken, sink, place.span, self.rules, place.path)
             self.findings += [replace(finding, warning=True) for finding in dead.findings]
         return result
+
+    def _visit_reused(
+        self, written: v.Written, entry: v.ReusedEntry, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]
+    ) -> Value:
+        """Check an entry of a large body or list, unless it has met this sink before."""
+        key = (sink, self.rules, inherited)
+        known: _EntryFlow | None = entry.flows.get(key)
+        if known is None or (known.path != place.path and (known.checked.findings or known.checked.obligations)):
+            known = entry.flows[key] = _flow_entry(entry, sink, self.rules, place, inherited)
+        checked, shift = known.checked, written.span[0] - known.start
+        for finding in checked.findings:
+            self.findings.append(replace(finding, place=finding.place.moved(shift)))
+        for obligation in checked.obligations:
+            self.obligations.append(replace(obligation, place=obligation.place.moved(shift)))
+        self.skipped += known.skipped
+        self.flows.append(known.whole.moved(shift))
+        self.reused.append((checked, shift))
+        return replace(checked.value, written=v.Written(written.span, written.form, written.name, reused=known.result))
 
     def _check(self, value: Value, sink: t.Type, place: Place, inherited: tuple[Evidence, ...]) -> Value:
         sink, data = t.unfold(sink), value.data
@@ -338,6 +360,7 @@ class _Flow:
         self.obligations += run.obligations
         self.flows += run.flows
         self.keys += run.keys
+        self.reused += run.reused
         self.skipped += run.skipped
         return result
 
@@ -452,6 +475,28 @@ class _Flow:
         code, message = RESTRICTIONS[restriction]
         finding = FlowFinding(code, at_path(place.path, message), place, sink, warning=True, restriction=restriction)
         self.findings.append(finding)
+
+
+class _EntryFlow(NamedTuple):
+    """The flow of a reused entry, with the spans and the path that it had then."""
+
+    checked: Checked
+    whole: FlowRecord
+    """The record of the entry itself, which a rule of the struct around it may still revise."""
+    result: v.ReusedEntry
+    skipped: int
+    start: int
+    path: str
+
+
+def _flow_entry(
+    entry: v.ReusedEntry, sink: t.Type, rules: Rules, place: Place, inherited: tuple[Evidence, ...]
+) -> _EntryFlow:
+    run = _Flow(rules)
+    result = run.visit(entry.original, sink, place, inherited)
+    whole, detached = run.flows.pop(), v.detach(result)
+    reusable = v.ReusedEntry(result, detached)
+    return _EntryFlow(run.summary(detached, sink), whole, reusable, run.skipped, whole.span[0], place.path)
 
 
 def reads_as_id(source: t.Type, sink: t.Type) -> bool:

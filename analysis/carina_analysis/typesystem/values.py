@@ -1,10 +1,11 @@
 """Values as evaluation leaves them: known, unknown, or collections of both, each with the types it is known to have."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeAlias, assert_never
+from typing import Any, TypeAlias, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -66,6 +67,18 @@ class Written(Frozen, frozen=True):
     """One for each entry of a map."""
     untaken: "tuple[Value, ...]" = ()
     """What constant conditions ruled out here."""
+    reused: "ReusedEntry | None" = None
+    """Set for an entry of a large body or list. Its parts then have no places, but those of `reused.original` do."""
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class ReusedEntry:
+    """An entry that keeps its value, and the results of its flows, while other entries are edited."""
+
+    original: "Value"
+    """As it was written when it was evaluated."""
+    detached: "Value"
+    flows: dict[Hashable, Any] = field(default_factory=dict)
 
 
 class Text(Frozen, frozen=True):
@@ -314,6 +327,41 @@ def mark_failed(value: Value) -> Value:
 
 def unknown(reason: Reason, type_: Type | None = None, source: Source = Source.COMPUTED) -> Value:
     return Value(Unknown(reason), (Evidence(type_ or t.Dynamic(reason), source),))
+
+
+def detach(value: Value) -> Value:
+    """The value without its place in the text. One that has none has none in its parts either."""
+    if value.written is None:
+        return value
+    if value.written.reused:
+        return replace(value, written=None)
+    return replace(value, data=map_parts(value.data, detach), written=None)
+
+
+def map_parts(data: Data, change: Callable[[Value], Value]) -> Data:
+    if isinstance(data, (Items, Entries)):
+        return replace(data, parts=tuple(map(change, data.parts)))
+    if isinstance(data, Unknown) and data.one_of:
+        return replace(data, one_of=replace(data.one_of, choices=tuple(map(change, data.one_of.choices))))
+    return data
+
+
+def moved(span: Span, shift: int) -> Span:
+    return span[0] + shift, span[1] + shift
+
+
+def with_spans_moved(value: Value, shift: int) -> Value:
+    """The value as it would be written so many characters further on."""
+    written, data = value.written, value.data
+    if written is None or not shift:
+        return value
+    if isinstance(data, Items | Entries):
+        data = replace(data, parts=tuple(with_spans_moved(part, shift) for part in data.parts))
+    keys = tuple(moved(key, shift) for key in written.keys)
+    untaken = tuple(with_spans_moved(other, shift) for other in written.untaken)
+    return replace(
+        value, data=data, written=replace(written, span=moved(written.span, shift), keys=keys, untaken=untaken)
+    )
 
 
 def measure(values: Iterable[Value]) -> tuple[int, int]:

@@ -75,6 +75,9 @@ class AnalysisStore:
     def state(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | None:
         return self.states.known(directory, backend, part)
 
+    def is_being_edited(self) -> bool:
+        return bool(self.sources.open_files)
+
     def on_invalidated(self, analysis: DirectoryAnalysis, paths: Iterable[Path]) -> None:
         for callback in self.on_dirty:
             callback(analysis, paths)

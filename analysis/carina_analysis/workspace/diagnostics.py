@@ -100,7 +100,8 @@ class FileReport:
     def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
         collisions = {analysis: analysis.collisions(self._path) for analysis in self._views}
         for analysis in self._reporting:
-            findings = [finding for facts in analysis.facts_reporting_in(self._path) for finding in facts.findings]
+            reporting = analysis.facts_reporting_in(self._path) + (analysis.early_facts(self._path) or [])
+            findings = [finding for facts in reporting for finding in facts.findings]
             if findings := collisions.get(analysis, []) + findings:
                 yield from self._shown(analysis, findings)
 

@@ -34,13 +34,16 @@ class Inputs:
 
     def add_folder(self, path: Path) -> None:
         """Have every configuration below a directory found and checked."""
+        self._queue.interrupt()
         self._queue.discovery.add_folder(path)
 
     def remove_folder(self, path: Path) -> None:
+        self._queue.interrupt()
         self._queue.discovery.remove_folder(path)
 
     def add_configurations(self, directories: Iterable[Path]) -> None:
         """Have just these directories checked, with the modules that they use."""
+        self._queue.interrupt()
         self._queue.add_roots(directories)
 
     def use_plugins(self, allowed: bool) -> None:
@@ -56,19 +59,23 @@ class Inputs:
     # Buffers
 
     def open(self, path: Path, text: str) -> None:
+        self._queue.interrupt()
         self._sources.open(path, text)
         self._queue.mark_stale([path])
         if not self._queue.is_root(path.parent):
             self._queue.update_graph()
 
     def edit(self, path: Path, start: int, end: int, text: str) -> None:
+        self._queue.interrupt()
         self._sources.edit(path, start, end, text)
 
     def replace(self, path: Path, text: str) -> None:
         """Replace the whole text of an open file."""
+        self._queue.interrupt()
         self._sources.open(path, text)
 
     def close(self, path: Path) -> None:
+        self._queue.interrupt()
         self._sources.close(path)
         self._queue.update_graph()
 
@@ -76,6 +83,7 @@ class Inputs:
 
     def disk_changed(self, path: Path) -> None:
         """Read again whatever is at or below a path."""
+        self._queue.interrupt()
         profile_files = self._store.profiles.watch
         if any(map(profile_files.is_outdated, [*profile_files.at_or_below(path), path.parent])):
             self._start_over()
@@ -143,12 +151,14 @@ class Inputs:
 
     def _start_over(self) -> None:
         """Drop every analysis, since settings and schemas bear on everything. The syntax trees stay."""
+        self._queue.interrupt()
         self._store.keep(())
         self._store.profiles = Profiles(self.options, self._sources, self._plugin_files)
         self._queue.restart()
 
     def _sweep(self) -> None:
         """Forget the directories that no root leads to."""
+        self._queue.interrupt()
         self._edits_since_sweep = 0
         directories = self._store.keep(self._queue.prune())
         for cache in (self._sources, self._store.profiles, self._store.states):

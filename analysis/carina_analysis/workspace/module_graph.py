@@ -46,6 +46,7 @@ class ModuleGraph:
         self.imported: set[DirectoryAnalysis] = set()
         self.called: set[DirectoryAnalysis] = set()
         self.reported: dict[DirectoryAnalysis, None] = {}
+        self._callers: dict[DirectoryAnalysis, list[DirectoryAnalysis]] = {}
 
         def modules(analysis: DirectoryAnalysis) -> Iterable[DirectoryAnalysis]:
             return imports.get(analysis, ())
@@ -56,6 +57,7 @@ class ModuleGraph:
             self.by_directory.setdefault(analysis.directory, []).append(analysis)
             for module, is_called in imports.get(analysis, {}).items():
                 self.imported.add(module)
+                self._callers.setdefault(module, []).append(analysis)
                 if is_called:
                     self.called.add(module)
 
@@ -64,9 +66,8 @@ class ModuleGraph:
         return self.by_directory.get(directory, [])
 
     def reporting_in(self, directory: Path) -> Iterable[DirectoryAnalysis]:
-        """The analyses that can have findings in a directory: its own and, if it is a module, any caller."""
-        views = self.views(directory)
-        return views if self.imported.isdisjoint(views) else self.reported
+        """The analyses that can have findings in a directory: its own and, if it is a module, its callers."""
+        return reachable(self.views(directory), lambda analysis: self._callers.get(analysis, ()))
 
     def role(self, analysis: DirectoryAnalysis) -> Role:
         return Role(analysis in self.reported, analysis in self.imported, analysis in self.called)

@@ -29,15 +29,18 @@ class Reporter:
         sources = {path for directory in self._queue.module_graph.by_directory for path in self._queue.files(directory)}
         return sorted(sources | self._support_problems().keys())
 
-    def diagnostics(self, path: Path) -> list[Diagnostic]:
-        """The diagnostics of a source, settings, schema or state file, in order."""
+    def diagnostics(self, path: Path, may_be_early: bool = False) -> list[Diagnostic]:
+        """The diagnostics of a source, settings, schema or state file, in order.
+
+        With `may_be_early`, a long loop that has just been edited counts with its first round while the rest run.
+        """
         if path in self._store.failures and self._queue.files(path) == [path]:
             return [_internal_error(path, self._store.failures[path])]
         if self._sources.document(path) is None:
             return self._support_problems().get(path, [])
         if path.parent in self._queue.link_folders:
             return []
-        report = self._file_report(path)
+        report = self._file_report(path, may_be_early)
         if report is None:
             is_reported = bool(self._queue.module_graph.views(path.parent))
             return [_internal_error(path, self._store.failures[path.parent])] if is_reported else []
@@ -52,7 +55,7 @@ class Reporter:
 
     def editor_diagnostics(self, path: Path) -> list[Diagnostic]:
         """The diagnostics of a file and, if it is open, what only the directories of its other names find in it."""
-        found = self.diagnostics(path)
+        found = self.diagnostics(path, may_be_early=True)
         if path not in self._sources.open_files or len(aliases := self._sources.aliases(path)) == 1:
             return found
         by_place = {(diagnostic.location, diagnostic.code): diagnostic for diagnostic in found}
@@ -97,13 +100,14 @@ class Reporter:
         lines = read_text(path)[0].replace("\r\n", "\n").split("\n")
         return lines[line] if line < len(lines) else ""
 
-    def _file_report(self, path: Path) -> FileReport | None:
+    def _file_report(self, path: Path, may_be_early: bool = False) -> FileReport | None:
         """The report of a checked file. None if it is no source file, or if its directory has failed."""
         if self._sources.document(path) is None:
             return None
         graph = self._queue.module_graph
-        for analysis in graph.views(path.parent):
-            self._queue.check(analysis, path)
+        if not (may_be_early and self._queue.has_early_answer(path)):
+            for analysis in graph.views(path.parent):
+                self._queue.check(analysis, path)
         return None if path.parent in self._store.failures else FileReport(path, self._store, graph)
 
     def _support_problems(self) -> dict[Path, list[Diagnostic]]:

@@ -1,13 +1,23 @@
 """The work that is left to do in a workspace, in small steps."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from carina_analysis.jobs import Job, uninterrupted
 from carina_analysis.semantics.api import DirectoryAnalysis
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.discovery import Discovery, is_link_folder
 from carina_analysis.workspace.module_graph import Imports, ModuleGraph, imports_of
 from carina_analysis.workspace.reports import Diagnostic
+
+
+class _Paused(NamedTuple):
+    """A task that is half done, and the file that it was begun for, if any."""
+
+    goal: Path | None
+    job: Job[bool]
 
 
 class WorkQueue:
@@ -21,6 +31,9 @@ class WorkQueue:
         self.discovery = Discovery(store.load_in_steps, self.outdate_graph)
         self.link_folders: set[Path] = set()
         """The roots that only hold files for other directories to link to. Their own findings are not shown."""
+        self.revision = 0
+        """How many times the inputs have changed. Work that has paused may go on only while this stays."""
+        self._paused: _Paused | None = None
         self._store = store
         self._named: set[Path] = set()
         self._roots: dict[Path, DirectoryAnalysis] = {}
@@ -38,8 +51,51 @@ class WorkQueue:
 
     def step(self) -> bool:
         """Do one small step of what nobody is waiting for. Returns False if nothing was left."""
+        return self._advance(None, self._next_task)
+
+    def step_towards(self, path: Path) -> bool:
+        """Do one small step of what a file's diagnostics need. Returns False if no more is needed."""
+        if self._next_to_check(path) is not None:
+            self._advance(path, partial(self._next_task_for, path))
+        return self._next_to_check(path) is not None
+
+    def finish(self) -> None:
+        """Do all the work that is left."""
+        self._abandon()
+        with uninterrupted():
+            while self._next_task():
+                if self._is_graph_current():
+                    for analysis in list(self._to_check):
+                        if analysis in self.module_graph.reported:
+                            self.check(analysis)
+                        self._check_more(analysis)
+
+    def interrupt(self) -> None:
+        """Abandon the task that has paused. This must come before every change of the inputs."""
+        self.revision += 1
+        self._abandon()
+
+    def _abandon(self) -> None:
+        paused, self._paused = self._paused, None
+        if paused:
+            paused.job.abandon()
+
+    def _advance(self, goal: Path | None, task: Callable[[], bool]) -> bool:
+        """Go on with the task that has paused if it has this goal, and otherwise begin one."""
+        if self._paused and self._paused.goal != goal:
+            self._abandon()
+        job = self._paused.job if self._paused else Job(task)
+        self._paused = None
+        if job.advance():
+            self._paused = _Paused(goal, job)
+            return True
+        return job.result
+
+    def _next_task(self) -> bool:
         if self._imports_to_read:
-            self._read_imports(self._imports_to_read.popitem()[0])
+            analysis = next(reversed(self._imports_to_read))
+            self._read_imports(analysis)
+            self._imports_to_read.pop(analysis, None)
         elif self._is_graph_outdated:
             self.update_graph()
         elif self._to_check:
@@ -48,23 +104,12 @@ class WorkQueue:
             return self.discovery.step()
         return True
 
-    def step_towards(self, path: Path) -> bool:
-        """Do one small step of what a file's diagnostics need. Returns False if no more is needed."""
-        if (waiting := self._next_to_check(path)) is None:
-            return False
-        analysis, alias = waiting
-        with self._store.isolated(analysis.directory):
-            analysis.step(alias)
-        return self._next_to_check(path) is not None
-
-    def finish(self) -> None:
-        """Do all the work that is left."""
-        while self.step():
-            if self._is_graph_current():
-                for analysis in list(self._to_check):
-                    if analysis in self.module_graph.reported:
-                        self.check(analysis)
-                    self._check_more(analysis)
+    def _next_task_for(self, path: Path) -> bool:
+        if waiting := self._next_to_check(path):
+            analysis, alias = waiting
+            with self._store.isolated(analysis.directory):
+                analysis.step(alias)
+        return waiting is not None
 
     def check(self, analysis: DirectoryAnalysis, path: Path | None = None) -> None:
         """Check at once what one file needs, or a whole directory."""
@@ -82,6 +127,11 @@ class WorkQueue:
     def is_ready(self, path: Path) -> bool:
         """Whether a file's diagnostics can be had without further work."""
         return self._is_graph_current() and self._next_to_check(path) is None
+
+    def has_early_answer(self, path: Path) -> bool:
+        """Whether all that a file still needs is the later rounds of a long loop, which have paused."""
+        waiting = [each for each in self.module_graph.views(path.parent) if not self._is_done(each, path)]
+        return bool(waiting) and all(analysis.early_facts(path) for analysis in waiting)
 
     def take_stale(self) -> set[Path]:
         """The files whose diagnostics may have changed since the last call."""
@@ -156,12 +206,6 @@ class WorkQueue:
         needed = {*self._roots.values(), *self.module_graph.reported}
         self._imports = {analysis: imports for analysis, imports in self._imports.items() if analysis in needed}
         return needed.union(*self._imports.values())
-
-    def clear(self) -> None:
-        """Forget every analysis."""
-        self.module_graph = ModuleGraph([], {})
-        for held in (self._roots, self._imports, self._imports_to_read, self._to_check, self._support_problems):
-            held.clear()
 
     def _is_link_folder(self, directory: Path) -> bool:
         if not self.module_graph.imported.isdisjoint(self.module_graph.views(directory)):

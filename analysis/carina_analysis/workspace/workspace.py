@@ -81,8 +81,3 @@ class Workspace:
     def failure(self, directory: Path) -> str | None:
         """The message of the `internal-error` that keeps a whole directory from being checked, if there is one."""
         return self._store.failures.get(directory)
-
-    def discard(self) -> None:
-        """Free every analysis. The garbage collector cannot, since their cycles lead through values hidden from it."""
-        self._store.keep(())
-        self.queue.clear()

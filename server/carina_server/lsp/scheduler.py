@@ -2,16 +2,24 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Container
+from collections import deque
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
+from typing import TypeVar
 
+from carina_analysis.jobs import Job
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.lsp.failures import FailureCount, Failures
 
 _SLICE = 0.002
+_FEW_CHANGES = 8
 _POLL_INTERVAL = 1.0
 _POLL_SHARE = 0.02
 """Polling a very large workspace is spaced out, to take at most this share of the time."""
+_PATIENCE = 0.003
+"""Seconds of work on an edit after which the first round of a long loop answers for it, until the rest have run."""
+
+T = TypeVar("T")
 
 
 class Scheduler:
@@ -22,6 +30,8 @@ class Scheduler:
     ) -> None:
         self.on_file_checked: list[Callable[[Path], None]] = []
         """Each is called with a file whose results may have changed; for an unopened one, once it is checked."""
+        self.on_early_answer: list[Callable[[Path], None]] = []
+        """Each is called with an edited file that is checked except for the later rounds of a long loop."""
         self._workspace = workspace
         self._open_files = open_files
         self._has_input = has_input
@@ -30,6 +40,10 @@ class Scheduler:
         self._edited: dict[Path, None] = {}
         self._open: dict[Path, None] = {}
         self._closed: dict[Path, None] = {}
+        self._typed_at: dict[Path, float] = {}
+        """The time of the last edit in each file that has had no answer since."""
+        self._answers: dict[Path, asyncio.Event] = {}
+        self._disk_changes: deque[Path] = deque()
         self._work_failures, self._poll_failures = FailureCount(), FailureCount()
         self._awake, self._settled = asyncio.Event(), asyncio.Event()
 
@@ -37,6 +51,20 @@ class Scheduler:
         """Edits that are already waiting are applied before the file is checked, so a burst is checked once."""
         self._edited[path] = None
         self.changed()
+
+    def typed(self, path: Path) -> None:
+        """Like `edited`, for a change of a file that was open already."""
+        self._typed_at[path] = time.perf_counter()
+        self.edited(path)
+
+    def disk_changed(self, paths: Sequence[Path]) -> None:
+        """A few changes are taken in at once. Many, as from a checkout, give way to the files that are being edited."""
+        self.changed()
+        if len(paths) > _FEW_CHANGES or self._disk_changes:
+            self._disk_changes += paths
+            return
+        for path in paths:
+            self._workspace.inputs.disk_changed(path)
 
     def changed(self, *paths: Path) -> None:
         """The workspace was told something new. `paths` are announced even if it does not call them stale."""
@@ -52,6 +80,35 @@ class Scheduler:
     async def settled(self) -> None:
         """Returns when every file has been checked and announced."""
         await self._settled.wait()
+
+    async def answered(self, path: Path) -> None:
+        """Returns when the last edit of a file has had an answer, which may be an early one."""
+        while path in self._typed_at:
+            await self._next_answer(path)
+
+    async def checked(self, path: Path) -> None:
+        """Returns when the last edit of a file has been checked. Other requests are answered meanwhile."""
+        while path in self._edited:
+            await self._next_answer(path)
+
+    async def _next_answer(self, path: Path) -> None:
+        await self._answers.setdefault(path, asyncio.Event()).wait()
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """Do long work on the settled workspace in slices, so that it can be cancelled and holds up no request.
+
+        It begins again if the workspace changes meanwhile, so it must see for itself whether it is still wanted.
+        """
+        while True:
+            await self.settled()
+            job, revision = Job(work), self._workspace.queue.revision
+            try:
+                while revision == self._workspace.queue.revision:
+                    if not self._run_slice(job.advance):
+                        return job.result
+                    await give_way()
+            finally:
+                job.abandon()
 
     async def check_forever(self) -> None:
         while True:
@@ -100,6 +157,11 @@ class Scheduler:
         if urgent := next(reversed(self._edited), None) or next(iter(self._open), None):
             if not self._advance(urgent):
                 self._announce(urgent)
+            elif self._is_slow(urgent) and self._workspace.queue.has_early_answer(urgent):
+                self._answer(urgent, self.on_early_answer)
+            return True
+        if self._disk_changes:
+            self._take_in(self._disk_changes.popleft())
             return True
         working = self._work()
         self._take_stale()
@@ -111,6 +173,15 @@ class Scheduler:
                 self._closed[path] = self._closed.pop(path)
             return True
         return working or bool(self._open)
+
+    def _is_slow(self, path: Path) -> bool:
+        return path in self._typed_at and time.perf_counter() - self._typed_at[path] > _PATIENCE
+
+    def _take_in(self, path: Path) -> None:
+        try:
+            self._workspace.inputs.disk_changed(path)
+        except Exception as error:
+            self._failure_log.report(f"reading {path.name}", error)
 
     def _work(self) -> bool:
         if self._work_failures.is_too_high:
@@ -152,12 +223,18 @@ class Scheduler:
             else:
                 self._closed[path] = None
 
-    def _announce(self, path: Path) -> None:
-        for callback in self.on_file_checked:
+    def _answer(self, path: Path, callbacks: list[Callable[[Path], None]]) -> None:
+        for callback in callbacks:
             try:
                 callback(path)
             except Exception as error:
                 self._failure_log.report(f"checking {path.name}", error)
+        self._typed_at.pop(path, None)
+        if waiting := self._answers.pop(path, None):
+            waiting.set()
+
+    def _announce(self, path: Path) -> None:
+        self._answer(path, self.on_file_checked)
         # Checking the file may itself have marked it stale.
         self._take_stale()
         for waiting in (self._edited, self._open, self._closed):

@@ -3,9 +3,10 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.workspace import PositionCodec
 
 from carina_analysis.syntax.document import Document
@@ -18,6 +19,9 @@ from carina_server.lsp.failures import Failures
 from carina_server.lsp.protocol import Server
 from carina_server.lsp.scheduler import Scheduler
 from carina_server.lsp.settings import Settings
+
+T = TypeVar("T")
+AtPosition: TypeAlias = types.RenameParams | types.ReferenceParams
 
 
 class Cursor(NamedTuple):
@@ -57,6 +61,19 @@ class Session:
         path = self.buffers.path(document.uri)
         text = self.workspace.document(path)
         return None if text is None else Cursor(path, text, self.offset(text, position))
+
+    async def at_cursor(self, params: AtPosition, work: Callable[[Cursor], T]) -> T | None:
+        """Do work for a position that needs the whole workspace. It is refused if its document is edited meanwhile."""
+        if (cursor := self.cursor(params.text_document, params.position)) is None:
+            return None
+        text = cursor.document.text
+
+        def if_unchanged() -> T:
+            if cursor.document.text is not text:
+                raise JsonRpcException("The document has changed.", types.LSPErrorCodes.ContentModified)
+            return work(cursor)
+
+        return await self.scheduler.run(if_unchanged)
 
     def directory(self, uri: str) -> Path:
         """A source file stands for its directory."""

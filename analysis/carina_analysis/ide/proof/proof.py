@@ -68,6 +68,6 @@ def _keep_plans(trial: Trial, roots: list[Root]) -> Steps[None]:
 def _check_until_applied(trial: Trial, roots: list[Root]) -> Steps[None]:
     """Refuse if a consumer would be harmed while the upstream's state still lacks a renamed export."""
     if any(definition.key.namespace is Namespace.EXPORT for definition in trial.edit.renamed):
-        with Trial(trial.before, Edit(trial.rewrites)) as unapplied:
-            for root in roots:
-                yield from root.check_until_applied(unapplied.after)
+        unapplied = Trial(trial.before, Edit(trial.rewrites))
+        for root in roots:
+            yield from root.check_until_applied(unapplied.after)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.rewrites import Rewrite, by_file, once_per_file, rewritten
@@ -18,7 +17,7 @@ from carina_analysis.workspace.workspace import Workspace
 
 
 class Trial:
-    """The workspace before and after an edit. Use it in a `with` statement, which frees the second one.
+    """The workspace before and after an edit.
 
     `after` shares the schemas and states of `before`, and checks only what it is asked about.
     """
@@ -40,12 +39,6 @@ class Trial:
             if (text := before.sources.text(path)) is not None:
                 self.after.sources.open(path, text)
         self.try_with(())
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.after.discard()
 
     def try_with(self, added: Iterable[Rewrite]) -> None:
         """Make `after` what the edit and these further rewrites make of `before`, in place of those tried last."""

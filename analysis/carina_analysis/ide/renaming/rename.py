@@ -11,6 +11,7 @@ from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.renaming.captures import check_meanings
 from carina_analysis.ide.renaming.mentions import Mentions, check_single, find_mentions
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, short_name
+from carina_analysis.jobs import pause
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.semantics.api import Definition, NameKey, Site
 from carina_analysis.syntax import tree
@@ -28,19 +29,17 @@ def prepare(workspace: Workspace, path: Path, offset: int) -> Location:
 
 def rename(workspace: Workspace, path: Path, offset: int, new: str) -> dict[Path, list[Rewrite]]:
     """The rewrites that give the name at an offset a new one. Raises `RefusedError` if they could do harm."""
-    workspace.queue.finish()
-    steps = rename_steps(workspace, path, offset, new)
+    workspace.queue.finish()  # Users and linked files are known only once the folders have been searched.
+    steps = _rename_steps(workspace, path, offset, new)
     while True:
         try:
             next(steps)
         except StopIteration as end:
             return by_file(end.value)
+        pause()
 
 
-def rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> Steps[list[Rewrite]]:
-    """Like `rename`, but in steps. Once the workspace has changed they must be abandoned."""
-    while workspace.queue.step():  # Users and linked files are known only once the folders have been searched.
-        yield
+def _rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> Steps[list[Rewrite]]:
     cursor, subject = _subject(workspace, path, offset)
     old, (target,) = subject.name, subject.targets
     if new == old:
@@ -51,9 +50,9 @@ def rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> Ste
     for definition in renamed:
         _check_declaration(workspace, definition, new)
     edit = Edit([rewrite(workspace, site, new) for site in mentions.sites], renamed, _reach(workspace, mentions))
-    with Trial(workspace, edit) as trial:
-        yield from check_meanings(trial, mentions, old, new)
-        return (yield from prove(trial))
+    trial = Trial(workspace, edit)
+    yield from check_meanings(trial, mentions, old, new)
+    return (yield from prove(trial))
 
 
 def _subject(workspace: Workspace, path: Path, offset: int) -> tuple[Cursor, Occurrence]:

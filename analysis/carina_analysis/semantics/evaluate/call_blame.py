@@ -10,27 +10,26 @@ from carina_analysis.semantics.model.findings import Finding, PlacedObligation, 
 from carina_analysis.semantics.operations.call_boundary import CallBoundary
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.slots import Blame
-from carina_analysis.typesystem.values import Span
 
 _DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION, Code.QUOTED_ENUM)
 _SPEAK_FOR_THEMSELVES = (Code.VALIDATION_FAILED, Code.REQUIRE_FAILED, Code.LIMIT_EXCEEDED)
 
 
-def error_spans(generic: Facts) -> frozenset[Span]:
+def error_sites(generic: Facts) -> frozenset[Site]:
     """Where a generic pass found errors."""
     found = (finding for finding in generic.findings if finding.site.unit is generic.unit)
-    return frozenset(
-        finding.site.span for finding in found if finding.as_error or finding.code.severity is Severity.ERROR
-    )
+    return frozenset(each.site for each in found if each.as_error or each.code.severity is Severity.ERROR)
 
 
-def new_findings(expanded: Facts, known: frozenset[Span]) -> tuple[list[Finding], list[PlacedObligation]]:
+def new_findings(expanded: Facts, known: frozenset[Site]) -> tuple[list[Finding], list[PlacedObligation]]:
     """What an expansion adds to the generic pass."""
     if expanded.unit.chunk.damaged:
         return [], []
 
+    known_spans = {site.span for site in known}
+
     def is_new(site: Site) -> bool:
-        return site.unit is not expanded.unit or site.span not in known
+        return site.unit is not expanded.unit or site.span not in known_spans
 
     findings = [
         finding

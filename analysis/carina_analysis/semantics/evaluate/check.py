@@ -1,5 +1,6 @@
 """Checking one unit: the entry to the evaluator."""
 
+from functools import partial
 from typing import assert_never
 
 from carina_analysis.crashes import describe_crash
@@ -10,6 +11,7 @@ from carina_analysis.semantics.evaluate.expressions.functions import define_func
 from carina_analysis.semantics.evaluate.expressions.lints import check_nulls
 from carina_analysis.semantics.evaluate.expressions.literals import let_value
 from carina_analysis.semantics.evaluate.obligations import run_obligations
+from carina_analysis.semantics.evaluate.parts import merge_details
 from carina_analysis.semantics.evaluate.statements import control, interfaces, loops
 from carina_analysis.semantics.evaluate.statements.backends import backend
 from carina_analysis.semantics.evaluate.statements.fingerprints import record_fingerprints
@@ -25,13 +27,12 @@ from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, Site
 from carina_analysis.semantics.model.meanings import Meaning
 from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 
 def check(unit: Unit, run: UnitRun) -> Facts:
@@ -43,12 +44,20 @@ def check(unit: Unit, run: UnitRun) -> Facts:
         facts = _crashed(unit, unit.crash) if unit.crash else _generic_pass(unit, run)
     except Exception as error:
         facts = _crashed(unit, describe_crash(error))
-    if unit.node is unit.chunk.statement or unit.chunk.statement is None:
-        for problem in unit.chunk.problems:
-            facts.findings.append(
-                Finding(Code(problem.code), problem.message, Site(unit, (problem.start, problem.end)))
-            )
+    facts.findings += _syntax_findings(unit)
     return facts
+
+
+def early_facts(unit: Unit, findings: list[Finding]) -> Facts:
+    """The Facts of a unit whose check has come only so far."""
+    found = [] if unit.chunk.damaged else findings
+    return Facts(unit, findings=[*found, *_syntax_findings(unit)])
+
+
+def _syntax_findings(unit: Unit) -> list[Finding]:
+    if unit.node is not unit.chunk.statement and unit.chunk.statement is not None:
+        return []
+    return [Finding(Code(each.code), each.message, Site(unit, (each.start, each.end))) for each in unit.chunk.problems]
 
 
 def expand(unit: Unit, run: UnitRun, given: Value | None) -> Facts:
@@ -69,13 +78,21 @@ def _generic_pass(unit: Unit, run: UnitRun) -> Facts:
         # The tree is a guess, so anything else found in it might be an echo of the syntax error.
         facts.findings.clear()
         facts.obligations.clear()
-        facts.flows = ctx.flow_log.all_as(NotEvaluated(Skipped.SYNTAX_ERROR))
     else:
         check_nulls(ctx)
         run_obligations(ctx)
-        facts.flows = ctx.flow_log.final()
         check_place(ctx)
+    if ctx.parts:
+        facts.add_details = partial(_add_details, ctx)
+    else:
+        _add_details(ctx)
     return facts
+
+
+def _add_details(ctx: EvalContext) -> None:
+    merge_details(ctx)
+    log = ctx.flow_log
+    ctx.facts.flows = log.all_as(NotEvaluated(Skipped.SYNTAX_ERROR)) if ctx.unit.chunk.damaged else log.final()
 
 
 def _evaluate(ctx: EvalContext, given: Value | None) -> Facts:

@@ -10,6 +10,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from carina_analysis.semantics.evaluate.flow_log import FlowLog
+from carina_analysis.semantics.evaluate.reusable import Part, Reusable
 from carina_analysis.semantics.model.cycles import NO_CYCLE_EDGES, CycleEdges
 from carina_analysis.semantics.model.declared import Declared
 from carina_analysis.semantics.model.facts import Facts
@@ -19,7 +20,6 @@ from carina_analysis.semantics.model.queries import Answer, Names, Query, QueryS
 from carina_analysis.semantics.model.releases import Feature, severity_of
 from carina_analysis.semantics.model.scopes import ScopeKind
 from carina_analysis.semantics.model.units import Unit
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -31,7 +31,7 @@ from carina_analysis.typesystem.flow import PLAIN, Rules, flow
 from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped
 from carina_analysis.typesystem.payloads import Payload
 from carina_analysis.typesystem.slots import Slot
-from carina_analysis.typesystem.values import Span, Value
+from carina_analysis.typesystem.values import Span, Value, detach
 
 SEES_ONLY = {
     ScopeKind.FUNCTION: "a function sees only its parameters and locals",
@@ -76,6 +76,10 @@ class UnitRun:
     call_depth: int = 0
     calls: int = 0
     """Within the outermost call."""
+    reusable: Reusable | None = None
+    """Set if a large statement is to be evaluated part by part, and kept so for the next check."""
+    early_findings: list[Finding] | None = None
+    """The findings so far, once a long loop has had its first round."""
 
 
 class EvalContext(ABC):
@@ -94,8 +98,11 @@ class EvalContext(ABC):
         self.mode = Mode.NONE
         self.locals: dict[tree.Name, Value] = {}
         """The latest value of each local, by its declaration. The unit's scopes say which one a name means."""
-        self.unbound_words: dict[Span, tree.Name] = {}
+        self.unbound_words: set[Span] = set()
         """The bare names that are no binding, and so were taken for enum words."""
+        self.parts: list[tuple[Part, int]] = []
+        self.reused_flows: list[tuple[Checked, int]] = []
+        """These two hold records by span that are yet to be merged, each with how far its text has moved."""
         self._reported: dict[tuple[Site, Code, Slot | None], Finding] = {}
 
     @abstractmethod
@@ -256,6 +263,7 @@ class EvalContext(ABC):
         if not self.expanding:
             self.facts.fields.update(checked.keys)
             self.flow_log.add(checked.flows)
+            self.reused_flows += checked.reused
         return checked
 
     def defer(self, obligation: Obligation, related: tuple[Related, ...] = ()) -> None:
@@ -267,7 +275,8 @@ class EvalContext(ABC):
 
     def _add_flow_finding(self, found: FlowFinding, related: tuple[Related, ...]) -> None:
         where, message, suggestion = found.place.span, found.message, found.suggestion
-        if found.code is Code.TYPE_MISMATCH and (word := self.unbound_words.get(where)):
+        if found.code is Code.TYPE_MISMATCH and where in self.unbound_words:
+            word = next(name for name in self.unit.scopes.uses if span(name) == where)
             suggestion = self.nearest_binding(word)
             unseen = SEES_ONLY.get(self.unit.scopes.uses[word].scope.enclosure, "nothing has that name")
             message = suggesting(f"{message}, and {unseen}", suggestion)

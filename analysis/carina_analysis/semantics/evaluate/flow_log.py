@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.checked import FlowRecord
 from carina_analysis.typesystem.outcomes import Failed, Outcome, badness, is_success
-from carina_analysis.typesystem.values import Span
+from carina_analysis.typesystem.values import Span, moved
 
 
 class FlowLog:
@@ -37,6 +37,12 @@ class FlowLog:
         earlier = self._conclusions.get(where)
         if earlier is None or badness(outcome) > badness(earlier[0]):
             self._conclusions[where] = outcome, sink
+
+    def merge(self, other: "FlowLog", shift: int) -> None:
+        """Take in the log of a part whose text has moved by `shift`."""
+        self.add(record.moved(shift) for record in other.records.values())
+        for where, (outcome, sink) in other._conclusions.items():
+            self.conclude(moved(where, shift), outcome, sink)
 
     def final(self) -> dict[Span, FlowRecord]:
         """Each record with the conclusions taken into account."""

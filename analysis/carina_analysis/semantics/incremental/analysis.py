@@ -7,13 +7,16 @@ checked again only if one of the answers that it read has changed.
 import dataclasses
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from contextlib import nullcontext
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, assert_never, cast
 
-from carina_analysis.semantics.evaluate.check import check
+from carina_analysis.jobs import pause, uninterrupted
+from carina_analysis.semantics.evaluate.check import check, early_facts
 from carina_analysis.semantics.evaluate.context import UnitRun
+from carina_analysis.semantics.evaluate.reusable import Reusable
 from carina_analysis.semantics.incremental.backends import written_backend
 from carina_analysis.semantics.incremental.constants import Constants
 from carina_analysis.semantics.incremental.cycles import dependencies, in_dependency_order
@@ -46,6 +49,8 @@ from carina_analysis.typesystem import values as v
 
 _STEP = 8
 """Units of a file that someone is waiting for. In the background each is a step, since a request may come."""
+_MOST_SHIFTS = 200
+"""After so many edits of its comments a unit is replaced, since each of its sites has to follow them all."""
 
 
 class Host(Protocol):
@@ -58,6 +63,9 @@ class Host(Protocol):
         """The analysis of a directory under its own profile."""
 
     def state(self, directory: Path, backend: Backend | Unreadable, part: Part) -> State | None: ...
+
+    def is_being_edited(self) -> bool:
+        """Whether edits may come, so that it pays to keep the parts of large statements."""
 
     def on_invalidated(self, analysis: "DirectoryAnalysis", paths: Iterable[Path]) -> None:
         """What `analysis` has to say about these files may have changed."""
@@ -76,11 +84,16 @@ class DirectoryAnalysis:
         self.unreadable: set[Path] = set()
         self.checks = 0
         """How many times a unit has been checked."""
+        self.parts_evaluated = 0
+        """How many rounds of long loops and entries of large bodies have been evaluated, and not reused."""
         self._constants = Constants(directory, profile, self.index)
         self._summarised = EMPTY, q.StateSummary(directory)
         self._links: list[Link] | None = None
         self._link_answers: dict[q.ModuleAt | q.ExportsAt, object] = {}
         self._memos: dict[Unit, Memo] = {}
+        self._reusable: dict[Unit, Reusable | None] = {}
+        self._under_way: dict[Unit, UnitRun] = {}
+        """The checks that have begun. One that is here between two steps has paused."""
         self._dirty: dict[Path, dict[Unit, None]] = {}
         self._readers: defaultdict[object, set[Unit]] = defaultdict(set)
         self._reporting_in: defaultdict[Path, set[Unit]] = defaultdict(set)
@@ -97,6 +110,10 @@ class DirectoryAnalysis:
         index = self.index
         old = [unit for chunk in removed for unit in index.units_in(chunk)]
         new = [unit for chunk in added for unit in units_of(path, chunk)]
+        if _is_only_moved(old, new):
+            self._move(old, new)
+            return
+        inherited = self._reusable.get(old[0]) if old else None
         declared = {key: index.declares(key) for unit in old + new for key in unit.declares}
         used = {key: index.is_used(key) for unit in old + new for key in used_by(unit)} if self._memos else {}
         for unit in old:
@@ -110,12 +127,23 @@ class DirectoryAnalysis:
             self._dirty.setdefault(path, {})[unit] = None
             for key in unit.dependencies:
                 self._readers[key].add(unit)
+        if inherited and new:
+            self._reusable[new[0]] = inherited
         changed = {key.namespace for key, before in declared.items() if index.declares(key) != before}
         self._links = None
         flipped = [q.Used(key) for key, before in used.items() if index.is_used(key) != before]
         self._mark_dirty([*declared, *map(q.Names, changed), *flipped])
         self.host.on_invalidated(self, [path])
         self.changed()
+
+    def _move(self, units: list[Unit], moved: list[Unit]) -> None:
+        """Keep the units of a chunk whose comments or blanks were edited. What others read of them still holds."""
+        self.index.move(units, moved)
+        for unit in units:
+            self._constants.forget(unit)
+            self._store(unit, None)
+            self._dirty.setdefault(unit.path, {})[unit] = None
+        self.host.on_invalidated(self, [units[0].path])
 
     def changed(self) -> None:
         """Tell all who depend on this directory, however indirectly."""
@@ -134,8 +162,7 @@ class DirectoryAnalysis:
         """Take this analysis out of use. Those that follow it ask the host for its directory again."""
         self._directory_answers = {}
         self.changed()
-        # Values are hidden from the garbage collector, so it cannot free a cycle that leads through a module.
-        self._module, self._dependents = None, {}
+        self._dependents = {}
 
     def forget_followers(self, gone: Container["DirectoryAnalysis"]) -> None:
         self._dependents = {other: queries for other, queries in self._dependents.items() if other not in gone}
@@ -172,6 +199,7 @@ class DirectoryAnalysis:
     def _forget(self, unit: Unit) -> None:
         self.index.remove(unit)
         self._constants.forget(unit)
+        self._reusable.pop(unit, None)
         self._mark_clean(unit)
         self._store(unit, None)
         self._stop_reading(unit, unit.dependencies)
@@ -225,9 +253,26 @@ class DirectoryAnalysis:
         self._check_in_order(list(islice(dirty, 1 if path is None else _STEP)))
 
     def facts(self, unit: Unit) -> Facts:
+        return self._memo(unit).facts.complete()
+
+    def _memo(self, unit: Unit) -> Memo:
         if self.is_dirty(unit):
             self._check_in_order([unit])
-        return self._memos[unit].facts
+        return self._memos[unit]
+
+    def early_facts(self, path: Path) -> list[Facts] | None:
+        """What the first round has found in the long loop of a file that has just been edited, while the rest run.
+
+        None if there is no such loop, or if any other finding of the file would have to be left out.
+        """
+        early = []
+        for unit in self._dirty.get(path, ()):
+            run = self._under_way.get(unit)
+            if unit not in self._memos and run and run.early_findings is not None:
+                early.append(early_facts(unit, run.early_findings))
+            elif unit not in self._memos or unit in self._reporting_in.get(path, ()):
+                return None
+        return early or None
 
     def facts_reporting_in(self, path: Path) -> list[Facts]:
         """The Facts with findings or `?` points in a file, which need not be in this directory."""
@@ -243,8 +288,8 @@ class DirectoryAnalysis:
         return list(self._reporting_in)
 
     def module(self) -> Module:
+        self.ensure_checked()
         if self._module is None:
-            self.ensure_checked()
             ordered = components(self.index.units(), lambda unit: dependencies(self.index, unit).values())
             memos = [self._memos[unit] for group in ordered for unit in group]
             self._module = module_of(self, self.index, memos, readable=not self.unreadable)
@@ -261,8 +306,13 @@ class DirectoryAnalysis:
         return unit in self._dirty.get(unit.path, ())
 
     def _check_in_order(self, roots: list[Unit]) -> None:
-        for unit, cycle_edges in in_dependency_order(self.index, roots, self.is_dirty):
-            self._refresh(unit, cycle_edges)
+        for group in in_dependency_order(self.index, roots, self.is_dirty):
+            # During a pause, someone else may have had these checked. A cycle is checked whole or not at all.
+            if self.is_dirty(next(iter(group))):
+                with uninterrupted() if any(group.values()) else nullcontext():
+                    for unit, cycle_edges in group.items():
+                        self._refresh(unit, cycle_edges)
+                pause()
 
     def _refresh(self, unit: Unit, cycle_edges: CycleEdges) -> None:
         memo = self._memos.get(unit)
@@ -270,10 +320,25 @@ class DirectoryAnalysis:
             if foreign := _paths(memo.facts) - {unit.path}:
                 self.host.on_invalidated(self, foreign)
         else:
-            run = UnitRun(self, cycle_edges=cycle_edges)
-            self.checks += 1
-            self._store(unit, Memo(check(unit, run), run.reads, cycle_edges))
+            checked = self._check(unit, cycle_edges)
+            if self.is_dirty(unit):
+                self._store(unit, checked)
         self._mark_clean(unit)
+
+    def _check(self, unit: Unit, cycle_edges: CycleEdges) -> Memo:
+        self.checks += 1
+        run = self._under_way[unit] = UnitRun(self, cycle_edges=cycle_edges)
+        if self.host.is_being_edited() and not cycle_edges:
+            run.reusable = Reusable(self._reusable.get(unit))
+        memo = None
+        try:
+            memo = Memo(check(unit, run), run.reads, cycle_edges)
+            return memo
+        finally:
+            self._under_way.pop(unit, None)
+            if run.reusable:
+                self.parts_evaluated += run.reusable.evaluated
+                self._reusable[unit] = run.reusable.end(is_complete=memo is not None)
 
     def _still_holds(self, memo: Memo) -> bool:
         """Whether every query that a unit read has the same answer now."""
@@ -346,7 +411,7 @@ class DirectoryAnalysis:
         match query:
             case q.MeaningOf():
                 unit = self.index.first(query.key)
-                return unit and self.facts(unit).meaning
+                return unit and self._memo(unit).facts.meaning
             case q.Names() | q.Declaring() | q.FirstDuplicate() | q.Precedes() | q.Used():
                 return self.index.answer(query)
             case q.SourceOf():
@@ -381,6 +446,15 @@ class DirectoryAnalysis:
                 return self.host.state(owner.directory, owner.backend(), Part.WHOLE if owner is self else Part.EXPORTS)
             case _:
                 assert_never(query)
+
+
+def _is_only_moved(old: list[Unit], new: list[Unit]) -> bool:
+    """Whether the new units are the old ones with other comments or blanks. Line breaks decide which tags count."""
+    if not new or len(old) != len(new) or new[0].chunk.shift is None or new[0].chunk is not new[-1].chunk:
+        return False
+    if new[0].chunk.statement is not old[0].chunk.statement or len(old[0].shifts) >= _MOST_SHIFTS:
+        return False
+    return all(len(before.tag_keys) == len(after.tag_keys) for before, after in zip(old, new, strict=True))
 
 
 def _topic(query: Query[object]) -> object:

@@ -6,6 +6,7 @@ Where a `source` leads and where the state is kept must be known before either i
 from pathlib import Path
 from typing import assert_never, cast
 
+from carina_analysis.jobs import uninterrupted
 from carina_analysis.semantics.evaluate.check import check
 from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.incremental.cycles import dependencies, in_dependency_order
@@ -37,8 +38,10 @@ class Constants:
         """The unit's Facts where all that comes from elsewhere is unknown. Their findings mean nothing."""
         needed = reachable([unit], lambda one: dependencies(self._index, one).values())
         if unit not in self._results or self._results[unit][0] != needed:
-            for one, cycle_edges in in_dependency_order(self._index, [unit], lambda _: True):
-                self._folded[one] = check(one, UnitRun(self, cycle_edges=cycle_edges))
+            with uninterrupted():
+                for group in in_dependency_order(self._index, [unit], lambda _: True):
+                    for one, cycle_edges in group.items():
+                        self._folded[one] = check(one, UnitRun(self, cycle_edges=cycle_edges))
             self._results[unit] = needed, self._folded[unit]
             self._folded = {}
         return self._results[unit][1]

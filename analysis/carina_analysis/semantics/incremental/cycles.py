@@ -27,8 +27,8 @@ def dependencies(index: Index, unit: Unit) -> dict[NameKey, Unit]:
 
 def in_dependency_order(
     index: Index, roots: Iterable[Unit], is_wanted: Callable[[Unit], bool]
-) -> Iterator[tuple[Unit, CycleEdges]]:
-    """The roots and the wanted units that they need, each after its dependencies and with the edges of its cycle."""
+) -> Iterator[dict[Unit, CycleEdges]]:
+    """The roots and the wanted units that they need, each after its dependencies: one by one, or a cycle at once."""
     self_dependent = set()
 
     def needs(unit: Unit) -> list[Unit]:
@@ -39,9 +39,9 @@ def in_dependency_order(
 
     for group in components(roots, needs):
         if len(group) > 1 or group[0] in self_dependent:
-            yield from _cycle_edges(index, group).items()
+            yield _cycle_edges(index, group)
         else:
-            yield group[0], NO_CYCLE_EDGES
+            yield {group[0]: NO_CYCLE_EDGES}
 
 
 def _names_a_function(index: Index, name: str) -> bool:

@@ -2,13 +2,14 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import cast
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findings
+from carina_analysis.jobs import pause
+from carina_analysis.semantics.evaluate.call_blame import error_sites, new_findings
 from carina_analysis.semantics.evaluate.check import expand
 from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.incremental.index import Index
@@ -39,8 +40,6 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.slots import ArgumentDefault, Blame, Slot
 
-_REMEMBERED_CALLS = 1024
-
 
 @dataclasses.dataclass(slots=True)
 class Memo:
@@ -62,9 +61,14 @@ def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: b
     }
     order = index.units()
 
-    @lru_cache(maxsize=_REMEMBERED_CALLS)
+    in_use: WeakValueDictionary[Instantiation, Expansion] = WeakValueDictionary()
+
     def expansion(given: Instantiation) -> Expansion:
-        return _Instance(generic, given).run(memos, definers, outputs, order)
+        """Equal calls share one, for as long as the Facts of any of them hold it."""
+        if (found := in_use.get(given)) is None:
+            found = in_use[given] = _Instance(generic, given).run(memos, definers, outputs, order)
+            pause()
+        return found
 
     return Module(
         generic.directory,
@@ -143,7 +147,7 @@ class _Instance:
             if unit in definers and unit.defines:
                 self._bindings[unit.defines] = facts.meaning
             if facts is not memo.facts or facts.obligations:
-                found, deferred = new_findings(facts, error_spans(memo.facts))
+                found, deferred = new_findings(facts, error_sites(memo.facts))
                 findings += map(self._finding_at_default, found if facts is not memo.facts else ())
                 obligations += map(self._obligation_at_default, deferred)
             if (count := count + facts.count) > limits.INSTANCES:

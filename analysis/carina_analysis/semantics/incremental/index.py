@@ -46,6 +46,15 @@ class Index:
                 self._name_sets.pop(namespace, None)
         self._count(unit, -1)
 
+    def move(self, units: list[Unit], moved: list[Unit]) -> None:
+        """Give the units of one chunk the positions of their twins, which differ only in comments and blanks."""
+        chunk = moved[0].chunk
+        assert chunk.shift
+        self._units[chunk] = self._units.pop(units[0].chunk)
+        for unit, twin in zip(units, moved, strict=True):
+            unit.chunk, unit.scopes, unit.tag_keys = chunk, twin.scopes, twin.tag_keys
+            unit.shifts += (chunk.shift,)
+
     def _count(self, unit: Unit, change: int) -> None:
         for key in used_by(unit):
             _add_to_count(self._uses, key, change)

@@ -72,7 +72,7 @@ class ProviderRequest:
     site: Site
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Expansion:
     """A module's statements evaluated for one set of arguments, and shared by all calls that give those."""
 

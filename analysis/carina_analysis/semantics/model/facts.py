@@ -1,10 +1,11 @@
 """Facts: what checking one unit records. Everything after `semantics` reads these and judges nothing itself."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
-from carina_analysis.semantics.model.declared import Declared, ProviderRequest
+from carina_analysis.semantics.model.declared import Declared, Expansion, ProviderRequest
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Target
 from carina_analysis.semantics.model.fingerprints import Fingerprint
 from carina_analysis.semantics.model.meanings import Meaning
@@ -48,6 +49,8 @@ class Facts:
     uses: dict[Span, Target] = field(default_factory=dict)
     """What each name that was evaluated refers to."""
     declared: list[Declared] = field(default_factory=list)
+    expansions: list[Expansion] = field(default_factory=list)
+    """Those of its module calls, also the calls that declare nothing. Holding them lets equal calls share them."""
     provider_requests: list[ProviderRequest] = field(default_factory=list)
     fingerprints: Mapping[Fingerprint, bool] = field(default_factory=dict)
     """Those of the anonymous resources that it declares, each with whether the project's release certainly uses it."""
@@ -57,6 +60,15 @@ class Facts:
     """It is past a limit or could not be checked, or calls something that is so. Nothing expands it again."""
     undetermined: bool = False
     """What it declares hangs on something that is not known, such as a condition or an iterable."""
+    add_details: Callable[[], None] | None = None
+    """Set while the records by span lack those of reused parts. Only editor features and counts need them."""
+
+    def complete(self) -> Self:
+        """These Facts, with all their records by span."""
+        add_details, self.add_details = self.add_details, None
+        if add_details:
+            add_details()
+        return self
 
     @property
     def value(self) -> Value:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TypeAlias
 
+from msgspec.structs import force_setattr
+
 from carina_analysis.semantics.model.keys import NameKey
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import types as t
@@ -14,10 +16,24 @@ from carina_analysis.typesystem.values import Frozen, Span
 
 
 class Site(Frozen, frozen=True):
-    """A span in the text of a unit."""
+    """A span in the text of a unit. It stays right when comments or blanks of the unit are edited."""
 
     unit: Unit
-    span: Span
+    first_span: Span
+    """The span when the site was made."""
+    shifts_before: int = 0
+    """How many of the unit's shifts had happened by then."""
+
+    def __post_init__(self) -> None:
+        if self.unit.shifts:
+            force_setattr(self, "shifts_before", len(self.unit.shifts))
+
+    @property
+    def span(self) -> Span:
+        where = self.first_span
+        for shift in self.unit.shifts[self.shifts_before :]:
+            where = shift.of(where)
+        return where
 
 
 class Definition(Frozen, frozen=True):

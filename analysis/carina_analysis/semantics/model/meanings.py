@@ -12,7 +12,7 @@ from carina_analysis.semantics.model.loop_naming import LoopHistory
 from carina_analysis.semantics.model.releases import ReleaseRange
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.values import Entries, Span, Value
+from carina_analysis.typesystem.values import Entries, Value
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class UserFunction:
     unit: Unit
     parameters: tuple[Parameter, ...]
     result: t.Type | None
-    error_spans: frozenset[Span]
+    error_sites: frozenset[Site]
     """Where its generic pass found errors, which no call repeats."""
     callable: bool
     """False if it is damaged, recursive or past a limit."""

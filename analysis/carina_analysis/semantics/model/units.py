@@ -7,7 +7,7 @@ from carina_analysis.semantics.model.keys import DEFINING, NameKey
 from carina_analysis.semantics.model.loop_naming import LoopClue
 from carina_analysis.semantics.model.scopes import Certainty, Scopes
 from carina_analysis.syntax import tree
-from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.chunk import Chunk, Shift
 from carina_analysis.typesystem.values import Span
 
 
@@ -30,6 +30,8 @@ class Unit:
     loop_clues: tuple[LoopClue, ...] = ()
     crash: str | None = None
     """Set if a bug of ours kept its names from being resolved."""
+    shifts: tuple[Shift, ...] = ()
+    """The edits of comments and blanks that it has lived through. Its `Site`s follow them."""
 
     @property
     def subject(self) -> tree.Node:

@@ -1,4 +1,4 @@
-"""Values as they leave a statement, enter a call and come back from it."""
+"""Values as they enter a call and come back from it."""
 
 from collections.abc import Callable
 from typing import NamedTuple, assert_never
@@ -7,22 +7,7 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.slots import ArgumentDefault, ArgumentPart, Blame, Slot
-from carina_analysis.typesystem.values import OUTER, Address, Span, Value
-
-
-def detach(value: Value) -> Value:
-    """The value without its place in the text. One that has none has none in its parts either."""
-    if value.written is None:
-        return value
-    return replace(value, data=_map_parts(value.data, detach), written=None)
-
-
-def _map_parts(data: v.Data, change: Callable[[Value], Value]) -> v.Data:
-    if isinstance(data, (v.Items, v.Entries)):
-        return replace(data, parts=tuple(map(change, data.parts)))
-    if isinstance(data, v.Unknown) and data.one_of:
-        return replace(data, one_of=replace(data.one_of, choices=tuple(map(change, data.one_of.choices))))
-    return data
+from carina_analysis.typesystem.values import OUTER, Address, Span, Value, detach
 
 
 class Sender(NamedTuple):
@@ -70,7 +55,7 @@ class CallBoundary:
             slot = self._new_slot(Sender(where, part.slot or argument.slot))
         # Slots also hide where no text is written: in recipes, in resources' attributes and in closures.
         hidden = _Rewrite(lambda address: address, lambda outer: self._new_slot(Sender(where, outer)))
-        data = _map_parts(hidden.besides_parts(part.data), lambda inner: self._number(inner, argument, where))
+        data = v.map_parts(hidden.besides_parts(part.data), lambda inner: self._number(inner, argument, where))
         return replace(part, data=data, written=None, slot=slot, symbol=part.symbol and hidden.symbol(part.symbol))
 
     def _new_slot(self, sender: Sender) -> ArgumentPart:
@@ -97,7 +82,7 @@ class _Rewrite:
     def value(self, value: Value) -> Value:
         return replace(
             value,
-            data=_map_parts(self.besides_parts(value.data), self.value),
+            data=v.map_parts(self.besides_parts(value.data), self.value),
             slot=None if value.slot is None else self._renumber(value.slot),
             mentions=value.mentions and frozenset(map(self._move, value.mentions)),
             symbol=value.symbol and self.symbol(value.symbol),

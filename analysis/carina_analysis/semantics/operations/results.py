@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from carina_analysis.semantics.model import limits
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.operations import Operation
 from carina_analysis.typesystem.slots import Slot
 from carina_analysis.typesystem.types import Reason
-from carina_analysis.typesystem.values import Address, Value
+from carina_analysis.typesystem.values import Address, Value, detach
 from carina_analysis.typesystem.verdicts import Refuted
 
 STATIC_REASONS = (Reason.EXTERNAL_INPUT, Reason.PARAMETER)

@@ -35,8 +35,6 @@ class Bases:
         commit, known = repository.commit(ref), self._bases.get((repository, ref))
         if known is None or known.commit != commit or known.is_outdated():
             self._bases[repository, ref] = Base(self._workspace, repository, ref, commit)
-            if known:
-                known.workspace.discard()
         return self._bases[repository, ref]
 
     def planning_steps(self, directory: Path, ref: str, next_exports: NextExports = NO_EXPORTS) -> Steps[Plan]:

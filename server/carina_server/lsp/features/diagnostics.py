@@ -37,14 +37,17 @@ _REPEATS = 2
 def register(session: Session) -> None:
     delivery, reports = _Delivery(session), _WorkspaceReports(session.buffers)
     session.scheduler.on_file_checked.append(delivery.file_checked)
+    session.scheduler.on_early_answer.append(delivery.file_checked)
     if not session.client.pulls_diagnostics:
         return
     session.on_buffer.append(delivery.expect_pull)
     options = types.DiagnosticOptions(identifier=SOURCE, inter_file_dependencies=True, workspace_diagnostics=True)
 
     @session.server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
-    def on_document(params: types.DocumentDiagnosticParams) -> Plain:
-        reports.pulled_singly(uri := params.text_document.uri)
+    async def on_document(params: types.DocumentDiagnosticParams) -> Plain:
+        uri = params.text_document.uri
+        await session.scheduler.answered(session.buffers.file(uri))
+        reports.pulled_singly(uri)
         return Plain(delivery.pull(session.buffers.file(uri)).report(params.previous_result_id))
 
     @session.server.feature(types.WORKSPACE_DIAGNOSTIC)

@@ -16,7 +16,8 @@ def register(session: Session) -> None:
     register_apply_command(session)
 
     @session.server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[_KIND]))
-    def on_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+    async def on_action(params: types.CodeActionParams) -> Sequence[types.CodeAction | types.Command]:
+        await session.scheduler.checked(session.buffers.path(params.text_document.uri))
         cursor, only = session.cursor(params.text_document, params.range.start), params.context.only
         if cursor is None or (only and not {_KIND, types.CodeActionKind.Empty} & set(only)):
             return []

@@ -42,8 +42,9 @@ def register(session: Session) -> None:
         return session.workspace.reporter.unchecked(path) if session.settings.hints.unchecked else []
 
     @session.server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
-    def on_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
+    async def on_hints(params: types.InlayHintParams) -> list[types.InlayHint]:
         path, wanted = session.buffers.path(params.text_document.uri), params.range
+        await session.scheduler.checked(path)
         shown[path] = points(path)
         tooltips: dict[tuple[int, int], dict[str, None]] = {}
         for point in shown[path]:

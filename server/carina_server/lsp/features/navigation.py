@@ -16,9 +16,8 @@ def register(session: Session) -> None:
         return [session.location(location) for location in found]
 
     @session.server.feature(types.TEXT_DOCUMENT_REFERENCES)
-    def on_references(params: types.ReferenceParams) -> list[types.Location]:
-        cursor = session.cursor(params.text_document, params.position)
-        marks = references(workspace, cursor.path, cursor.offset) if cursor else []
+    async def on_references(params: types.ReferenceParams) -> list[types.Location]:
+        marks = await session.at_cursor(params, lambda at: references(workspace, at.path, at.offset)) or []
         wanted = [mark for mark in marks if params.context.include_declaration or not mark.declares]
         return [session.location(mark.location) for mark in wanted]
 

@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException
 from carina_analysis.ide.renaming.rename import prepare, rename
 from carina_analysis.ide.rewrites import RefusedError
 from carina_server.lsp.edits import workspace_edit
-from carina_server.lsp.session import Session
+from carina_server.lsp.session import Cursor, Session
 
 
 def register(session: Session) -> None:
@@ -25,12 +25,13 @@ def register(session: Session) -> None:
             return session.range(prepare(session.workspace, cursor.path, cursor.offset))
 
     @session.server.feature(types.TEXT_DOCUMENT_RENAME)
-    def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        if (cursor := session.cursor(params.text_document, params.position)) is None:
-            return None
-        with _refusing():
+    async def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        def edit(cursor: Cursor) -> types.WorkspaceEdit:
             rewrites = rename(session.workspace, cursor.path, cursor.offset, params.new_name)
-        return workspace_edit(session, chain.from_iterable(rewrites.values()))
+            return workspace_edit(session, chain.from_iterable(rewrites.values()))
+
+        with _refusing():
+            return await session.at_cursor(params, edit)
 
 
 def _is_failure(record: logging.LogRecord) -> bool:

@@ -35,7 +35,7 @@ def register(session: Session) -> None:
             apply(path, change)
         session.buffers.end_edit(uri)
         announce(path)
-        session.scheduler.edited(path)
+        session.scheduler.typed(path)
 
     @session.server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

@@ -49,11 +49,13 @@ def register(session: Session) -> None:
         return file.sent
 
     @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
-    def on_full(params: types.SemanticTokensParams) -> types.SemanticTokens:
+    async def on_full(params: types.SemanticTokensParams) -> types.SemanticTokens:
+        await session.scheduler.checked(session.buffers.path(params.text_document.uri))
         return whole(session.buffers.path(params.text_document.uri))
 
     @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)
-    def on_delta(params: types.SemanticTokensDeltaParams) -> types.SemanticTokens | types.SemanticTokensDelta:
+    async def on_delta(params: types.SemanticTokensDeltaParams) -> types.SemanticTokens | types.SemanticTokensDelta:
+        await session.scheduler.checked(session.buffers.path(params.text_document.uri))
         path = session.buffers.path(params.text_document.uri)
         old, new = files.get(path, _File()).sent, whole(path)
         if old is None or old.result_id != params.previous_result_id:
@@ -61,7 +63,8 @@ def register(session: Session) -> None:
         return types.SemanticTokensDelta(_difference([*old.data], [*new.data]), new.result_id)
 
     @session.server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
-    def on_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+    async def on_range(params: types.SemanticTokensRangeParams) -> types.SemanticTokens:
+        await session.scheduler.checked(session.buffers.path(params.text_document.uri))
         return types.SemanticTokens(
             _encode(session, session.buffers.path(params.text_document.uri), _File(), params.range)
         )

@@ -50,7 +50,7 @@ def name(ctx: EvalContext, node: tree.Name) -> Value:
         return undefined(ctx, node)  # A condition has no enum words.
     if node.text == "null":
         return Value(v.Nothing(), written=written)
-    ctx.unbound_words[written.span] = node
+    ctx.unbound_words.add(written.span)
     return Value(v.Word(node.text), written=written)
 
 

@@ -19,7 +19,6 @@ from carina_analysis.semantics.model.queries import MeaningOf, Names, Releases
 from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.scopes import CONDITION_FUNCTIONS
 from carina_analysis.semantics.operations.builtins import BUILTINS, LENGTH, UNCHECKED
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import as_unfinished, computed, derive, pending
 from carina_analysis.syntax import tree
@@ -33,7 +32,7 @@ from carina_analysis.typesystem.flow import Rules, flow
 from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.operations import BuiltinCall, Construct
 from carina_analysis.typesystem.slots import ArgumentDefault, ArgumentPart
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 

@@ -9,7 +9,6 @@ from carina_analysis.semantics.evaluate.expressions.lookup import binding
 from carina_analysis.semantics.evaluate.expressions.operators import arithmetic
 from carina_analysis.semantics.evaluate.expressions.strictness import check_no_interpolation
 from carina_analysis.semantics.evaluate.sinks import result_of
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute, without_words
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -20,7 +19,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.kinds import kind_of, ruling_out
 from carina_analysis.typesystem.operations import Arithmetic, Comparison, Logic, Operation
 from carina_analysis.typesystem.slots import Slot
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 _ORDERED = t.Union((t.FLOAT, t.DURATION))

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import blame_senders, error_spans, new_findings
+from carina_analysis.semantics.evaluate.call_blame import blame_senders, error_sites, new_findings
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.literals import local
@@ -48,7 +48,7 @@ def define_function(ctx: EvalContext, node: tree.Function) -> UserFunction:
     codes = {finding.code for finding in ctx.facts.findings}
     usable = not (codes & {Code.RECURSIVE_FUNCTION, Code.LIMIT_EXCEEDED} or ctx.facts.refused or ctx.unit.chunk.damaged)
     function = UserFunction(
-        ctx.unit, tuple(parameters), result, error_spans(ctx.facts), usable, Code.RECURSIVE_FUNCTION in codes
+        ctx.unit, tuple(parameters), result, error_sites(ctx.facts), usable, Code.RECURSIVE_FUNCTION in codes
     )
     ctx.facts.types[span(node.name)] = function.type
     return function
@@ -105,7 +105,7 @@ def call_function(ctx: EvalContext, node: tree.Call, function: UserFunction, arg
     run.call_depth += 1
     result = _expand(inner, definition, function, given)
     run.call_depth -= 1
-    blame_senders(ctx, boundary, *new_findings(inner.facts, function.error_spans), node.callee.text)
+    blame_senders(ctx, boundary, *new_findings(inner.facts, function.error_sites), node.callee.text)
     return replace(boundary.leave(result), via_call=True)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
+from carina_analysis.semantics.evaluate.parts import merge_details
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.blocks import lists_with_block_names
 from carina_analysis.syntax.tree import span
@@ -45,7 +46,10 @@ def check_blocks(ctx: EvalContext, resource: tree.Resource, schema: t.ResourceTy
 def check_nulls(ctx: EvalContext) -> None:
     """Note each use of the extension `null`, which only its sink tells from an enum word."""
     for name, use in ctx.unit.scopes.uses.items():
-        if name.text != "null" or use.scope.is_condition or span(name) in ctx.facts.uses:
+        if name.text != "null" or use.scope.is_condition:
+            continue
+        merge_details(ctx)
+        if span(name) in ctx.facts.uses:
             continue
         record = ctx.flow_log.records.get(span(name))
         enums = [sink for sink in t.members(record.sink if record else t.NEVER) if isinstance(sink, t.Enum)]

@@ -6,6 +6,7 @@ from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
 from carina_analysis.semantics.evaluate.expressions.strictness import check_no_handles
+from carina_analysis.semantics.evaluate.parts import has_reusable_entries, reused_entry
 from carina_analysis.semantics.evaluate.sinks import annotated, as_data, result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.findings import Related
@@ -54,9 +55,20 @@ def _has_space_between_tokens(ctx: EvalContext, node: tree.Node) -> bool:
 
 
 def list_(ctx: EvalContext, node: tree.List) -> Value:
-    parts = [as_data(ctx, ctx.evaluate(item)) for item in node.items]
+    if has_reusable_entries(ctx, node):
+        parts = [reused_entry(ctx, item, _data) for item in node.items]
+    else:
+        parts = [_data(ctx, item) for item in node.items]
     check_no_handles(ctx, parts, "in a list")
     return within_limits(ctx, node, Value(v.items(parts), written=Written(span(node), Form.BRACKETS)))
+
+
+def _data(ctx: EvalContext, node: tree.Expression) -> Value:
+    return as_data(ctx, ctx.evaluate(node))
+
+
+def _entry_value(ctx: EvalContext, entry: tree.Attribute | tree.Block) -> Value:
+    return _data(ctx, entry.value) if isinstance(entry, tree.Attribute) else body(ctx, entry.body, span(entry.key))
 
 
 def map_(ctx: EvalContext, node: tree.Body) -> Value:
@@ -84,15 +96,21 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
     parts: dict[str, Value] = {}
     keys: dict[str, Span] = {}
     blocks: dict[str, list[tuple[Span, Value]]] = {}
+    is_large = has_reusable_entries(ctx, node)
     for entry in node.entries:
         if isinstance(entry, tree.Let):
             local(ctx, entry)
-        elif isinstance(entry, tree.Attribute):
-            if entry.key.text in keys:
-                _repeated(ctx, entry.key.text, span(entry.key), keys[entry.key.text])
-            parts[entry.key.text], keys[entry.key.text] = as_data(ctx, ctx.evaluate(entry.value)), span(entry.key)
-        elif entry.key.text != skip:
-            blocks.setdefault(entry.key.text, []).append((span(entry.key), body(ctx, entry.body, span(entry.key))))
+            continue
+        name, key = entry.key.text, span(entry.key)
+        if isinstance(entry, tree.Block) and name == skip:
+            continue
+        value = reused_entry(ctx, entry, _entry_value) if is_large else _entry_value(ctx, entry)
+        if isinstance(entry, tree.Block):
+            blocks.setdefault(name, []).append((key, value))
+            continue
+        if name in keys:
+            _repeated(ctx, name, key, keys[name])
+        parts[name], keys[name] = value, key
     for name, found in blocks.items():
         if name in keys:
             message = f"the `{name}` blocks replace this value"

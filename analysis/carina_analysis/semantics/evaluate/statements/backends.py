@@ -6,7 +6,6 @@ from carina_analysis.semantics.model.blocks import BACKENDS
 from carina_analysis.semantics.model.declared import DeclaredBackend
 from carina_analysis.semantics.model.queries import Releases
 from carina_analysis.semantics.model.releases import Feature
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.results import STATIC_REASONS, mentioned
 from carina_analysis.state.backend import github_setting_problem
 from carina_analysis.syntax import tree
@@ -15,7 +14,7 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 
 def backend(ctx: EvalContext, node: tree.Backend) -> None:

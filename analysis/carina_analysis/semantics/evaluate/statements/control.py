@@ -11,7 +11,6 @@ from carina_analysis.semantics.evaluate.sinks import result_of
 from carina_analysis.semantics.evaluate.statements.modules import module_call
 from carina_analysis.semantics.evaluate.statements.resources import resource
 from carina_analysis.semantics.model.declared import Naming
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.compute import compute
 from carina_analysis.semantics.operations.results import STATIC_REASONS, pending
 from carina_analysis.syntax import tree
@@ -19,7 +18,7 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.operations import Construct
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 
 def declaration(ctx: EvalContext, node: tree.Expression, naming: Naming) -> Value:

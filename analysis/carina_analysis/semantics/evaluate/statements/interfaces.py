@@ -14,7 +14,6 @@ from carina_analysis.semantics.model.keys import Namespace
 from carina_analysis.semantics.model.queries import Names, Releases
 from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.units import default_of, entry_value
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -23,7 +22,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.flow import PLAIN, Rules
 from carina_analysis.typesystem.kinds import kind_of
 from carina_analysis.typesystem.slots import ArgumentDefault, Blame
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 _EXPORT = Rules(handles=False, public=True)
 

@@ -1,16 +1,19 @@
 """`for`: unrolled where its iterable is known, and otherwise checked once as a template."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carina_analysis.semantics.evaluate.call_blame import error_spans, new_findings
+from carina_analysis.jobs import pause
+from carina_analysis.semantics.evaluate.call_blame import error_sites, new_findings
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode, UnitRun
 from carina_analysis.semantics.evaluate.expressions.lints import check_name
 from carina_analysis.semantics.evaluate.expressions.lookup import undefined
 from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
 from carina_analysis.semantics.evaluate.obligations import stored_values
+from carina_analysis.semantics.evaluate.parts import has_reusable_rounds, reused_round
 from carina_analysis.semantics.evaluate.statements.control import branch
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.cycles import CycleEdges
@@ -27,7 +30,6 @@ from carina_analysis.semantics.model.queries import (
 from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.semantics.operations.builtins import LIST, MAP, SOME_LIST, SOME_MAP
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.semantics.operations.results import STATIC_REASONS, computed, pending
 from carina_analysis.semantics.operations.selection import each
 from carina_analysis.syntax import tree
@@ -40,7 +42,7 @@ from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped, ValueChec
 from carina_analysis.typesystem.payloads import LoopHeader
 from carina_analysis.typesystem.projection import parts_of
 from carina_analysis.typesystem.resolution import resolve
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 _NUMBER_THEM = "`for (i, x) in` numbers them"
 _NO_KEYS = f"instances are named by these elements, so they must be distinct strings and no secrets; {_NUMBER_THEM}"
@@ -139,13 +141,21 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
         with ctx.in_mode(Mode.DEAD_CODE):
             _round(ctx, node, Naming(binding, template=True), v.FAILED, v.FAILED)
     has_secret_keys = iterable.secret and isinstance(data, v.Entries)
+    is_reused = has_reusable_rounds(ctx, len(elements))
     instances, count_before = {}, ctx.facts.count
     for key, element in zip(keys, elements, strict=True):
         variable = Value(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot)
         naming = Naming(binding, key, has_element_key=bool(element_keys), has_secret_key=has_secret_keys)
         if needs_keys and v.first_unknown(element):
             naming = replace(naming, unknown_key=detach(element))
-        instances[key] = _round(ctx, node, naming, v.inherit(variable, iterable), element)
+        variable = v.inherit(variable, iterable)
+        if is_reused:
+            evaluate = partial(_round, node=node, naming=naming, key=variable, element=element)
+            instances[key] = reused_round(ctx, (naming, variable, element), evaluate)
+            ctx.run.early_findings = ctx.facts.findings
+        else:
+            instances[key] = _round(ctx, node, naming, variable, element)
+            pause()
         made = ctx.facts.count - count_before
         # The first round tells how much the whole loop is likely to make.
         if (made * len(elements) if len(instances) == 1 else made) > limits.INSTANCES:
@@ -256,6 +266,6 @@ def _check_stored_rounds(ctx: EvalContext, rounds: _Rounds, iterable: Value, fir
     for placed in ctx.facts.obligations[first_obligation:]:
         if placed.site.unit is ctx.unit:
             ctx.flow_log.conclude(placed.site.span, outcome)
-    findings, ctx.facts.obligations[first_obligation:] = new_findings(facts, error_spans(ctx.facts))
+    findings, ctx.facts.obligations[first_obligation:] = new_findings(facts, error_sites(ctx.facts))
     for finding in findings:
         ctx.add(replace(finding, message=f"{finding.message} (stage: {stored.stage})"))

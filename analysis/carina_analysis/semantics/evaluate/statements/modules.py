@@ -92,6 +92,7 @@ def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Valu
     entered = v.entries({name: boundary.enter(value) for name, value in arguments.items()})
     history = _history_inside(ctx, alias, naming)
     expansion = module.expand(Instantiation(entered, ctx.ask(Releases()), history, ctx.ask(DefaultTagKeys())))
+    ctx.facts.expansions.append(expansion)
     blame_senders(ctx, boundary, expansion.findings, expansion.obligations, alias)
     for wanted in expansion.provider_requests:
         request_provider(ctx, wanted, node.module)

@@ -12,7 +12,6 @@ from carina_analysis.semantics.model.declared import DeclaredProvider
 from carina_analysis.semantics.model.queries import Releases
 from carina_analysis.semantics.model.releases import severity_of
 from carina_analysis.semantics.model.units import entry_value
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -20,7 +19,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Restriction
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.enums import spelling
-from carina_analysis.typesystem.values import Span, Value
+from carina_analysis.typesystem.values import Span, Value, detach
 
 _PART = r"(?:0|[1-9][0-9]*|[*xX])"
 _COMPARATOR = re.compile(rf"\s*(?:[<>]=?|[=~^])?\s*{_PART}(?:\.{_PART}(?:\.{_PART}(?:-[\w.-]+)?(?:\+[\w.-]+)?)?)?\s*")

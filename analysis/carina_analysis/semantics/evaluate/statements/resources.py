@@ -11,7 +11,6 @@ from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Declaring, DefaultTagKeys
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -21,7 +20,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.flow import Rules
 from carina_analysis.typesystem.input_rules import reads_tags
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 
 _ATTRIBUTE = Rules(schema=True)
 _UNRELEASED_ATTRIBUTE = Rules()

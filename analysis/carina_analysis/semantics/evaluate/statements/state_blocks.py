@@ -9,10 +9,10 @@ from carina_analysis.semantics.model.declared import DeclaredStateBlock
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.queries import Declaring
 from carina_analysis.semantics.model.releases import Feature
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.values import detach
 
 _OLD_NESTED_NAME = re.compile(r"\._(?:for|if)[0-9]+(?![A-Za-z0-9_])")
 

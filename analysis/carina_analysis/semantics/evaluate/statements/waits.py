@@ -9,7 +9,6 @@ from carina_analysis.semantics.evaluate.statements.dependencies import depends_o
 from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
 from carina_analysis.semantics.model.blocks import WAIT
 from carina_analysis.semantics.model.declared import DeclaredWait
-from carina_analysis.semantics.operations.call_boundary import detach
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
@@ -18,7 +17,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
 from carina_analysis.typesystem.display import a_noun
 from carina_analysis.typesystem.projection import field_names, project
-from carina_analysis.typesystem.values import Value
+from carina_analysis.typesystem.values import Value, detach
 from carina_analysis.typesystem.verdicts import Refuted
 
 _SHAPE = "`until` compares an attribute of the target with a literal, like `{0}.status == 'ready'`"
