@@ -167,10 +167,10 @@ def _large_around(statement: tree.Statement, shift: Shift) -> tree.Body | tree.L
 
 
 def _gaps_around(entries: tuple[tree.Node, ...], shift: Shift) -> _Gaps:
-    """The entries to leave out: all but the first, the last, and those that the edit touches with two on each side."""
+    """The entries to leave out: all but the first, the last, and those that the edit touches with one on each side."""
     last = len(entries) - 1
-    first_kept = bisect_left(entries, shift.start, key=attrgetter("end")) - 2
-    past_kept = bisect_left(entries, shift.end + 1, key=_START) + 2
+    first_kept = bisect_left(entries, shift.start, key=attrgetter("end")) - 1
+    past_kept = bisect_left(entries, shift.end + 1, key=_START) + 1
     first_kept = min(max(first_kept, 1), last)
     return _Gaps(range(1, first_kept), range(min(max(past_kept, first_kept), last), last))
 

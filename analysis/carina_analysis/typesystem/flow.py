@@ -114,9 +114,9 @@ class _Flow:
     ) -> Value:
         """Check an entry of a large body or list, unless it has met this sink before."""
         key = (sink, self.rules, inherited)
-        known: _EntryFlow | None = entry.flows.get(key)
+        known: _EntryFlow | None = entry.results.get(key)
         if known is None or (known.path != place.path and (known.checked.findings or known.checked.obligations)):
-            known = entry.flows[key] = _flow_entry(entry, sink, self.rules, place, inherited)
+            known = entry.results[key] = _flow_entry(entry, sink, self.rules, place, inherited)
         checked, shift = known.checked, written.span[0] - known.start
         for finding in checked.findings:
             self.findings.append(replace(finding, place=finding.place.moved(shift)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeAlias, assert_never
+from typing import Any, TypeAlias, TypeVar, assert_never, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,6 +21,7 @@ Step: TypeAlias = str | int
 Address: TypeAlias = tuple[str, ...]
 """Module instance names and then a binding's, seen from one directory. `OUTER` leads out to the caller."""
 OUTER = ".."
+T = TypeVar("T")
 
 PART_BYTES = 32
 """What one part of a value counts towards its size, besides its text."""
@@ -78,7 +79,13 @@ class ReusedEntry:
     original: "Value"
     """As it was written when it was evaluated."""
     detached: "Value"
-    flows: dict[Hashable, Any] = field(default_factory=dict)
+    results: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, function: "Callable[[Value], T]") -> T:
+        """What a function gives for the entry, which it is asked only the first time."""
+        if function not in self.results:
+            self.results[function] = function(self.detached)
+        return cast(T, self.results[function])
 
 
 class Text(Frozen, frozen=True):
@@ -429,6 +436,8 @@ def undecided(value: Value) -> Value:
 def first_unknown(value: Value) -> Unknown | None:
     """The first thing that keeps a value from being wholly known."""
     if isinstance(value.data, Items | Entries):
+        if value.written and value.written.reused:
+            return value.written.reused.once(first_unknown)
         return next(filter(None, map(first_unknown, distinct(value.data.parts))), None)
     return value.data if isinstance(value.data, Unknown) else None
 

@@ -109,7 +109,8 @@ class DirectoryAnalysis:
         """Take in the chunks that an edit of a file has removed and added. `document` is None if the file has gone."""
         index = self.index
         old = [unit for chunk in removed for unit in index.units_in(chunk)]
-        new = [unit for chunk in added for unit in units_of(path, chunk)]
+        earlier = old[0].scopes if old else None
+        new = [unit for chunk in added for unit in units_of(path, chunk, earlier)]
         if _is_only_moved(old, new):
             self._move(old, new)
             return
@@ -254,6 +255,10 @@ class DirectoryAnalysis:
 
     def facts(self, unit: Unit) -> Facts:
         return self._memo(unit).facts.complete()
+
+    def value(self, unit: Unit) -> v.Value:
+        """The value of a binding or an output. It costs less than all the Facts of a large statement."""
+        return self._memo(unit).facts.value
 
     def _memo(self, unit: Unit) -> Memo:
         if self.is_dirty(unit):

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Protocol, Self
 
 from carina_analysis.semantics.incremental.index import Index
-from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.links import Link
 from carina_analysis.semantics.model.meanings import Module
 from carina_analysis.semantics.model.queries import Query, QuerySource
 from carina_analysis.semantics.model.units import Unit
+from carina_analysis.typesystem.values import Value
 
 
 class Directory(QuerySource, Protocol):
@@ -18,7 +18,7 @@ class Directory(QuerySource, Protocol):
     problem: str | None
     unreadable: set[Path]
 
-    def facts(self, unit: Unit) -> Facts: ...
+    def value(self, unit: Unit) -> Value: ...
 
     def module(self) -> Module: ...
 

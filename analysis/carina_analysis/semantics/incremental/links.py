@@ -42,7 +42,7 @@ def exports_at(origin: Directory, query: ExportsAt) -> Exports:
     is_opaque = height is None or height > limits.MODULE_DEPTH
     exports = {}
     for name, unit in target.index.firsts(Namespace.EXPORT).items():
-        exports[name] = as_exported(v.FAILED if is_opaque else target.facts(unit).value)
+        exports[name] = as_exported(v.FAILED if is_opaque else target.value(unit))
     return Exports(target.directory, v.entries(exports))
 
 

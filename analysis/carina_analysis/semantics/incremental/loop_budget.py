@@ -32,7 +32,7 @@ def _rounds(directory: Directory, unit: Unit) -> int:
     source = directory.index.first(NameKey(Namespace.BINDING, iterable.text))
     if source is None or not _is_constant(directory.index, source):
         return 0
-    data = directory.facts(source).value.data
+    data = directory.value(source).data
     return len(data.parts) if isinstance(data, v.Items | v.Entries) else 0
 
 

@@ -108,11 +108,24 @@ class Scopes(Struct, eq=False, gc=False):
     """The addresses of a state block, whose strings may name bindings."""
     subscripts: list[tree.Index]
     """The subscripts that follow a bare name."""
+    tags: list[tree.Body]
+    """The maps that are written for a key `tags`."""
+    lists_of_maps: list[tree.List]
+    of_entries: "dict[tree.Node, Scopes]"
+    """The share of each entry of a large body or list, which the next version of the statement can take over."""
 
     @staticmethod
     def empty(node: tree.Node) -> "Scopes":
         """The directory's scope alone, with no name resolved."""
-        return Scopes([Scope(ScopeKind.DIRECTORY, node, None, [], ScopeKind.DIRECTORY)], {}, [], [])
+        return Scopes([Scope(ScopeKind.DIRECTORY, node, None, [], ScopeKind.DIRECTORY)], {}, [], [], [], [], {})
+
+    def include(self, entry: "Scopes") -> None:
+        """Add the scopes of an entry that sees no local from outside it."""
+        self.all += entry.all[1:]
+        self.uses |= entry.uses
+        self.subscripts += entry.subscripts
+        self.tags += entry.tags
+        self.lists_of_maps += entry.lists_of_maps
 
     def at(self, offset: int) -> Scope:
         """The innermost scope around an offset."""

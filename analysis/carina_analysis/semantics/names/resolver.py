@@ -1,26 +1,32 @@
 """The one walk that builds a unit's scopes and resolves each name in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeAlias, assert_never
+from typing import TypeAlias, TypeVar, assert_never
 
 from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.scopes import Certainty, Local, NameUse, Role, Scope, ScopeKind, Scopes
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.reuse import MANY_ENTRIES
 
 UnitNode: TypeAlias = tree.Statement | tree.Parameter | tree.Output
+_Entry = TypeVar("_Entry", bound=tree.Node)
 _ENCLOSURES = (ScopeKind.FUNCTION, ScopeKind.VALIDATION, ScopeKind.REQUIRE)
 
 
-def resolve_names(node: UnitNode) -> Scopes:
-    """The scopes of a statement, or of one entry of an `arguments`, `attributes` or `exports` block."""
-    resolver = _Resolver(node)
+def resolve_names(node: UnitNode, earlier: Scopes | None = None) -> Scopes:
+    """The scopes of a statement, or of one entry of an `arguments`, `attributes` or `exports` block.
+
+    `earlier` are those of the statement before an edit, which may share the nodes of entries with it.
+    """
+    resolver = _Resolver(node, earlier.of_entries if earlier else {})
     resolver.statement(node)
     return resolver.scopes
 
 
 class _Resolver:
-    def __init__(self, node: UnitNode) -> None:
+    def __init__(self, node: tree.Node, earlier: Mapping[tree.Node, Scopes]) -> None:
+        self._earlier = earlier
         self.scopes = Scopes.empty(node)
         self._scope = self.scopes.all[0]
         self._visible: dict[str, tree.Name] = {}
@@ -67,7 +73,7 @@ class _Resolver:
             case tree.Resource():
                 self._body(node.body, of_resource=True)
             case tree.List():
-                self._expressions(node.items)
+                self._list(node)
             case tree.Call():
                 self._use(node.callee, Role.CALLEE)
                 self._expressions(node.arguments)
@@ -142,17 +148,49 @@ class _Resolver:
         for node in nodes:
             self._type(node)
 
+    def _list(self, node: tree.List) -> None:
+        if node.items and isinstance(node.items[0], tree.Body):
+            self.scopes.lists_of_maps.append(node)
+        if len(node.items) < MANY_ENTRIES:
+            self._expressions(node.items)
+            return
+        for item in node.items:
+            self._reusing(item, _Resolver._expression)
+
     def _body(self, body: tree.Body, of_resource: bool = False) -> None:
+        is_large = len(body.entries) >= MANY_ENTRIES
         with self._inside(ScopeKind.BLOCK, body):
             for entry in body.entries:
-                if isinstance(entry, tree.Attribute):
-                    self._expression(entry.value)
-                elif isinstance(entry, tree.Let):
+                if isinstance(entry, tree.Let):
                     self._let(entry)
-                elif of_resource and entry.key.text == DIRECTIVES_KEY:
+                elif of_resource and isinstance(entry, tree.Block) and entry.key.text == DIRECTIVES_KEY:
                     self._directives(entry.body)
+                elif is_large:
+                    self._reusing(entry, _Resolver._entry)
                 else:
-                    self._body(entry.body)
+                    self._entry(entry)
+
+    def _entry(self, entry: tree.Attribute | tree.Block) -> None:
+        if isinstance(entry, tree.Block):
+            self._body(entry.body)
+            return
+        if entry.key.text == "tags" and isinstance(entry.value, tree.Body):
+            self.scopes.tags.append(entry.value)
+        self._expression(entry.value)
+
+    def _reusing(self, entry: _Entry, resolve: "Callable[[_Resolver, _Entry], None]") -> None:
+        """Resolve an entry of a large body or list by itself if nothing around it matters, or take it as it was."""
+        if self._visible or self._scope.enclosure in _ENCLOSURES or self._most_certain is not Certainty.CERTAIN:
+            resolve(self, entry)
+            return
+        if (scopes := self._earlier.get(entry)) is None:
+            resolve(inner := _Resolver(entry, {}), entry)
+            scopes = inner.scopes
+            if scopes.declarations():  # A local holds the offset from which it is visible, which an edit would move.
+                self.scopes.include(scopes)
+                return
+        self.scopes.of_entries[entry] = scopes
+        self.scopes.include(scopes)
 
     def _branch(self, branch: tree.Branch | None) -> None:
         if branch:

@@ -17,13 +17,13 @@ from carina_analysis.typesystem.values import Span
 _TAG_STYLES = {"PascalCase": re.compile("[A-Z][A-Za-z0-9]*"), "snake_case": re.compile("[a-z][a-z0-9_]*")}
 
 
-def units_of(path: Path, chunk: Chunk) -> list[Unit]:
+def units_of(path: Path, chunk: Chunk, earlier: Scopes | None = None) -> list[Unit]:
     """The unit of a chunk's statement, and then one for each entry if that is an interface block."""
     statement = chunk.statement or tree.Junk(0, 0)
     nodes: list[UnitNode] = [statement]
     if isinstance(statement, tree.Arguments | tree.Outputs):
         nodes += statement.entries
-    units = [_unit(path, chunk, node, statement) for node in nodes]
+    units = [_unit(path, chunk, node, statement, earlier) for node in nodes]
     if chunk.damaged:
         units[0].declares += (NameKey(Namespace.DAMAGED),)
     if chunk.damaged or any(unit.crash for unit in units):
@@ -31,10 +31,10 @@ def units_of(path: Path, chunk: Chunk) -> list[Unit]:
     return units
 
 
-def _unit(path: Path, chunk: Chunk, node: UnitNode, statement: tree.Statement) -> Unit:
+def _unit(path: Path, chunk: Chunk, node: UnitNode, statement: tree.Statement, earlier: Scopes | None) -> Unit:
     declares = _declared(node, statement)
     try:
-        unit = Unit(path, chunk, node, resolve_names(node))
+        unit = Unit(path, chunk, node, resolve_names(node, earlier))
         unit.dependencies = _dependencies(unit.scopes)
         unit.also_uses = tuple(NameKey(Namespace.BINDING, each.name.constant or "") for each in unit.scopes.addresses)
         unit.tag_keys = tuple(_tag_keys(unit))
@@ -125,14 +125,8 @@ def _resource_types(node: tree.Node) -> Iterator[str]:
 
 def _tag_keys(unit: Unit) -> Iterator[tuple[str, Span]]:
     """The unquoted keys of each `tags` map that spans several lines, which are those that Carina's lint sees."""
-    for scope in unit.scopes.all:
-        if not isinstance(scope.node, tree.Body):
-            continue
-        for entry in scope.node.entries:
-            match entry:
-                case tree.Attribute(key=tree.Key(text="tags"), value=tree.Body() as tags):
-                    if unit.chunk.is_multiline(tags):
-                        yield from _styled_keys(tags)
+    for tags in filter(unit.chunk.is_multiline, unit.scopes.tags):
+        yield from _styled_keys(tags)
 
 
 def _styled_keys(tags: tree.Body) -> Iterator[tuple[str, Span]]:

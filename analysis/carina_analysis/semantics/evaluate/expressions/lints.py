@@ -39,6 +39,8 @@ def check_pipe(ctx: EvalContext, callee: tree.Name) -> None:
 
 def check_blocks(ctx: EvalContext, resource: tree.Resource, schema: t.ResourceType) -> None:
     """Reports the lists of maps that the schema lets one write as blocks."""
+    if not ctx.unit.scopes.lists_of_maps:
+        return
     for attribute, name in lists_with_block_names(resource, lambda _, keys: block_name_at(schema.body, keys)).items():
         ctx.lint(Code.PREFER_BLOCKS, attribute.key, f"this list can be written as `{name} {{ … }}` blocks")
 

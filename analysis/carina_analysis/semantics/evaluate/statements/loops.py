@@ -74,7 +74,7 @@ def _iterable(ctx: EvalContext, node: tree.For) -> Value:
     if v.failed(value):
         return value
     over_map = node.header == "entries"
-    if flow(value, MAP if over_map else LIST, span(node.iterable)).rejected:
+    if flow(replace(value, written=None), MAP if over_map else LIST, span(node.iterable)).rejected:
         advice = "a list, so write `for x in` or `for (i, x) in`" if over_map else "a map, so write `for key, value in`"
         return ctx.report(Code.INVALID_ITERABLE, node.iterable, f"this is {advice}", about=value, payload=_mended(node))
     if isinstance(value.data, v.Unknown):

@@ -115,6 +115,8 @@ def _plain(value: Value) -> Value:
     """Detached, and with a bare reference for each resource in it, so that handles never nest."""
     data = value.data
     if isinstance(data, (v.Items, v.Entries)):
+        if value.written and value.written.reused and value.written.reused.detached.data is data:
+            return value.written.reused.once(_plain)
         return replace(value, data=replace(data, parts=tuple(map(_plain, data.parts))), written=None)
     if isinstance(data, v.Entity):
         address = data.address if isinstance(data, v.ResourceHandle | v.ModuleInstance | v.Upstream) else None
