@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.document import Document
 
@@ -130,4 +132,4 @@ def problems(text):
 
 
 def snapshot(document):
-    return [(document.start_of(chunk), repr(chunk)) for chunk in document.chunks]
+    return [(document.start_of(chunk), repr(replace(chunk, shift=None))) for chunk in document.chunks]

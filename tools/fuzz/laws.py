@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.state.model import Unreadable
 from carina_analysis.state.reader import decode_state
@@ -93,7 +95,7 @@ def _check_lossless(document: Document, text: str) -> None:
 
 
 def _snapshot(document: Document) -> list[object]:
-    chunks = [(document.start_of(chunk), repr(chunk)) for chunk in document.chunks]
+    chunks = [(document.start_of(chunk), repr(replace(chunk, shift=None))) for chunk in document.chunks]
     return [chunks, [document.offset(line, 0) for line in range(document.line_count)]]
 
 
