@@ -40,7 +40,7 @@ def work(self):
 def diagnostics(self, path, real=Reporter.diagnostics):
     if path.name == "cursed.crn":
         raise ValueError("broken file")
-    return real(self, path)
+    return real(self, path, **options)
 
 def register(session):
     session.server.feature("test/raise")(lambda params: 1 / 0)
