@@ -19,7 +19,7 @@ def test_check_hides_it_and_still_shows_other_values(project, run, route, form):
     write(project, "awscc.ec2.Vpc { cidr_block = 'plain' }\n" + ROUTES[route])
     status, out, _ = run("check", "--format", form)
     assert status == 1 and "hunter" not in out
-    assert "expected Ipv4Cidr, found (secret)" in out and "found String 'plain'" in out
+    assert "expected Ipv4Cidr, found (not shown)" in out and "found String 'plain'" in out
 
 
 @pytest.mark.parametrize("route", ROUTES)
@@ -27,3 +27,9 @@ def test_a_plan_hides_it(project, run, route):
     write(project, "provider awscc { region = awscc.Region.us_east_1 }\n" + ROUTES[route])
     out = run("plan").out
     assert "config_" in out and "hunter" not in out
+
+
+def test_check_hides_it_as_a_subscript(project, run):
+    write(project, "fn both(x: String) { [{ a = 'b' }[x], secret(x)] }\nlet pair = both('hunter2')\n")
+    status, out, _ = run("check")
+    assert status == 1 and "has no field (not shown)" in out and "hunter" not in out

@@ -65,6 +65,14 @@ class SecretText:
             position = document.start_of(chunk) + len(chunk.text)
         return [columns for columns in found if columns]
 
+    def is_in_statement(self, path: Path, line: int, column: int) -> bool:
+        """Whether the statement at a position has secret text anywhere."""
+        document = self._workspace.document(path)
+        if document is None or line >= document.line_count:
+            return False
+        chunk = document.chunk_at(document.offset(line, column))
+        return bool(chunk and self._in_chunk(path, chunk))
+
     @cached_property
     def _trace(self) -> "_Trace":
         roots = [*self._workspace.module_graph.reported, *self._also]

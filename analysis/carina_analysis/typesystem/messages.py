@@ -35,12 +35,13 @@ def found_value(value: v.Value) -> str:
 
 def quoted_value(value: v.Value) -> str:
     """The words with which `misfit` shows a value, if it shows this one."""
-    return found_value(value) if isinstance(value.data, v.Scalar) and not value.secret else ""
+    is_shown = isinstance(value.data, v.Scalar) and not isinstance(value.data, v.Nothing) and not value.secret
+    return found_value(value) if is_shown else ""
 
 
-def without_value(message: str, quoted: str, instead: str) -> str:
-    """A message of `misfit` with other words in place of the value that it quotes."""
-    return message.replace(f"found {quoted}", f"found {instead}") if quoted else message
+def without_value(message: str, quoted: str) -> str:
+    """A message without the value that it quotes."""
+    return message.replace(quoted, "(not shown)") if quoted else message
 
 
 def found_evidence(value: v.Value, piece: v.Evidence) -> str:

@@ -197,7 +197,7 @@ class Inventory:
         cause = next((error for error in self.configuration.errors if error.site.unit is site.unit), None)
         if cause:
             # The value may have been on its way into a secret, and having failed it is not known as one.
-            why = without_value(cause.message, cause.quoted, "a value that does not fit")
+            why = without_value(cause.message, cause.quoted)
             return NoPlanError(notice("config_invalid", f"{what}: {why}", self.configuration.locate(cause.site)))
         message = f"{what} because of an error that `carina-ls check` shows"
         return NoPlanError(notice("config_invalid", message, self.configuration.locate(site)))

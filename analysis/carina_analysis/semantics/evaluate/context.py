@@ -200,10 +200,12 @@ class EvalContext(ABC):
         related: tuple[Related, ...] = (),
         as_warning: bool = False,
         payload: Payload | None = None,
+        quoted: str = "",
     ) -> Value:
         """Record a finding and give a failed value. `about` is the value at fault, whose argument a call blames."""
         message, slot = suggesting(message, suggestion), about.slot if about else None
-        self.add(Finding(code, message, self.site(where), as_warning, related, suggestion, slot=slot, payload=payload))
+        finding = Finding(code, message, self.site(where), as_warning, related, suggestion)
+        self.add(replace(finding, slot=slot, payload=payload, quoted=quoted))
         return v.FAILED
 
     def lint(

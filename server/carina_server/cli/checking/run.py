@@ -8,7 +8,7 @@ from pathlib import Path
 from carina_analysis.ide.secrets import SecretText
 from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
-from carina_analysis.workspace.reports import Diagnostic, Location, Report
+from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.cli.checking.pool import WorkerPool
 from carina_server.cli.checking.progress import progress
@@ -49,19 +49,22 @@ def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -
     return {place: SourceLine(text, hidden.get(place, [])) for place, text in texts.items()}
 
 
-def in_secret_text(pool: WorkerPool, diagnostics: Sequence[Diagnostic]) -> set[Diagnostic]:
-    """Those of some diagnostics that are about text from which a secret is made."""
-    if not diagnostics:
-        return set()
-    hidden = _secret_columns(pool, {(each.location.path, each.location.start.line) for each in diagnostics})
-    return {
-        each for each in diagnostics if _touches(each.location, hidden[each.location.path, each.location.start.line])
-    }
+def may_quote_secrets(pool: WorkerPool, diagnostics: Sequence[Diagnostic]) -> set[Diagnostic]:
+    """Those of some diagnostics whose values may be ones that a secret is made from."""
+    return set().union(*pool.run_on_each(_may_quote_secrets, [diagnostics] * pool.size)) if diagnostics else set()
 
 
-def _touches(location: Location, hidden: list[range]) -> bool:
-    """Whether a location overlaps some columns of its first line."""
-    _, start, end = location
+def _may_quote_secrets(workspace: Workspace, diagnostics: Sequence[Diagnostic]) -> set[Diagnostic]:
+    secrets = SecretText(workspace)
+    return {diagnostic for diagnostic in diagnostics if _is_near_secret(diagnostic, secrets)}
+
+
+def _is_near_secret(diagnostic: Diagnostic, secrets: SecretText) -> bool:
+    """Whether it is on secret text. If its value came through a name or a call, anywhere in the statement counts."""
+    path, start, end = diagnostic.location
+    if diagnostic.related:
+        return secrets.is_in_statement(path, *start)
+    hidden = secrets.columns(path, start.line)
     return any(start.column < columns.stop and (start.line, columns.start) < end for columns in hidden)
 
 

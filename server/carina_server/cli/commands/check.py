@@ -83,18 +83,18 @@ def _without_secrets(
     if not any(diagnostic.code == Code.INTERNAL_ERROR for diagnostic in report.diagnostics):
         try:
             lines = run.source_lines(pool, to_excerpt, unchecked) if to_excerpt else {}
-            return _hide_values(report, run.in_secret_text(pool, quoting), "(secret)"), lines
+            return _hide_values(report, run.may_quote_secrets(pool, quoting)), lines
         except CannotRun:
             raise
         except Exception as error:
             cause = type(error).__name__
             click.echo(f"carina-ls: no source lines are shown, because of a bug of ours ({cause})", err=True)
-    return _hide_values(report, set(quoting), "a value that does not fit"), {}
+    return _hide_values(report, set(quoting)), {}
 
 
-def _hide_values(report: Report, hidden: set[Diagnostic], instead: str) -> Report:
+def _hide_values(report: Report, hidden: set[Diagnostic]) -> Report:
     diagnostics = [
-        each._replace(message=without_value(each.message, each.quoted, instead)) if each in hidden else each
+        each._replace(message=without_value(each.message, each.quoted)) if each in hidden else each
         for each in report.diagnostics
     ]
     return replace(report, diagnostics=diagnostics)

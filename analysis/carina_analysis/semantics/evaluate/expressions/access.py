@@ -214,15 +214,18 @@ def _instance(loop: Value, key: v.Step) -> Value | None:
 def _refuse(ctx: EvalContext, whole: Value, key: v.Step, failure: Refuted, where: tree.Node, owner: str) -> Value:
     data = whole.data
     owner = "this secret" if v.holds_secret(whole) and whole.written else f"`{owner}`"
+    step = f"`{show_step(key)}`"
     if failure.code == Code.TYPE_MISMATCH:
         what = a_noun(data) if isinstance(data, v.Entity) else show_type(v.type_of(whole))
-        return ctx.report(failure.code, where, f"{owner} is {what}, so it has no `{show_step(key)}`", about=whole)
+        return ctx.report(failure.code, where, f"{owner} is {what}, so it has no {step}", about=whole, quoted=step)
     if failure.code == Code.INVALID_INDEX:
         size = f" has {len(data.parts)} elements, and" if isinstance(data, v.Items) and not whole.secret else ""
-        return ctx.report(failure.code, where, f"{owner}{size} has no `{show_step(key)}`", about=whole)
+        return ctx.report(failure.code, where, f"{owner}{size} has no {step}", about=whole, quoted=step)
     noun = {v.ModuleInstance: "output", v.Upstream: "export", v.ResourceHandle: "attribute"}.get(type(data), "field")
     suggestion = None if whole.secret or not isinstance(where, tree.Name) else nearest(str(key), member_names(whole))
-    return ctx.report(failure.code, where, f"{owner} has no {noun} `{key}`", about=whole, suggestion=suggestion)
+    quoted = "" if ctx.text(where) == key else f"`{key}`"
+    message = f"{owner} has no {noun} `{key}`"
+    return ctx.report(failure.code, where, message, about=whole, suggestion=suggestion, quoted=quoted)
 
 
 def _member_table(data: v.Data) -> v.Data | None:

@@ -7,7 +7,8 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.meanings import Alias
-from carina_analysis.semantics.model.queries import Declaring, MeaningOf, Names
+from carina_analysis.semantics.model.queries import Declaring, MeaningOf, Names, Releases
+from carina_analysis.semantics.model.releases import Feature
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -175,6 +176,8 @@ class _Lifting:
         for kind in schemas.providers:
             if provider := schemas.provider(kind):
                 known += [f"{kind}.{type_name}" for type_name in provider.type_names]
+        if not ctx.ask(Releases()).may_have(Feature.LATER_SYNTAX):
+            known = [each for each in known if each not in LATER_FORMATS]
         suggestion = nearest(name, known)
         served = schemas.provider(first)
         if suggestion and served and not served.is_complete and _may_be_newer(name, suggestion, known):

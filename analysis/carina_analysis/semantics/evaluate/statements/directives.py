@@ -43,6 +43,8 @@ def directives(ctx: EvalContext, node: tree.Resource, body: Value, schema: t.Res
         name = entry.name if isinstance(entry, tree.Let) else entry.key
         if not isinstance(entry, tree.Attribute) or name.text not in DIRECTIVES.by_name:
             near = nearest(name.text, DIRECTIVES.by_name)
+            if near == "ignore_changes" and not ctx.ask(Releases()).may_have(Feature.LATER_SYNTAX):
+                near = None
             ctx.lint(
                 Code.IGNORED_DIRECTIVE, name, suggesting(f"`{name.text}` is no directive, so it is ignored", near), near
             )
