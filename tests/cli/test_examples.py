@@ -32,6 +32,13 @@ def test_the_clean_example_has_one_unchecked_value(example):
     assert rows(outcome.json["unchecked"], "reason") == [("shop/main.crn", "upstream-state", "network.app_net")]
 
 
+@pytest.mark.parametrize("root", ["dev", "prod"])
+def test_the_environments_are_applied(run, example, root):
+    assert example("environments").codes == []
+    plan = run("plan", root, "--format", "json").json
+    assert (plan["effects"], plan["errors"], plan["warnings"]) == ([], [], [])
+
+
 def test_the_faulty_example_has_its_five_mistakes(example):
     outcome = example("faulty")
     assert outcome.status == 1

@@ -46,6 +46,16 @@ def totals(plan):
     return {kind: count for kind, count in plan["summary"].items() if count}
 
 
+async def roots_of(editor, path):
+    return (await command(editor, "carina.plans", {"uri": path.as_uri()}))["roots"]
+
+
+async def planned_lenses(editor, uri):
+    """The lenses once the plans have been made."""
+    await command(editor, "carina.plans", {"uri": uri})
+    return await lenses_of(editor, uri)
+
+
 async def lenses_of(editor, uri):
     """Each as the start of its line and its title."""
     lenses = await editor.text_document_code_lens_async(types.CodeLensParams(types.TextDocumentIdentifier(uri)))

@@ -13,7 +13,7 @@ from carina_analysis.plan.formats.text import as_text
 from carina_analysis.workspace.planning import plan_directory
 from carina_analysis.workspace.workspace import Options, Workspace
 from tests.lsp.editor import PATIENCE, WIDE, until, write
-from tests.lsp.planning import command, copy_example, lenses_of, plan_of, planning_editor, totals
+from tests.lsp.planning import command, copy_example, lenses_of, plan_of, planned_lenses, planning_editor, totals
 from tests.lsp.samples import PROVIDER
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -72,7 +72,7 @@ async def test_a_missing_directory_is_an_error_of_the_plan(planner, tmp_path):
 
 async def test_lenses_are_stale_until_typing_pauses(planner, shop):
     uri = planner.open(shop / "main.crn")
-    assert [title for _, title in await lenses_of(planner, uri)] == [
+    assert [title for _, title in await planned_lenses(planner, uri)] == [
         "Plan: 1 to add, 1 to change",
         *["no change"] * 3,
         "update in place: retention_in_days",
@@ -92,10 +92,12 @@ async def test_lenses_are_stale_until_typing_pauses(planner, shop):
 
 async def test_lenses_outlive_text_that_does_not_parse(planner, shop):
     uri = planner.open(shop / "main.crn")
-    before = await lenses_of(planner, uri)
+    before = await planned_lenses(planner, uri)
     planner.edit(uri, "Name =", "Name = =")
     assert (await plan_of(planner, shop))["errors"][0]["code"] == "config_invalid"
-    assert await lenses_of(planner, uri) == [(line, f"{title} (stale)") for line, title in before]
+    (_, top), *others = await lenses_of(planner, uri)
+    assert top.startswith("Plan failed: ")
+    assert others == [(line, f"{title} (stale)") for line, title in before[1:]]
 
 
 async def test_a_client_that_cannot_refresh_waits_for_fresh_lenses(emacs, shop):
@@ -122,8 +124,8 @@ async def test_a_module_is_planned_through_its_caller(planner, tmp_path):
     calls = 'let nets = for n in [1, 2] {\n  net { block = "10.${n}.0.0/16" }\n}\n'
     write(tmp_path, {"app/main.crn": f"{PROVIDER}let net = use {{ source = '../net' }}\n{calls}", "net/a.crn": module})
     caller, callee = planner.open(tmp_path / "app/main.crn"), planner.open(tmp_path / "net/a.crn")
-    assert (await lenses_of(planner, caller))[1:] == [("let nets", "create 2")]
-    assert await lenses_of(planner, callee) == [("arguments {", "Plan of app: 2 to add"), ("let vpc", "create 2")]
+    assert (await planned_lenses(planner, caller))[1:] == [("let nets", "create 2")]
+    assert await planned_lenses(planner, callee) == [("arguments {", "Plan of app: 2 to add"), ("let vpc", "create 2")]
     assert (await plan_of(planner, tmp_path / "net"))["directory"] == (tmp_path / "app").as_uri()
 
 

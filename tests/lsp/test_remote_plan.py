@@ -15,9 +15,19 @@ from carina_analysis.state.backend import S3
 from carina_analysis.state.remote import StateRequest
 from carina_server.lsp import remotes
 from tests.lsp.editor import PATIENCE, until
-from tests.lsp.planning import copy_example, plan_of, planning_editor, totals
+from tests.lsp.planning import (
+    command,
+    copy_example,
+    lenses_of,
+    plan_of,
+    planned_lenses,
+    planning_editor,
+    roots_of,
+    totals,
+)
 from tests.lsp.samples import state
 from tests.state import github_server
+from tools.programs.apply import empty_state
 
 BUCKET, KEY = "editor-plans", "shop.json"
 
@@ -78,7 +88,7 @@ def turn_on(editor):
 async def test_state_is_read_only_when_asked_and_not_at_each_edit(bucket, shop):
     async with planning_editor() as editor:
         uri = editor.open(shop / "main.crn")
-        assert [error["code"] for error in (await plan_of(editor, shop))["errors"]] == ["state_unreadable"]
+        assert (await plan_of(editor, shop))["errors"][0]["code"] == "state_unreadable"
         assert bucket.requests == []
         turn_on(editor)
         plan = await plan_of(editor, shop)
@@ -97,7 +107,7 @@ async def test_state_on_github_is_read_only_when_asked(monkeypatch, tmp_path):
         (shop / "backend.crn").write_text(github_server.BLOCK)
         async with planning_editor() as editor:
             editor.open(shop / "main.crn")
-            assert [error["code"] for error in (await plan_of(editor, shop))["errors"]] == ["state_unreadable"]
+            assert (await plan_of(editor, shop))["errors"][0]["code"] == "state_unreadable"
             assert github.requests == []
             turn_on(editor)
             assert totals(await plan_of(editor, shop)) == {"create": 1, "update": 1}
@@ -128,6 +138,46 @@ async def test_a_slow_plan_shows_progress_blocks_nothing_and_can_be_cancelled(bu
         with pytest.raises(JsonRpcRequestCancelled):
             await answer
         await until(lambda: not bars("begin"))
+
+
+async def test_a_slow_plan_holds_no_lens_request(bucket, shop):
+    async with planning_editor() as editor:
+        await plan_of(editor, shop)
+        bucket.is_open.clear()
+        turn_on(editor)
+        uri = editor.open(shop / "main.crn")
+        assert [title for _, title in await lenses_of(editor, uri)] == ["Planning…"]
+        await until(lambda: bucket.requests)
+        editor.told.clear()
+        bucket.is_open.set()
+        await until(lambda: types.WORKSPACE_CODE_LENS_REFRESH in editor.told)
+        assert (await planned_lenses(editor, uri))[0][1] == "Plan: 1 to add, 1 to change"
+
+
+async def test_a_refresh_tells_the_age_a_change_and_a_failure(bucket, shop):
+    async with planning_editor() as editor:
+
+        async def refresh():
+            editor.told.clear()
+            return (await command(editor, "carina.refreshState", {"uri": shop.as_uri()}))["remote"]
+
+        uri = editor.open(shop / "main.crn")
+        assert "remote" not in (await roots_of(editor, shop))[0]
+        turn_on(editor)
+        (root,) = await roots_of(editor, shop)
+        confirmed = await refresh()
+        assert confirmed["readAt"] > root["remote"]["readAt"]
+        assert (bucket.requests, editor.told) == (["GET", "GET"], [])
+
+        bucket.store("{")
+        failed = await refresh()
+        assert (failed["readAt"], failed["failure"]["code"]) == (confirmed["readAt"], "state_unreadable")
+        await until(lambda: "carina/plansStale" in editor.told)
+        assert (await planned_lenses(editor, uri))[0][1].startswith("Plan failed: ")
+
+        bucket.store(empty_state(21))
+        assert "failure" not in await refresh()
+        assert totals((await roots_of(editor, shop))[0]["plan"])["create"] == 5
 
 
 async def test_an_old_answer_serves_while_a_newer_one_is_fetched(bucket, monkeypatch):

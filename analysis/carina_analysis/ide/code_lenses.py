@@ -1,21 +1,25 @@
-"""What a plan says of a file, in one line for each statement that declares resources."""
+"""What the plans of a file's roots say of it, in one line for each statement that declares resources."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, assert_never
 
 from carina_analysis.ide.cursor import analysis_of
+from carina_analysis.ide.reach import Outlook, is_blocked
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
-from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis, reachable
+from carina_analysis.plan.roots import Impact, RootPlan, effect_impact
+from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis
+from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
-from carina_analysis.workspace.module_graph import imports_of
 from carina_analysis.workspace.workspace import Workspace
 
+_NO_CHANGE = "no change"
 _MOST_NAMES = 3
 _LONGEST_MESSAGE = 160
+_VERBS = {"delete": "destroy", "remove": "forget"}
 _TOTALS = {
     "read": "to read",
     "import": "to import",
@@ -33,85 +37,198 @@ _TOTALS = {
 }
 
 
+class Card(NamedTuple):
+    """A resource in the plan of a root."""
+
+    root: Path
+    type: str
+    name: str
+
+
+class Caption(NamedTuple):
+    """What the plans say of a statement, and the resource to look at first."""
+
+    title: str
+    card: Card | None = None
+
+
 class Lens(NamedTuple):
     """A line of text above a statement."""
 
     offset: int
     title: str
+    card: Card | None = None
 
 
 class Captions(NamedTuple):
-    """What a plan says of each statement of a file.
+    """What the plans say of each statement of a file.
 
-    They are tied to statements and not to offsets, so that they outlast edits until the next plan is made.
+    They are tied to statements and not to offsets, so that they outlast edits until the next plans are made.
     """
 
     totals: str
-    statements: dict[Chunk, str]
+    statements: dict[Chunk, Caption]
 
     def place(self, document: Document, stale: bool) -> list[Lens]:
         """The lenses of a document. An edited statement inherits the caption of a lost one with its first line."""
         present, mark = set(document.chunks), " (stale)" if stale else ""
-        lost = {_first_line(chunk): title for chunk, title in self.statements.items() if chunk not in present}
+        lost = {_first_line(chunk): caption for chunk, caption in self.statements.items() if chunk not in present}
         lenses = [Lens(0, self.totals + mark)]
         for chunk in document.chunks:
-            if chunk.statement and (title := self.statements.get(chunk) or lost.pop(_first_line(chunk), None)):
-                lenses.append(Lens(document.start_of(chunk) + chunk.statement.start, title + mark))
+            if chunk.statement and (caption := self.statements.get(chunk) or lost.pop(_first_line(chunk), None)):
+                offset = document.start_of(chunk) + chunk.statement.start
+                lenses.append(Lens(offset, caption.title + mark, caption.card))
         return lenses
 
 
-def planned_directory(workspace: Workspace, directory: Path) -> Path:
-    """The directory whose plan is shown: this one, or for a module the first configuration that uses it."""
-    module_graph = workspace.module_graph
-    if any(view in module_graph.imported for view in workspace.views(directory)):
-        for root in module_graph.reported:
-            if root not in module_graph.imported and _uses(root, directory):
-                return root.directory
-    return directory
+class _Fate(NamedTuple):
+    """What one plan does with one statement."""
+
+    word: str
+    sentence: str
+    impact: Impact = Impact.NONE
+    subject: m.Subject | None = None
 
 
-def is_invalid(plan: m.Plan) -> bool:
-    return any(error.code == "config_invalid" for error in plan.errors)
+_UNCHANGED = _Fate(_NO_CHANGE, _NO_CHANGE)
+_UNSURE = _Fate("not known", "not known: it depends on a value that only Carina has", Impact.CHANGE)
+_UNPLANNED = _Fate("not planned", "not planned", Impact.CHANGE)
 
 
-def captions(workspace: Workspace, path: Path, directory: Path, plan: m.Plan) -> Captions:
-    """The captions of a file. `plan` is that of `directory`, made from the present text."""
-    label = "Plan" if directory == path.parent else f"Plan of {directory.name}"
-    document, file = workspace.document(path), relative_to(path, directory)
-    if plan.errors and not plan.effects:
-        return Captions(f"{label} failed: {_clipped(plan.errors[0].message)}", {})
-    totals = f"{label}: {_totals(plan)}"
-    if document is None:
-        return Captions(totals, {})
+def is_invalid(outlook: Outlook) -> bool:
+    """Whether no caller's sources could be understood, which is usual while they are being typed."""
+    return all(any(error.code == "config_invalid" for error in root.plan.errors) for root in outlook.callers)
 
-    def chunk_of(location: m.Location | None) -> Chunk | None:
-        if location is None or location.file != file:
-            return None
-        return document.chunk_at(document.offset(location.line - 1, location.column - 1))
 
-    effects: defaultdict[Chunk | None, list[m.Effect]] = defaultdict(list)
-    for effect in plan.effects:
-        module = effect.subject.module
-        call = module.location if module else None
-        if not (isinstance(effect, m.Delete) and effect.replacement):
-            effects[chunk_of(effect.subject.location) or chunk_of(call)].append(effect)
-    errors = {chunk_of(error.location): error for error in plan.errors}
-    unsure = {chunk_of(warning.location) for warning in plan.warnings if warning.code == "input_unverified"}
-    analysis, statements = analysis_of(workspace, path.parent), {}
+def captions(workspace: Workspace, path: Path, outlook: Outlook) -> Captions:
+    """The captions of a file. The outlook is that of its directory, made from the present text."""
+    document, callers, statements = workspace.document(path), outlook.callers, {}
+    if document is None or all(is_blocked(root.plan) for root in callers):
+        return Captions(_headline(outlook), {})
+    analysis = analysis_of(workspace, path.parent)
+    fates = [[_fates(document, path, root.directory, plan) for plan in root.plans] for root in callers]
     for chunk in document.chunks:
-        if error := errors.get(chunk):
-            statements[chunk] = f"refused: {_clipped(error.message)}"
-        elif chunk in effects:
-            statements[chunk] = _caption(effects[chunk])
-        elif _declares_resources(analysis, chunk):
-            statements[chunk] = (
-                "not known: it depends on a value that only Carina has" if chunk in unsure else "no change"
+        if any(chunk in found for each in fates for found in each) or _declares_resources(analysis, chunk):
+            in_roots = [
+                (root, *_fate_in(outlook, root, chunk, each)) for root, each in zip(callers, fates, strict=True)
+            ]
+            statements[chunk] = _caption(outlook, in_roots)
+    return Captions(_headline(outlook), statements)
+
+
+def _headline(outlook: Outlook) -> str:
+    """The totals of each caller, and then what will become of the consumers."""
+    callers = outlook.callers
+    if len(callers) == 1:
+        root = callers[0]
+        whose = "" if root.directory == outlook.directory else f" of {outlook.name(root)}"
+        outcome = (
+            f" failed: {_failure(root.plan)}" if is_blocked(root.plan) else f": {_totals(root.plan) or 'no changes'}"
+        )
+        parts = [f"Plan{whose}{_against(outlook, callers)}{outcome}"]
+    else:
+        outcomes = [
+            (root, "failed" if is_blocked(root.plan) else _totals(root.plan) or _NO_CHANGE, "") for root in callers
+        ]
+        parts = [f"Plan{_against(outlook, callers)}: {_by_root(outlook, outcomes)}"]
+    for root in outlook.roots:
+        if root.later:
+            parts.append(
+                f"{outlook.name(root)} will change{_once(outlook, root)} ({_totals(root.later) or _NO_CHANGE})"
             )
-    return Captions(totals, statements)
+        elif is_blocked(root.plan) and len(outlook.roots) > 1 and [root] != callers:
+            parts.append(f"{outlook.name(root)} has no plan: {_failure(root.plan)}")
+    return "; ".join(parts[: _MOST_NAMES + 1]) + _more(len(parts) - _MOST_NAMES - 1)
 
 
-def _uses(root: DirectoryAnalysis, directory: Path) -> bool:
-    return any(analysis.directory == directory for analysis in reachable([root], imports_of))
+def _caption(outlook: Outlook, fates: list[tuple[RootPlan, _Fate, str]]) -> Caption:
+    """One caller has room for the reason, and several get a word each."""
+    fates = sorted(fates, key=lambda each: (-each[1].impact, outlook.name(each[0])))
+    worst, fate, when = fates[0]
+    card = Card(worst.directory, fate.subject.type, fate.subject.name) if fate.subject else None
+    against = _against(outlook, outlook.callers)
+    label = f" ({against.strip()})" if against else ""
+    if len(fates) == 1:
+        return Caption((f"{when.strip()}: {fate.sentence}" if when else fate.sentence) + label, card)
+    return Caption(_by_root(outlook, [(root, fate.word, when) for root, fate, when in fates]) + label, card)
+
+
+def _by_root(outlook: Outlook, outcomes: Iterable[tuple[RootPlan, str, str]]) -> str:
+    """Each outcome once, with the roots that have it: `replace in prod; no change in dev, test`."""
+    is_labelled = bool(_against(outlook, outlook.callers))
+    names: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for root, what, when in outcomes:
+        names[what, when].append(outlook.name(root) + ("" if is_labelled else _against(outlook, [root])))
+    return "; ".join(f"{what} in {_listed(roots)}{when}" for (what, when), roots in names.items())
+
+
+def _against(outlook: Outlook, roots: Sequence[RootPlan]) -> str:
+    """The git ref, if all of these roots are compared with one."""
+    bases = [outlook.bases.get(root.directory) for root in roots]
+    return f" against {bases[0]}" if all(bases) else ""
+
+
+def _once(outlook: Outlook, root: RootPlan) -> str:
+    awaited = outlook.awaited(root)
+    return f" once {_listed(awaited)} {'is' if len(awaited) == 1 else 'are'} applied"
+
+
+def _fate_in(outlook: Outlook, root: RootPlan, chunk: Chunk, fates: list[dict[Chunk, _Fate]]) -> tuple[_Fate, str]:
+    """The worse of a statement's fates now and after the root's upstreams are applied, and in words when that is."""
+    now, later = fates[0].get(chunk, _UNCHANGED), fates[-1].get(chunk, _UNCHANGED)
+    if is_blocked(root.plan):
+        return fates[0].get(chunk, _UNPLANNED), ""
+    if root.later and is_blocked(root.later):
+        later = fates[-1].get(chunk, _UNPLANNED)
+    return (later, _once(outlook, root)) if later.impact > now.impact else (now, "")
+
+
+def _fates(document: Document, path: Path, root: Path, plan: m.Plan) -> dict[Chunk, _Fate]:
+    """The fate of each statement that a root's plan mentions."""
+    file = relative_to(path, root)
+    lets = {chunk.statement.name.text: chunk for chunk in document.chunks if isinstance(chunk.statement, tree.Let)}
+
+    def chunks_at(*locations: m.Location | None) -> set[Chunk]:
+        offsets = (document.offset(at.line - 1, at.column - 1) for at in locations if at and at.file == file)
+        return {chunk for offset in offsets if (chunk := document.chunk_at(offset))}
+
+    effects: defaultdict[Chunk, list[m.Effect]] = defaultdict(list)
+    for effect in plan.effects:
+        if isinstance(effect, m.Delete) and effect.replacement:
+            continue
+        chunks = chunks_at(effect.subject.location, *effect.subject.calls)
+        if isinstance(effect, m.Delete) and effect.subject.location is None:
+            chunks |= {lets[name] for name in _makers(effect.subject.name, path.parent == root) if name in lets}
+        for chunk in chunks:
+            effects[chunk].append(effect)
+    unsure = (warning.location for warning in plan.warnings if warning.code == "input_unverified")
+    fates = dict.fromkeys(chunks_at(*unsure), _UNSURE) | {chunk: _fate(found) for chunk, found in effects.items()}
+    for error in plan.errors:
+        for chunk in chunks_at(error.location):
+            impact = max(fates.get(chunk, _UNCHANGED).impact, Impact.CHANGE)
+            fates[chunk] = _Fate("refused", f"refused: {_clipped(error.message)}", impact)
+    return fates
+
+
+def _makers(name: str, in_root: bool) -> list[str]:
+    """The bindings of the loops and calls that made a resource which only the state has: `a` and `b` in `a.b[0]`."""
+    *calls, last = name.split(".")
+    steps = [*calls, last] if "[" in last else calls
+    bindings = [step.partition("[")[0] for step in steps]
+    return bindings[:1] if in_root else bindings[1:]
+
+
+def _fate(effects: Sequence[m.Effect]) -> _Fate:
+    """A loop or a module call stands for many resources, which are counted."""
+    effects = sorted(effects, key=lambda effect: -effect_impact(effect))
+    impact, subject = effect_impact(effects[0]), effects[0].subject
+    verbs = Counter("replace" if m.replacement_of(each) else each.kind.replace("_", " ") for each in effects)
+    words = {_VERBS.get(verb, verb): count for verb, count in verbs.items()}
+    if len({(effect.subject.type, effect.subject.name) for effect in effects}) == 1:
+        return _Fate(" and ".join(words), "; ".join(map(_sentence, effects)), impact, subject)
+    forcing = {name for each in effects if (found := m.replacement_of(each)) for name in found.forced_by}
+    counts = ", ".join(f"{verb} {count}" for verb, count in words.items())
+    return _Fate(counts, f"{counts}: {_create_only(sorted(forcing))}" if forcing else counts, impact, subject)
 
 
 def _declares_resources(analysis: DirectoryAnalysis, chunk: Chunk) -> bool:
@@ -124,19 +241,14 @@ def _first_line(chunk: Chunk) -> str:
 
 
 def _totals(plan: m.Plan) -> str:
+    """The counts of a plan's errors and effects. It is empty if there are none."""
     counts = [f"{count} {_TOTALS[kind]}" for kind, count in m.summary(plan).items() if count]
     errors = [_counted(len(plan.errors), "error")] if plan.errors else []
-    return ", ".join(errors + counts) or "no changes"
+    return ", ".join(errors + counts)
 
 
-def _caption(effects: Sequence[m.Effect]) -> str:
-    """A loop or a module call stands for many resources, which are counted."""
-    if len({(effect.subject.type, effect.subject.name) for effect in effects}) == 1:
-        return "; ".join(map(_sentence, effects))
-    verbs = Counter("replace" if m.replacement_of(each) else each.kind.replace("_", " ") for each in effects)
-    forcing = {name for each in effects if (found := m.replacement_of(each)) for name in found.forced_by}
-    counts = ", ".join(f"{verb} {count}" for verb, count in verbs.most_common())
-    return f"{counts}: {_create_only(sorted(forcing))}" if forcing else counts
+def _failure(plan: m.Plan) -> str:
+    return _clipped(plan.errors[0].message)
 
 
 def _sentence(effect: m.Effect) -> str:
@@ -181,8 +293,11 @@ def _create_only(names: Sequence[str]) -> str:
 
 
 def _listed(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {rest} more" if rest > 0 else "")
+    return ", ".join(names[:_MOST_NAMES]) + _more(len(names) - _MOST_NAMES)
+
+
+def _more(count: int) -> str:
+    return f" and {count} more" if count > 0 else ""
 
 
 def _counted(count: int, noun: str) -> str:

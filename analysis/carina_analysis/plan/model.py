@@ -81,6 +81,8 @@ class Subject(Struct, frozen=True):
     location: Location | None = None
     module: ModuleCall | None = None
     origin: Origin | None = None
+    calls: tuple[Location, ...] = ()
+    """Each module call on the way from the root to it."""
 
 
 class Pair(Struct, frozen=True):

@@ -44,10 +44,11 @@ class RootPlan(NamedTuple):
 
 def impact_of(plan: m.Plan) -> Impact:
     """The worst of a plan's effects. Reading a data source and waiting change nothing."""
-    return max(map(_impact, plan.effects), default=Impact.NONE) or Impact(bool(plan.exports))
+    return max(map(effect_impact, plan.effects), default=Impact.NONE) or Impact(bool(plan.exports))
 
 
-def _impact(effect: m.Effect) -> Impact:
+def effect_impact(effect: m.Effect) -> Impact:
+    """What is at stake in one effect."""
     if m.replacement_of(effect) or isinstance(effect, m.DeferredReplace):
         return Impact.REPLACE
     if isinstance(effect, m.Delete):

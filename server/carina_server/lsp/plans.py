@@ -7,14 +7,22 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from carina_analysis.ide.reach import Outlook, outlook_of, reach_of
+from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.model import Plan
-from carina_analysis.workspace.planning import planning_steps, remote_requests
+from carina_analysis.plan.roots import RootPlan
+from carina_analysis.workspace.planning import NextExports
+from carina_analysis.workspace.rollout import plan_roots
+from carina_server.lsp.planner import Comparison, RootPlanner, is_without_base
 from carina_server.lsp.progress import progress
-from carina_server.lsp.remotes import Remotes
 from carina_server.lsp.scheduler import give_way
 from carina_server.lsp.session import Session
 
 _PAUSE = 0.3
+
+
+class _OvertakenError(Exception):
+    """Something changed while plans were being made."""
 
 
 class Plans:
@@ -24,11 +32,15 @@ class Plans:
         self.on_stale: list[Callable[[], None]] = []
         """Called at the first change after a plan was asked for."""
         self.on_fresh: list[Callable[[], None]] = []
-        """Called when a plan has been made, whoever asked for it."""
+        """Called when an outlook has been made, whoever asked for it."""
+        self.planner = RootPlanner(session, self._invalidate)
         self._session = session
-        self._remotes = Remotes(self._invalidate)
-        self._fresh: dict[Path, Plan] = {}
+        self._fresh: dict[Path, Outlook] = {}
+        self._root_plans: dict[Path, Plan] = {}
+        """The plans that the outlooks share."""
         self._turns: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._stepping = asyncio.Lock()
+        """One plan must not replace the analysis of a git commit while another is reading it."""
         self._revision = 0
         self._was_asked = False
         self._pause_ends = 0.0
@@ -37,11 +49,11 @@ class Plans:
         # Through modules and upstreams, any file may bear on any plan.
         session.scheduler.on_file_checked.append(lambda _: self._invalidate())
 
-    def fresh(self, directory: Path) -> Plan | None:
+    def fresh(self, directory: Path) -> Outlook | None:
         return self._fresh.get(directory)
 
-    async def current(self, directory: Path) -> Plan:
-        """The plan of the text as it is on return. Callers share the work, and one that is cancelled leaves it."""
+    async def current(self, directory: Path) -> Outlook:
+        """The plans of the text as it is on return. Requests share the work, and one that is cancelled leaves it."""
         try:
             async with self._turns[directory]:
                 await self._session.scheduler.settled()
@@ -62,29 +74,47 @@ class Plans:
     async def _attempt(self, directory: Path) -> None:
         revision = self._revision
         try:
-            plan = await self._make(directory, revision)
+            outlook = await self._make(directory, revision)
         except Exception:
             if await self._still(revision):
                 raise
         else:
-            if plan is not None and await self._still(revision):
-                self._fresh[directory] = plan
+            if await self._still(revision):
+                self._fresh[directory] = outlook
                 for callback in self.on_fresh:
                     callback()
 
-    async def _make(self, directory: Path, revision: int) -> Plan | None:
-        workspace, remote = self._session.workspace, None
-        if self._session.settings.remote_state:
-            remote = (await self._remotes.read(remote_requests(workspace, directory))).__getitem__
-        with closing(planning_steps(workspace, directory, remote=remote)) as steps:
-            while revision == self._revision:
-                try:
-                    next(steps)
-                except StopIteration as end:
-                    plan: Plan = end.value
-                    return plan
-                await give_way()
-        return None
+    async def _make(self, directory: Path, revision: int) -> Outlook:
+        """Consumers are planned only if an export will change."""
+        reach = reach_of(self._session.workspace, directory)
+        comparisons = await self.planner.comparisons(reach.callers)
+        roots = await self._plan(comparisons, revision)
+        if reach.consumers and any(plan.next_exports for root in roots for plan in root.plans):
+            comparisons |= await self.planner.comparisons(reach.consumers)
+            roots = await self._plan(comparisons, revision)
+        compared = (root.directory for root in roots if not is_without_base(root.plan))
+        bases = {root: base for root in compared if (base := comparisons[root].base)}
+        return outlook_of(directory, reach, roots, bases)
+
+    async def _plan(self, comparisons: dict[Path, Comparison], revision: int) -> list[RootPlan]:
+        def plan_one(root: Path, next_exports: NextExports) -> Steps[Plan]:
+            yield
+            if next_exports:
+                return (yield from self.planner.steps(root, comparisons[root], next_exports))
+            if root not in self._root_plans:
+                self._root_plans[root] = yield from self.planner.steps(root, comparisons[root], next_exports)
+            return self._root_plans[root]
+
+        async with self._stepping:
+            with closing(plan_roots(self._session.workspace, comparisons, plan_one)) as steps:
+                while revision == self._revision:
+                    try:
+                        next(steps)
+                    except StopIteration as end:
+                        roots: list[RootPlan] = end.value
+                        return roots
+                    await give_way()
+        raise _OvertakenError
 
     async def _still(self, revision: int) -> bool:
         """A change on disk reaches the workspace at once, but us only when its files have been reviewed."""
@@ -98,12 +128,14 @@ class Plans:
         self._invalidate()
 
     def _settings_changed(self) -> None:
-        self._remotes.forget()
+        self.planner.remotes.forget()
         self._invalidate()
 
     def _invalidate(self) -> None:
         self._revision += 1
         self._fresh.clear()
+        self._root_plans.clear()
+        self.planner.refs.forget()
         if self._was_asked:
             self._was_asked = False
             for callback in self.on_stale:

@@ -25,6 +25,8 @@ class Settings(_Group, frozen=True):
 
     hints: Hints = Hints()
     remote_state: bool = False
+    base_ref: str = "HEAD"
+    """The git ref that stands in for remote state which is not read. With an empty one, git is never run."""
     plugins: bool = True
 
 

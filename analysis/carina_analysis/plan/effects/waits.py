@@ -35,7 +35,9 @@ def wait_effects(
                 notices.error("wait_target_missing", message, location)
         elif name in wanted and (target in changing or not _is_met(wait, target, rows.existing(target))):
             yield Wait(
-                subject=Subject(target.declared.type_name, name, None, location, wait.scope.module),
+                subject=Subject(
+                    target.declared.type_name, name, None, location, wait.scope.module, calls=wait.scope.calls
+                ),
                 dependencies=graph.expand(wait.dependencies),
                 target=target.identity,
                 until=declared.until,

@@ -292,9 +292,12 @@ class Inventory:
         name = local.name or self._anonymous_call_name(call, scope)
         if not (scope.path or call.naming.binding):
             self.call_names.setdefault(call.site.unit, {})[call.naming.instance] = name
-        module = scope.module or ModuleCall(name, call.source, self.configuration.locate_declaration(call.site))
+        location = self.configuration.locate_declaration(call.site)
+        module = scope.module or ModuleCall(name, call.source, location)
         loops = _loop_names(call.expansion.declared)
-        inner = ModuleScope((*scope.path, name), call.alias, module, loops, local.origin or scope.origin)
+        inner = ModuleScope(
+            (*scope.path, name), call.alias, module, loops, local.origin or scope.origin, (*scope.calls, location)
+        )
         yield from self.add(call.expansion.declared, inner, after)
         self.instances[scope.name(name)] = ModuleInstance(
             path=inner.path,

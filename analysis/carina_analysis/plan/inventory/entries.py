@@ -25,6 +25,8 @@ class ModuleScope(NamedTuple):
     """The names that are bound to a `for` here."""
     origin: Origin | None = None
     """The innermost `for` or `if` without `let` that made this instance or one around it."""
+    calls: tuple[Location, ...] = ()
+    """Each call on the way from the root to this instance."""
 
     def name(self, local: str) -> str:
         """The full name of something that is declared here."""
@@ -82,7 +84,8 @@ class Resource:
     @property
     def subject(self) -> Subject:
         instance = self.declared.directives.provider
-        return Subject(self.declared.type_name, self.identity, instance, self.location, self.scope.module, self.origin)
+        module, calls = self.scope.module, self.scope.calls
+        return Subject(self.declared.type_name, self.identity, instance, self.location, module, self.origin, calls)
 
     @property
     def dependencies(self) -> set[str]:

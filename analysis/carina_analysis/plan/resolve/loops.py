@@ -148,7 +148,8 @@ def _effect(
     site, body = loop.declared.site, scope.value(template.body).data
     assert isinstance(body, v.Entries)
     location = inventory.configuration.locate_declaration(site)
-    subject = Subject(template.type_name, loop.name, template.directives.provider, location, loop.scope.module)
+    module, calls = loop.scope.module, loop.scope.calls
+    subject = Subject(template.type_name, loop.name, template.directives.provider, location, module, calls=calls)
     dependencies, source = graph.expand(names_in(loop.iterable)), expression(loop.iterable)
     header, attributes = _header(loop), shown_attributes(dict(body.pairs()))
     if not deletes:

@@ -11,7 +11,7 @@ import { Status } from "./status";
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const running = (server = new Server(context, (directory) => preview.open(directory)));
+  const running = (server = new Server(context, (directory, card) => preview.open(directory, card)));
   const plans = new Plans(running);
   const preview = new Preview(context.extensionUri, plans);
   const status = new Status(running, plans);

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import { nameOf, type Root, type View } from "../shared/messages";
 import { isInvalid, type Problem } from "../shared/plan";
-import type { Server } from "./server";
+import type { PlannedRoot, Server } from "./server";
 
 type Listener = (view: View) => void;
 
@@ -40,6 +40,14 @@ export class Plans implements vscode.Disposable {
     });
   }
 
+  /** Asks for a root's remote states again. If they have changed, new plans follow. */
+  async refresh(uri: string): Promise<void> {
+    const { remote } = await this.server.refreshState(uri);
+    for (const followed of this.followed.values()) {
+      publish(followed, { roots: followed.view.roots.map((root) => (root.uri === uri ? { ...root, remote } : root)) });
+    }
+  }
+
   dispose(): void {
     this.listener.dispose();
   }
@@ -48,23 +56,47 @@ export class Plans implements vscode.Disposable {
     followed.request?.cancel();
     const { token } = (followed.request = new vscode.CancellationTokenSource());
     const show = (news: Partial<View>) => {
-      if (token.isCancellationRequested) return;
-      followed.view = { ...followed.view, ...news };
-      followed.listeners.forEach((listener) => listener(followed.view));
+      if (!token.isCancellationRequested) publish(followed, news);
     };
     show({ pending: true });
     if (this.server.state === "starting") return;
-    const { directory, roots } = followed.view;
-    const last: Root = roots[0] ?? { uri: directory, name: nameOf(directory), obstacles: [] };
+    const { directory, roots: last } = followed.view;
     try {
-      const plan = await this.server.plan(vscode.Uri.parse(directory), token);
-      const outcome = isInvalid(plan) ? { obstacles: plan.errors } : { plan, obstacles: [] };
-      const uri = plan.directory ?? directory;
-      show({ roots: [{ ...last, ...outcome, uri, name: nameOf(uri) }], pending: false });
+      const { roots } = await this.server.plans(directory, token);
+      show({
+        roots: roots.map((root) =>
+          shown(
+            root,
+            last.find(({ uri }) => uri === root.uri),
+          ),
+        ),
+        pending: false,
+      });
     } catch (error) {
-      show({ roots: [{ ...last, obstacles: [failure(error)] }], pending: false });
+      const roots = last.length > 0 ? last : [{ uri: directory, name: nameOf(directory) }];
+      show({ roots: roots.map((root) => ({ ...root, obstacles: [failure(error)] })), pending: false });
     }
   }
+}
+
+function publish(followed: Followed, news: Partial<View>): void {
+  followed.view = { ...followed.view, ...news };
+  followed.listeners.forEach((listener) => listener(followed.view));
+}
+
+/** A root keeps its last plan while its sources cannot be understood or its remote state cannot be read. */
+function shown(root: PlannedRoot, last?: Root): Root {
+  const { plan, remote } = root;
+  const kept = last?.base === root.base ? last?.plan : undefined;
+  if (isInvalid(plan)) return { ...root, plan: kept, obstacles: plan.errors };
+  if (remote?.failure && kept) return { ...root, plan: kept, obstacles: [] };
+  return { ...root, plan: { ...plan, errors: plan.errors.map(withTrust) }, obstacles: [] };
+}
+
+/** No setting helps in an untrusted workspace. */
+function withTrust(problem: Problem): Problem {
+  if (vscode.workspace.isTrusted || !problem.setting) return problem;
+  return { ...problem, message: `${problem.message}. Until you trust this workspace, neither that nor git is used.` };
 }
 
 function failure(error: unknown): Problem {

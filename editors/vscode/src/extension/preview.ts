@@ -3,21 +3,30 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-import { type FromPage, nameOf, type Root, type ToPage, type View } from "../shared/messages";
+import { type CardAddress, type FromPage, nameOf, type Root, type ToPage, type View } from "../shared/messages";
 import type { Location } from "../shared/plan";
 import type { Plans } from "./plans";
 import { activeSource, directoryOf, reveal } from "./sources";
 
 const VIEW_TYPE = "carina.plan";
+/** In milliseconds: how often remote state is asked for while the panel is in view. */
+const REFRESH_INTERVAL = 30_000;
 
 export class Preview implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
   private view?: View;
   private following?: vscode.Disposable;
+  private isReady = false;
+  /** The card to scroll to once the page is ready. */
+  private wanted?: CardAddress;
+  /** The file that a click in the page led to. It belongs to the plans on show, so they stay. */
+  private revealed?: vscode.Uri;
   private readonly listeners = [
     vscode.window.onDidChangeActiveTextEditor(() => {
       const source = activeSource();
-      if (source && this.panel && !this.isPlanned(source)) this.follow(directoryOf(source));
+      if (!source || !this.panel || source.path === this.revealed?.path) return;
+      this.revealed = undefined;
+      this.follow(directoryOf(source));
     }),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: (panel, state?: { directory?: string }) => {
@@ -33,11 +42,13 @@ export class Preview implements vscode.Disposable {
     private readonly plans: Plans,
   ) {}
 
-  open(directory: vscode.Uri): void {
+  open(directory: vscode.Uri, card?: CardAddress): void {
     const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     if (this.panel) this.panel.reveal(undefined, true);
     else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Plan", place, { retainContextWhenHidden: true }));
     this.follow(directory);
+    this.wanted = card;
+    this.showWanted();
   }
 
   dispose(): void {
@@ -50,16 +61,45 @@ export class Preview implements vscode.Disposable {
     panel.iconPath = vscode.Uri.joinPath(this.extension, "icons", "carina.svg");
     panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
     panel.webview.html = page(panel.webview, assets);
-    panel.webview.onDidReceiveMessage(async (message: FromPage) => {
-      if (!this.view) return;
-      if (message.kind === "ready") this.post({ kind: "view", view: this.view, kept: [] });
-      if (message.kind === "reveal") await goTo(fileOf(message.root, message.location), message.location);
-    });
+    panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message));
+    const refresh = () => {
+      for (const { uri, remote } of this.view?.roots ?? []) if (remote && panel.visible) this.refresh(uri);
+    };
+    const timer = setInterval(refresh, REFRESH_INTERVAL);
     panel.onDidDispose(() => {
+      clearInterval(timer);
       this.following?.dispose();
-      this.panel = this.view = this.following = undefined;
+      this.isReady = false;
+      this.panel = this.view = this.following = this.revealed = undefined;
     });
     return this;
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    switch (message.kind) {
+      case "ready":
+        this.isReady = true;
+        if (this.view) this.post({ kind: "view", view: this.view, kept: [] });
+        return this.showWanted();
+      case "reveal":
+        this.revealed = fileOf(message.root, message.location);
+        return goTo(this.revealed, message.location);
+      case "refresh":
+        return this.refresh(message.root);
+      case "openSetting":
+        return vscode.commands.executeCommand("workbench.action.openSettings", message.setting);
+    }
+  }
+
+  private refresh(root: string): void {
+    // It fails only if the server has stopped, which the page already says.
+    this.plans.refresh(root).catch(() => {});
+  }
+
+  private showWanted(): void {
+    if (!this.isReady || !this.wanted) return;
+    this.post({ kind: "show", card: this.wanted });
+    this.wanted = undefined;
   }
 
   private follow(directory: vscode.Uri): void {
@@ -72,16 +112,6 @@ export class Preview implements vscode.Disposable {
       this.view = view;
       if (this.panel) this.panel.title = `Plan: ${nameOf(view.directory)}`;
       this.post({ kind: "view", view: { ...view, roots }, kept });
-    });
-  }
-
-  /** A click may lead into a module, whose files belong to the plan on show. */
-  private isPlanned(source: vscode.Uri): boolean {
-    return (this.view?.roots ?? []).some(({ uri, plan, obstacles }) => {
-      const { effects = [], owed = [], errors = [], warnings = [] } = plan ?? {};
-      return [...effects, ...owed, ...errors, ...warnings, ...obstacles].some(
-        ({ location }) => location && fileOf(uri, location).path === source.path,
-      );
     });
   }
 

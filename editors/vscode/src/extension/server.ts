@@ -10,6 +10,7 @@ import {
   State,
 } from "vscode-languageclient/node";
 
+import type { CardAddress, Root } from "../shared/messages";
 import type { Plan } from "../shared/plan";
 import { locateServer } from "./locate";
 import { unformattedAfterRename } from "./undo";
@@ -20,6 +21,9 @@ export interface Unchecked {
   reason: string;
   remedy: string;
 }
+
+/** A root as the server gives it: with its present plan, even if that has only errors. */
+export type PlannedRoot = Omit<Root, "obstacles"> & { plan: Plan };
 
 export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("Carina Language Server", { log: true });
@@ -37,7 +41,7 @@ export class Server implements vscode.Disposable {
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    private readonly openPreview: (directory: vscode.Uri) => void,
+    private readonly openPreview: (directory: vscode.Uri, card?: CardAddress) => void,
   ) {}
 
   get state(): "running" | "starting" | "stopped" {
@@ -64,9 +68,15 @@ export class Server implements vscode.Disposable {
     await client?.dispose().catch((error) => this.log.warn(String(error)));
   }
 
-  plan(directory: vscode.Uri, token: vscode.CancellationToken): Promise<Plan> {
-    const params = { command: "carina.plan", arguments: [{ uri: directory.toString() }] };
+  plans(directory: string, token: vscode.CancellationToken): Promise<{ roots: PlannedRoot[] }> {
+    const params = { command: "carina.plans", arguments: [{ uri: directory }] };
     return this.running().sendRequest(ExecuteCommandRequest.method, params, token);
+  }
+
+  /** Has a root's remote states read again. If one has changed, `onChange` fires. */
+  refreshState(root: string): Promise<Pick<Root, "remote">> {
+    const params = { command: "carina.refreshState", arguments: [{ uri: root }] };
+    return this.running().sendRequest(ExecuteCommandRequest.method, params);
   }
 
   unchecked(directory: vscode.Uri): Promise<Unchecked[]> {
@@ -119,7 +129,8 @@ export class Server implements vscode.Disposable {
         // The lenses ask the server for the plan as a document. Here there is something better.
         executeCommand: (command, args, next): unknown => {
           if (command !== "carina.showPlan") return next(command, args);
-          return this.openPreview(vscode.Uri.parse((args[0] as { uri: string }).uri));
+          const { uri, card } = args[0] as { uri: string; card?: CardAddress };
+          return this.openPreview(vscode.Uri.parse(uri), card);
         },
       },
     };
@@ -135,9 +146,14 @@ export class Server implements vscode.Disposable {
   }
 }
 
-/** An untrusted project must run no plugin, nor choose which buckets are read with the user's credentials. */
+/** An untrusted project must run no plugin and no git, nor choose which buckets are read with the user's credentials. */
 function settings(): object {
   const section = vscode.workspace.getConfiguration("carina");
   const ifTrusted = (name: string) => vscode.workspace.isTrusted && section.get(name);
-  return { hints: section.get("hints"), remoteState: ifTrusted("remoteState"), plugins: ifTrusted("plugins") };
+  return {
+    hints: section.get("hints"),
+    remoteState: ifTrusted("remoteState"),
+    plugins: ifTrusted("plugins"),
+    baseRef: ifTrusted("baseRef") || "",
+  };
 }

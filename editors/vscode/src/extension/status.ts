@@ -1,11 +1,11 @@
-/** The status bar: the totals of the active file's plan, and the number of its directory's `?` points. */
+/** The status bar: what the plans of the active file's roots would do, and the number of its directory's `?` points. */
 
 import path from "node:path";
 import * as vscode from "vscode";
 
 import type { View } from "../shared/messages";
-import { assumption, isBlocked } from "../shared/plan";
-import { counts, losses, plural } from "../shared/totals";
+import { summary } from "../shared/summary";
+import { plural } from "../shared/totals";
 import type { Plans } from "./plans";
 import type { Server } from "./server";
 import { activeSource, directoryOf, reveal } from "./sources";
@@ -58,9 +58,8 @@ export class Status implements vscode.Disposable {
 
   private show(source: vscode.Uri, view: View): void {
     const { state } = this.server;
-    const plan = view.roots[0]?.plan;
-    const isAlarming = plan && (losses(plan) > 0 || plan.errors.length > 0);
-    const [text, tooltip] = state === "running" ? describe(view) : [`Carina: ${state}`, "Show the server's log"];
+    const idle = { text: `Carina: ${state}`, tooltip: "Show the server's log", isAlarming: false };
+    const { text, tooltip, isAlarming } = state === "running" ? summary(view) : idle;
     const icon = view.pending ? "sync" : isAlarming || state === "stopped" ? "warning" : "checklist";
     this.totals.text = `$(${icon}) ${text}`;
     this.totals.tooltip = tooltip;
@@ -84,16 +83,4 @@ export class Status implements vscode.Disposable {
 
 function item(id: string, name: string, priority: number): vscode.StatusBarItem {
   return Object.assign(vscode.window.createStatusBarItem(id, vscode.StatusBarAlignment.Left, priority), { name });
-}
-
-function describe({ roots, pending }: View): [text: string, tooltip: string] {
-  const { plan, obstacles = [] } = roots[0] ?? {};
-  if (!plan && pending) return ["Plan", "Planning"];
-  if (!plan || isBlocked(plan)) return ["No plan", "There is no plan. Click to see why."];
-  const some = counts(plan).filter(({ count }) => count > 0);
-  const signs = some.map(({ sign, count }) => `${sign}${count}`).join(" ") || "no changes";
-  const words = some.map(({ count, words }) => `${count} ${words}`).join(", ") || "no changes";
-  const stale = obstacles.length > 0 ? " (stale)" : "";
-  const sentences = [`Plan: ${words}${stale}.`, assumption(plan), "Click to preview it."];
-  return [`Plan: ${signs}${stale}`, sentences.filter(Boolean).join(" ")];
 }

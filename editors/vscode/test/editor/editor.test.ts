@@ -8,7 +8,7 @@ import type { AddressInfo } from "node:net";
 import path from "node:path";
 import { test } from "node:test";
 
-import { CHECKOUT, SERVER, type Steps, Workbench } from "./workbench";
+import { CHECKOUT, eventually, SERVER, type Steps, Workbench } from "./workbench";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const BIG = `provider awscc {
@@ -134,14 +134,16 @@ test("a trusted workspace", async (context) => {
   await bench.follow(steps);
 });
 
-test("an untrusted workspace chooses no program and has no remote state read", async (context) => {
+test("an untrusted workspace chooses no program, runs no git and has no remote state read", async (context) => {
   const bench = new Workbench();
   context.after(() => bench.stop());
   const requests: unknown[] = [];
+  let isDenied = false;
   const state = readFileSync(path.join(CHECKOUT, "examples/live/shop/carina.state.json"));
   const s3 = createServer((request, response) => {
     requests.push(request.method);
-    response.end(state);
+    if (isDenied) response.writeHead(403).end();
+    else response.end(state);
   }).listen(0, "127.0.0.1");
   context.after(() => s3.close());
   await once(s3, "listening");
@@ -164,7 +166,7 @@ test("an untrusted workspace chooses no program and has no remote state read", a
   bench.write("live/shop/backend.crn", "backend s3 { bucket = 'shop' key = 'state' region = 'us-east-1' }");
   await bench.load("shop/main.crn");
   await bench.lens("read only if you ask").waitFor();
-  await bench.status("No plan").waitFor();
+  await bench.status("No plan: 1 error").waitFor(); // Had git been run, its error would be a second.
   assert.deepEqual([existsSync(trace), requests], [false, []]);
 
   await bench.status("Restricted Mode").click();
@@ -177,4 +179,15 @@ test("an untrusted workspace chooses no program and has no remote state read", a
   await bench.load("shop/main.crn");
   await bench.status("Plan: +1 ~1").waitFor();
   assert.deepEqual([existsSync(trace), requests[0]], [true, "GET"]);
+
+  await bench.status("Plan: +1 ~1").click();
+  await bench.preview.locator(".remote", { hasText: "The remote state was read" }).waitFor();
+  const asked = requests.length;
+  await eventually(() => requests.length > asked, true);
+  isDenied = true;
+  await bench.preview.getByRole("button", { name: "Refresh" }).click();
+  await bench.status("Plan: 1 error +1 ~1 (stale)").waitFor();
+  isDenied = false;
+  await bench.preview.getByRole("button", { name: "Retry" }).click();
+  await bench.status(/Plan: \+1 ~1\s*$/).waitFor();
 });

@@ -2,41 +2,56 @@
 
 import path from "node:path";
 
-import { CHECKOUT, Workbench } from "./workbench";
+import { CHECKOUT, SERVER, Workbench } from "./workbench";
 
 const THEMES = { dark: ["Dark Modern", "vs-dark"], light: ["Light Modern", "vs"] } as const;
+const SETTINGS = {
+  "carina.server.path": SERVER,
+  "workbench.activityBar.location": "hidden",
+  "breadcrumbs.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.scrollBeyondLastLine": false,
+  "editor.fontSize": 13,
+};
 
-async function photograph(bench: Workbench): Promise<void> {
-  const settings = {
-    "carina.server.path": path.join(CHECKOUT, ".venv/bin/carina-ls"),
-    "workbench.activityBar.location": "hidden",
-    "breadcrumbs.enabled": false,
-    "editor.occurrencesHighlight": "off",
-    "editor.scrollBeyondLastLine": false,
-    "editor.fontSize": 13,
-  };
-  await bench.start({ settings, scale: 1.5 });
-  await bench.load("shop/main.crn");
-  await bench.lens("Plan:").click();
+/** Takes a picture in each theme, once `pose` has arranged it. */
+async function take(bench: Workbench, picture: string, pose: () => Promise<void>): Promise<void> {
   await bench.pick(">View: Close Primary Side Bar");
-  await bench.replace("10.0.0.0/16", "10.0.0.0/18");
   for (const [theme, [name, kind]] of Object.entries(THEMES)) {
-    const take = async (picture: string) => {
-      await bench.page.mouse.move(0, 0);
-      const file = path.join(CHECKOUT, "docs/images", `${picture}-${theme}.png`);
-      await bench.page.screenshot({ path: file, animations: "disabled" });
-    };
     await bench.setTheme(name, kind);
     await bench.preview.locator(`body.vscode-${theme} .losses`).waitFor();
-    await bench.preview.getByRole("button", { name: "Resources" }).click();
-    await bench.select("10.0.0.0/18");
-    await bench.lens(/^replace:/).waitFor();
-    await take("preview");
-    await bench.preview.getByRole("button", { name: "Execution order" }).click();
-    await bench.hover("office.addresses", "Ipv4Cidr");
-    await take("hover");
+    await pose();
+    await bench.page.mouse.move(0, 0);
+    const file = path.join(CHECKOUT, "docs/images", `${picture}-${theme}.png`);
+    await bench.page.screenshot({ path: file, animations: "disabled" });
   }
 }
 
-const bench = new Workbench();
-void photograph(bench).finally(() => bench.stop());
+async function preview(bench: Workbench): Promise<void> {
+  await bench.start({ example: "environments", settings: SETTINGS });
+  await bench.load("orders/main.crn");
+  await bench.lens("Plan:").click();
+  await bench.replace("orders-live", "orders-prod");
+  await take(bench, "preview", async () => {
+    await bench.select("orders-prod");
+    await bench.lens(/^replace in prod; no change in dev$/).waitFor();
+  });
+}
+
+async function hover(bench: Workbench): Promise<void> {
+  await bench.start({ settings: SETTINGS });
+  await bench.load("shop/main.crn");
+  await bench.lens("Plan:").click();
+  await bench.replace("10.0.0.0/16", "10.0.0.0/18");
+  await bench.preview.getByRole("button", { name: "Execution order" }).click();
+  await take(bench, "hover", () => bench.hover("office.addresses", "Ipv4Cidr"));
+}
+
+async function main(): Promise<void> {
+  for (const scene of [preview, hover]) {
+    const bench = new Workbench();
+    await scene(bench).finally(() => bench.stop());
+  }
+}
+
+void main();

@@ -55,15 +55,21 @@ function program(name: string): string {
 
 export class Workbench {
   readonly root = mkdtempSync(path.join(tmpdir(), "carina-editor-"));
-  /** A copy of the example with a state file. */
+  /** A copy of an example. */
   readonly project = path.join(this.root, "live");
   page!: Page;
   private host = "";
   private readonly cleanups: (() => unknown)[] = [() => rmSync(this.root, { recursive: true, maxRetries: 10 })];
 
   /** No carina-ls is on its PATH, so unless the settings name one the bundled wheel is installed. */
-  async start({ settings = {}, asksForTrust = false, scale = 1, variables = {} } = {}): Promise<void> {
-    cpSync(path.join(CHECKOUT, "examples/live"), this.project, { recursive: true });
+  async start({
+    example = "live",
+    settings = {},
+    asksForTrust = false,
+    scale = 1,
+    variables = {},
+  } = {}): Promise<void> {
+    cpSync(path.join(CHECKOUT, "examples", example), this.project, { recursive: true });
     this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
     this.write("data/Machine/settings.json", JSON.stringify(settings));
     const PATH = process.env.PATH?.split(path.delimiter).filter((each) => !onPath("carina-ls", each));

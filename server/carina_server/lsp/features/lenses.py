@@ -1,16 +1,20 @@
-"""Code lenses that tell the plan. While a new plan is awaited, the last ones are shown as stale."""
+"""Code lenses that tell the plans. While new plans are awaited, the last ones are shown as stale."""
 
 import asyncio
 from pathlib import Path
 
 from lsprotocol import types
 
-from carina_analysis.ide.code_lenses import Captions, captions, is_invalid, planned_directory
-from carina_analysis.plan.model import Plan
+from carina_analysis.ide.code_lenses import Captions, Lens, captions, is_invalid
+from carina_analysis.ide.reach import Outlook
+from carina_analysis.syntax.document import Document
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session
 
 SHOW_PLAN = "carina.showPlan"
+
+_PATIENCE = 5.0
+"""Seconds for which plans are awaited for a client that cannot be told to ask again."""
 
 
 def register(session: Session, plans: Plans) -> None:
@@ -25,45 +29,49 @@ class _Lenses:
     def __init__(self, session: Session, plans: Plans) -> None:
         self._session = session
         self._plans = plans
-        self._last: dict[Path, tuple[Plan, Captions]] = {}
-        self._planning: dict[Path, asyncio.Task[Plan]] = {}
+        self._last: dict[Path, tuple[Outlook, Captions] | None] = {}
+        """What was last shown in each open file that has asked."""
+        self._planning: dict[Path, asyncio.Task[Outlook]] = {}
         session.on_buffer.append(self._forget_closed)
         if session.client.refreshes_lenses:
             plans.on_stale.append(self._refresh)
             plans.on_fresh.append(self._refresh)
 
     async def of(self, path: Path) -> list[types.CodeLens]:
-        """Only the first request for a file waits, and those of a client that cannot be told to ask again."""
         session = self._session
         if path not in session.buffers:
             return []
-        directory = planned_directory(session.workspace, path.parent)
-        plan = self._plans.fresh(directory)
-        if plan is None and session.client.refreshes_lenses and path in self._last:
-            self._plan_in_background(directory)
-        elif plan is None:
-            await session.scheduler.settled()
-            directory = planned_directory(session.workspace, path.parent)
-            plan = await self._plans.current(directory)
+        if self._plans.fresh(path.parent) is None:
+            planning = self._plan_in_background(path.parent)
+            if not session.client.refreshes_lenses:
+                await asyncio.wait([planning], timeout=_PATIENCE)
         if path not in session.buffers or (document := session.workspace.document(path)) is None:
             return []
-        if plan is not None:
-            self._learn(path, directory, plan)
-        source, found = self._last[path]
-        target = [{"uri": session.buffers.uri(directory)}]
         return [
-            types.CodeLens(session.span(document, offset, offset), types.Command(title, SHOW_PLAN, arguments=target))
-            for offset, title in found.place(document, stale=source is not plan)
+            types.CodeLens(session.span(document, lens.offset, lens.offset), self._command(path.parent, lens))
+            for lens in self._lenses(path, document)
         ]
 
-    def _learn(self, path: Path, directory: Path, plan: Plan) -> None:
-        """The captions of a plan end_with_editor sources that cannot be understood."""
-        last = self._last.get(path)
-        if last is None or (last[0] is not plan and (is_invalid(last[0]) or not is_invalid(plan))):
-            self._last[path] = plan, captions(self._session.workspace, path, directory, plan)
+    def _lenses(self, path: Path, document: Document) -> list[Lens]:
+        """The captions of the last plans outlive sources that cannot be understood."""
+        outlook, last = self._plans.fresh(path.parent), self._last.setdefault(path, None)
+        if outlook and (last is None or (last[0] is not outlook and (is_invalid(last[0]) or not is_invalid(outlook)))):
+            last = self._last[path] = outlook, captions(self._session.workspace, path, outlook)
+        if last is None:
+            return [Lens(0, "Planning…")]
+        source, found = last
+        lenses = found.place(document, stale=source is not outlook)
+        if outlook and source is not outlook:
+            lenses[0] = Lens(0, captions(self._session.workspace, path, outlook).totals)
+        return lenses
 
-    def _plan_in_background(self, directory: Path) -> None:
-        def done(task: asyncio.Task[Plan]) -> None:
+    def _command(self, directory: Path, lens: Lens) -> types.Command:
+        uri = self._session.buffers.uri
+        card = {"card": lens.card._asdict() | {"root": uri(lens.card.root)}} if lens.card else {}
+        return types.Command(lens.title, SHOW_PLAN, arguments=[{"uri": uri(directory), **card}])
+
+    def _plan_in_background(self, directory: Path) -> asyncio.Task[Outlook]:
+        def done(task: asyncio.Task[Outlook]) -> None:
             del self._planning[directory]
             if not task.cancelled() and isinstance(error := task.exception(), Exception):
                 self._session.failures.report(f"planning {directory.name}", error)
@@ -71,6 +79,7 @@ class _Lenses:
         if directory not in self._planning:
             self._planning[directory] = asyncio.create_task(self._plans.current(directory))
             self._planning[directory].add_done_callback(done)
+        return self._planning[directory]
 
     def _refresh(self) -> None:
         if self._last and not self._session.server.protocol.is_shut_down:

@@ -11,15 +11,18 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from carina_analysis.ide.code_lenses import planned_directory
+from carina_analysis.ide.reach import Outlook
 from carina_analysis.plan.formats.json import as_json
 from carina_analysis.plan.formats.text import as_text
-from carina_analysis.plan.model import Plan
+from carina_analysis.plan.roots import RootPlan
 from carina_server.lsp.features import lenses
+from carina_server.lsp.planner import BASE_REF, REMOTE_STATE
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session
 
 PLAN = "carina.plan"
+PLANS = "carina.plans"
+REFRESH_STATE = "carina.refreshState"
 PLANS_STALE = "carina/plansStale"
 
 
@@ -29,25 +32,46 @@ def register(session: Session) -> None:
     if session.client.follows_plans:
         plans.on_stale.append(lambda: session.server.protocol.notify(PLANS_STALE, {}))
 
-    async def planned(target: object) -> tuple[Path, Plan]:
+    async def named(target: object) -> Path:
         if not (isinstance(target, dict) and isinstance(uri := target.get("uri"), str)):
             raise JsonRpcInvalidParams('The argument must be {"uri": …}, naming a file or its directory.')
         await session.scheduler.settled()
-        directory = planned_directory(session.workspace, session.directory(uri))
-        return directory, await plans.current(directory)
+        return session.directory(uri)
+
+    def remote(root: Path) -> dict[str, Any]:
+        if (freshness := plans.planner.freshness(root)) is None:
+            return {}
+        read_at, failure = freshness
+        read = {"readAt": round(read_at * 1000)} if read_at else {}
+        failed = {"failure": {"code": failure.code, "message": failure.message, "location": None}} if failure else {}
+        return {"remote": read | failed}
 
     @session.server.command(PLAN)
     async def on_plan(target: Any) -> dict[str, Any]:
-        directory, plan = await planned(target)
-        is_callers = directory != session.directory(target["uri"])
-        caller = {"directory": session.buffers.uri(directory)} if is_callers else {}
+        outlook = await plans.current(await named(target))
+        worst = outlook.callers[0]
+        caller = {"directory": session.buffers.uri(worst.directory)} if worst.directory != outlook.directory else {}
         # A plan is immutable, so another thread may render it.
-        return await asyncio.to_thread(lambda: as_json(plan) | {"text": as_text(plan)} | caller)
+        rendered = await asyncio.to_thread(lambda: as_json(worst.plan) | {"text": as_text(worst.plan)})
+        return rendered | caller | _base(outlook, worst)
+
+    @session.server.command(PLANS)
+    async def on_plans(target: Any) -> dict[str, Any]:
+        outlook = await plans.current(await named(target))
+        places = [{"uri": session.buffers.uri(root.directory)} | remote(root.directory) for root in outlook.roots]
+        rendered = await asyncio.to_thread(lambda: [_root_json(outlook, root) for root in outlook.roots])
+        return {"roots": [place | root for place, root in zip(places, rendered, strict=True)]}
+
+    @session.server.command(REFRESH_STATE)
+    async def on_refresh_state(target: Any) -> dict[str, Any]:
+        root = await named(target)
+        await plans.planner.refresh(root)
+        return remote(root)
 
     @session.server.command(lenses.SHOW_PLAN)
     async def on_show_plan(target: Any) -> str:
-        directory, plan = await planned(target)
-        file = await asyncio.to_thread(_write, directory, plan, Path(_scratch().name))
+        outlook = await plans.current(await named(target))
+        file = await asyncio.to_thread(_write, outlook, Path(_scratch().name))
         if session.client.shows_documents:
             session.server.window_show_document(types.ShowDocumentParams(file.as_uri(), take_focus=True))
         else:
@@ -57,13 +81,42 @@ def register(session: Session) -> None:
         return file.as_uri()
 
 
+def _root_json(outlook: Outlook, root: RootPlan) -> dict[str, Any]:
+    """A root that its upstreams will change has the plan that it will have then."""
+    plan = as_json(root.plans[-1])
+    for error in plan["errors"]:
+        if error["code"] in ("base_unreadable", "base_invalid"):
+            error["setting"] = BASE_REF
+        elif REMOTE_STATE in error["message"]:
+            error["setting"] = REMOTE_STATE
+    later = {"changesAfter": outlook.awaited(root)} if root.later else {}
+    return {"name": outlook.name(root), "plan": plan} | _base(outlook, root) | later
+
+
+def _base(outlook: Outlook, root: RootPlan) -> dict[str, str]:
+    return {"base": outlook.bases[root.directory]} if root.directory in outlook.bases else {}
+
+
+def _text(outlook: Outlook) -> str:
+    if len(outlook.roots) == 1:
+        return as_text(outlook.roots[0].plan)
+    sections = []
+    for root in outlook.roots:
+        sections.append(f"== {outlook.name(root)} ==\n\n{as_text(root.plan)}")
+        if root.later:
+            upstreams = ", ".join(outlook.awaited(root))
+            sections.append(f"== {outlook.name(root)}, after the apply of {upstreams} ==\n\n{as_text(root.later)}")
+    return "\n".join(sections)
+
+
 @cache
 def _scratch() -> TemporaryDirectory[str]:
     """A temporary directory that only the user can read, and that goes when the server does."""
     return TemporaryDirectory(prefix="carina-ls-", ignore_cleanup_errors=True)
 
 
-def _write(directory: Path, plan: Plan, scratch: Path) -> Path:
+def _write(outlook: Outlook, scratch: Path) -> Path:
+    directory = outlook.directory
     file = scratch / f"plan-{directory.name[:40]}-{sha256(os.fsencode(directory)).hexdigest()[:6]}.txt"
-    file.write_text(as_text(plan), encoding="utf-8", errors="replace")
+    file.write_text(_text(outlook), encoding="utf-8", errors="replace")
     return file

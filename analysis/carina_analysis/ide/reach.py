@@ -1,0 +1,70 @@
+"""Which roots an edit of a directory can change, and what is known of their plans."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from carina_analysis.plan.model import Plan
+from carina_analysis.plan.roots import Impact, RootPlan, short_names
+from carina_analysis.workspace.rollout import roots_among
+from carina_analysis.workspace.users import Users
+from carina_analysis.workspace.workspace import Workspace
+
+
+class Reach(NamedTuple):
+    """The roots that an edit of a directory can change."""
+
+    callers: list[Path]
+    """The roots that use the directory as a module, however indirectly. A root is its own caller."""
+    consumers: list[Path]
+    """The other roots that read the exports of a caller, however indirectly."""
+    names: dict[Path, str]
+    """A name for each root, which no other root of the workspace has."""
+
+
+def reach_of(workspace: Workspace, directory: Path) -> Reach:
+    """The reach of a directory, once the workspace's queue is empty. A module that no root uses stands for itself."""
+    users = Users(workspace)
+    callers = roots_among(workspace, users.of([directory], with_upstreams=False)) or [directory]
+    readers = roots_among(workspace, users.of(callers, with_upstreams=True))
+    others = roots_among(workspace, [analysis.directory for analysis in users.analyses])
+    consumers = [reader for reader in readers if reader not in callers]
+    return Reach(callers, consumers, short_names([*callers, *consumers, *others]))
+
+
+class Outlook(NamedTuple):
+    """The plans of the roots that a directory reaches."""
+
+    directory: Path
+    roots: list[RootPlan]
+    """Every caller, and each consumer that will change or whose plan has failed, with the worst first."""
+    reach: Reach
+    bases: dict[Path, str]
+    """The git ref of each root that is compared with one in place of a state."""
+
+    @property
+    def callers(self) -> list[RootPlan]:
+        return [root for root in self.roots if root.directory in self.reach.callers]
+
+    def name(self, root: RootPlan) -> str:
+        return self.reach.names[root.directory]
+
+    def awaited(self, root: RootPlan) -> list[str]:
+        """The names of the upstreams whose apply will change a root."""
+        return [self.reach.names[upstream] for upstream in root.waits_for]
+
+
+def outlook_of(directory: Path, reach: Reach, roots: list[RootPlan], bases: dict[Path, str]) -> Outlook:
+    """The outlook that some plans give. A consumer that will stay as it is has no place in it."""
+    shown = [root for root in roots if root.directory in reach.callers or root.later or is_blocked(root.plan)]
+    shown.sort(key=lambda root: (-_gravity(root), reach.names[root.directory]))
+    return Outlook(directory, shown, reach, bases)
+
+
+def is_blocked(plan: Plan) -> bool:
+    """Whether errors left nothing to show. Such a plan must never read as "no changes"."""
+    return bool(plan.errors) and not plan.effects
+
+
+def _gravity(root: RootPlan) -> float:
+    """An error is worse than a change in place, and less bad than a certain loss."""
+    return max(root.impact, Impact.CHANGE + 0.5) if root.has_errors else root.impact
