@@ -37,7 +37,7 @@ def work(self):
     print("attempt")
     raise ValueError("broken work")
 
-def diagnostics(self, path, real=Reporter.diagnostics):
+def diagnostics(self, path, real=Reporter.diagnostics, **options):
     if path.name == "cursed.crn":
         raise ValueError("broken file")
     return real(self, path, **options)
