@@ -158,10 +158,7 @@ class _Planning:
         if isinstance(backend, Unreadable):
             return backend
         if self._remote is None:
-            return unreadable(
-                f"the state is in {backend}, which is read only if you ask: "
-                "pass `--remote-state`, or turn on remote state in the editor's settings"
-            )
+            return unreadable(f"the state is in {backend}, which is read only if you ask: pass `--remote-state`")
         return self._remote(StateRequest(backend, part))
 
     def _place(self, backend: Backend | Unreadable) -> str:
