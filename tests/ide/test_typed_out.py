@@ -47,3 +47,10 @@ def test_no_item_stays_in_the_list_after_an_opening_bracket(tmp_path, key):
     made = project(tmp_path, f"let a = awscc.ec2.Subnet {{}}\nawscc.ec2.VpcEndpoint {{\n  {key} = $0\n}}\n")
     items = [item for item, _ in complete(made.workspace, *made.cursor).items]
     assert items and not [item.label for item in items if (item.filter or item.label)[0] in "{[('\""]
+
+
+def test_a_module_goes_by_the_providers_of_the_workspace(tmp_path):
+    caller = "provider awscc {}\nlet m = use { source = './m' }\n"
+    made = project(tmp_path, caller + "#- /m/main.crn\narguments {}\nlet a = ec2.vpc$0\n")
+    labels = [item.label for item, _ in complete(made.workspace, *made.cursor).items]
+    assert [label for label in labels if label.endswith(".ec2.Vpc")] == ["awscc.ec2.Vpc"]

@@ -112,7 +112,7 @@ def _without_twins(draft: Draft, providers: dict[str, ProviderSchemas]) -> dict[
 
     For `ec2.vpc`, an editor would put the shorter `aws.ec2.Vpc` first, whatever our order.
     """
-    configured = set(draft.analysis.index.names(Namespace.PROVIDER))
+    configured = _configured_providers(draft)
     wanted = {*configured, draft.collector.path.text.rpartition(".")[0].partition(".")[0]}
 
     def is_twin(name: str) -> bool:
@@ -120,6 +120,12 @@ def _without_twins(draft: Draft, providers: dict[str, ProviderSchemas]) -> dict[
         return kind not in wanted and any(f"{own}.{rest}" in providers for own in configured)
 
     return {name: provider for name, provider in providers.items() if not is_twin(name)}
+
+
+def _configured_providers(draft: Draft) -> set[str]:
+    """The directory's providers. A module has none, and gets those of the whole workspace."""
+    everywhere = (each.index.names(Namespace.PROVIDER) for each in draft.workspace.module_graph.reported)
+    return set(draft.analysis.index.names(Namespace.PROVIDER)) or set[str]().union(*everywhere)
 
 
 def _documentation(schemas: Schemas, name: str, read: bool) -> Markup:
