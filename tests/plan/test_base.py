@@ -135,6 +135,8 @@ UNTYPED = "let t = other.Thing { wait = 5min kind = fast }\nother.Part { of = t.
         (PREFIXED, ["p.name", "q.name"], ["update u"]),
         (WAIT, ["'x'", "'y'"], ["update u"]),
         (BLOCKS, [], []),
+        (BLOCKS.replace("let d", "# let d"), [], []),
+        (BLOCKS.replace("let d", "# let d"), ["# let d", "let d"], ["import d"]),
         (READ, [], []),
         (READ, ["'x'", "'y'"], ["read i", "replace u"]),
         (TAGS, ["'a'", "'b'"], ["update v", "update w"]),

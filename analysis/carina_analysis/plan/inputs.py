@@ -68,7 +68,7 @@ class Baseline:
 
     state: State
     known: frozenset[str]
-    """A digest of each data source that was read, and of each loop over a value that the sources lack."""
+    """A digest of each data source, each `import`, and each loop over a value that the sources lack."""
     values: Sequence[Value]
     """The values in those sources, whose secrets stay hidden."""
     secret_loops: Mapping[str, list[str]]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.assumed.placeholders import Placeholders, import_digest
 from carina_analysis.plan.assumed.storing import all_written, to_stored, to_stored_entries
 from carina_analysis.plan.inputs import Baseline, Steps
 from carina_analysis.plan.inventory.declarations import Inventory
@@ -32,7 +32,9 @@ def baseline_of(
             supplied = {**marks.outputs.get(resource.identity, {}), **awaited.get(resource.identity, {})}
             rows.append(_row(resource, supplied, graph))
         yield
-    known = frozenset(filter(None, [*reads, *inventory.template_loops]))
+    targets = (block.addresses.get("to") for block in inventory.state_blocks if block.keyword == "import")
+    imports = [import_digest(*target) for target in targets if target]
+    known = frozenset(filter(None, [*reads, *imports, *inventory.template_loops]))
     return Baseline(State(None, tuple(rows), exports), known, [*secrets.values, *secrets.resolved], secrets.loops)
 
 

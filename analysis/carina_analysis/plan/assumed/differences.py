@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from carina_analysis.plan.assumed.placeholders import Placeholders
+from carina_analysis.plan.assumed.placeholders import Placeholders, import_digest
 from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.inputs import Baseline
 from carina_analysis.plan.inventory.declarations import Inventory
-from carina_analysis.plan.model import Effect, ExportChange, Read
+from carina_analysis.plan.model import Effect, ExportChange, Import, Read
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.display import plain
 from carina_analysis.plan.values.symbols import walk
@@ -28,6 +28,17 @@ def without_repeated_reads(
             message = "it is new or its arguments change, and it is not read here, so what uses its results may change"
             notices.warn("data_source_unread", message, read.subject)
     return [effect for effect in effects if not (isinstance(effect, Read) and effect.subject in repeated)]
+
+
+def without_repeated_imports(effects: list[Effect], inventory: Inventory, baseline: Baseline) -> list[Effect]:
+    """The effects without the imports that the base had too. Those that name no resource have no row to show it."""
+    declared = {import_digest(resource.declared.type_name, resource.identity) for resource in inventory.resources}
+    done = baseline.known - declared
+    return [
+        effect
+        for effect in effects
+        if not (isinstance(effect, Import) and import_digest(effect.subject.type, effect.subject.name) in done)
+    ]
 
 
 def changed_exports(

@@ -31,6 +31,10 @@ def digest(*parts: object) -> str:
     return "unknown" + hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
+def import_digest(type_name: str, name: str) -> str:
+    return digest("import", type_name, name)
+
+
 class Placeholders:
     """Gives placeholders to the unknown values of one configuration that is planned against an assumed state."""
 
