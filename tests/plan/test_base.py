@@ -221,3 +221,20 @@ def test_without_a_repository_the_plan_is_an_error(cloud, monkeypatch):
     write(cloud.root, LANS)
     (error,) = finished(Bases(cloud.workspace()).planning_steps(cloud.root, "HEAD")).errors
     assert error.code == "base_unreadable" and "not in a git repository" in error.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f'for (i, _) in {n}.ports {{ acme.net.Lan {{ zone = "old{n}${{i}}" }} }}\n' for n in "ab"),
+        "".join(f"acme.net.Lan {{ zone = \"old{n}${{env('E')}}\" }}\n" for n in "ab"),
+        "".join(f"acme.net.Lan {{ zone = env('old{n}') }}\n" for n in "ab"),
+        "let m = use { source = './m' }\nm { x = env('olda') }\nm { x = env('oldb') }\n"
+        "#- m/main.crn\narguments { x: String }\nlet r = acme.net.Lan { zone = x }",
+    ],
+)
+def test_no_resource_is_left_out_for_having_an_unknown_in_its_name(compare, text):
+    text = f"#- main.crn\n{LANS}{text}"
+    assert effects(compare(text)) == []
+    kinds = [effect.kind for effect in compare(text, "old", "new").effects]
+    assert (kinds.count("create"), kinds.count("delete")) == (2, 2)

@@ -1,4 +1,9 @@
-"""A plan against a commit has the effects of a plan against the state that applying the commit leaves."""
+"""A plan against a commit has the effects of a plan against the state that applying the commit leaves.
+
+The law has exceptions that these seeds do not meet. A changed computation on an unknown counts as a change even if its
+result happens to be equal. An anonymous resource with an unknown in its name may keep its row where the state shows
+a move, or a delete and a create.
+"""
 
 import re
 from collections import Counter

@@ -75,7 +75,7 @@ class _Planner:
         self._states = states
         self._secrets = secrets
         self._notices = notices
-        self._rows = Rows(states.own)
+        self._rows = Rows(states.own, states.is_assumed)
         self._moves_rehashed_rows = self._releases.may_have(Feature.MOVES_ON_REHASH)
 
     def baseline(self) -> Steps[Baseline]:
@@ -261,7 +261,7 @@ class _Planner:
             message = f"what `{name}` declares depends on a value that only Carina has, so the plan leaves it out"
             self._notices.warn("input_unverified", message, location)
         for resource in inventory.resources:
-            if resource.is_provisional and not self._rows.of(resource):
+            if resource.is_provisional and not (resource.is_template or self._rows.of(resource)):
                 message = "its name depends on a value that only Carina has, so Carina will give it another"
                 self._notices.warn("input_unverified", message, resource.subject)
         for note in self._rows.state.notes:

@@ -98,8 +98,10 @@ def _row(overview: Overview, root: RootPlan) -> str:
     counts, remarks = m.summary(root.plan), list(overview.remarks(root))
     if root.later:
         remarks[0] = _code(remarks[0])
-    if others := sum(count for total, count in counts.items() if total not in _COLUMNS):
+    if others := sum(count for total, count in counts.items() if total not in (*_COLUMNS, "exports")):
         remarks.append(plural(others, "other effect"))
+    if counts["exports"]:
+        remarks.append(plural(counts["exports"], "export change"))
     if not (any(counts.values()) or root.later):
         remarks.insert(0, "**no plan could be made**" if root.plan.errors else "no changes")
     numbers = [str(counts[total] or "") for total in _COLUMNS]

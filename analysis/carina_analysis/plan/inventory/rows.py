@@ -18,8 +18,10 @@ RowKey: TypeAlias = tuple[str, str, str]
 class Rows:
     """A state's rows, and the moves that the plan has made among them."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, is_assumed: bool) -> None:
         self.state = state
+        self.is_assumed = is_assumed
+        """Whether the planner named the rows itself, so that no doubt about a name is a reason to withhold one."""
         self.moves: dict[RowKey, Move] = {}
         """Each move, by the row's new name."""
         self.withheld: set[str] = set()

@@ -27,7 +27,7 @@ def instance_renames(inventory: Inventory, rows: Rows, claimed: set[RowKey], not
         alike = free[name.rpartition("_")[0]]
         if name in stored or name in taken or not alike:
             continue
-        if not inventory.instances[name].is_provisional:
+        if rows.is_assumed or not inventory.instances[name].is_provisional:
             found = nearest(similarity_of(name) or 0, alike)
         elif len(alike) == 1:
             found = next(iter(alike))

@@ -165,6 +165,9 @@ class Reconciler:
 
     def _match_provisional(self, resource: Resource) -> None:
         """Its name tells nothing, so it takes the one row that nothing known speaks against."""
+        if self._rows.is_assumed:
+            self._match_unedited(resource)
+            return
         candidates = self._candidates[resource.declared.type_name]
         different = candidates.compare(written_values(resource, self._rows)).some_different
         fitting = candidates.free & candidates.hashed & ~different
@@ -186,7 +189,7 @@ class Reconciler:
         candidates = self._candidates[resource.declared.type_name]
         if row := candidates.take(fitting):
             resource.identity = row.address.identity
-        elif fitting:
+        elif fitting and not self._rows.is_assumed:
             rivals = [row.address.identity for _, row in candidates.each(fitting)]
             self._rows.withheld |= {resource.identity, *rivals}
             self._notices.warn(code, ambiguity_message(resource.identity, why, rivals), resource.subject)
