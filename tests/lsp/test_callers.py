@@ -106,6 +106,12 @@ async def test_a_failed_caller_is_never_passed_over(opened, files):
     assert found["let table"] == "not planned in prod; no change in dev"
 
 
+async def test_a_module_that_no_root_uses_has_no_plan(opened, project):
+    editor, uri = opened({"new/main.crn": "arguments {\n  stage: String\n}\n"}, "new/main.crn")
+    assert await titles(editor, uri) == {"top": "No plan: no root uses this module"}
+    assert await roots_of(editor, project / "new") == []
+
+
 async def test_a_call_in_a_module_tells_what_happens_below_it(opened, project):
     wrapper = "arguments {\n  stage: String\n}\nlet service = use { source = '../orders' }\n"
     wrapper += "let inner = service {\n  stage = stage\n  log_days = 7\n}\n"

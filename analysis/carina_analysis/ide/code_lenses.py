@@ -67,15 +67,17 @@ class Captions(NamedTuple):
     """
 
     totals: str
-    statements: dict[Chunk, Caption]
+    statements: dict[Chunk, tuple[str, Caption]]
+    """Each caption with its statement's first line, which cannot be read from a chunk once that has been edited."""
 
     def place(self, document: Document, stale: bool) -> list[Lens]:
         """The lenses of a document. An edited statement inherits the caption of a lost one with its first line."""
         present, mark = set(document.chunks), " (stale)" if stale else ""
-        lost = {_first_line(chunk): caption for chunk, caption in self.statements.items() if chunk not in present}
+        lost = dict(entry for chunk, entry in self.statements.items() if chunk not in present)
+        kept = {chunk: caption for chunk, (_, caption) in self.statements.items()}
         lenses = [Lens(0, self.totals + mark)]
         for chunk in document.chunks:
-            if chunk.statement and (caption := self.statements.get(chunk) or lost.pop(_first_line(chunk), None)):
+            if chunk.statement and (caption := kept.get(chunk) or lost.pop(_first_line(chunk), None)):
                 offset = document.start_of(chunk) + chunk.statement.start
                 lenses.append(Lens(offset, caption.title + mark, caption.card))
         return lenses
@@ -97,11 +99,14 @@ _UNPLANNED = _Fate("not planned", "not planned", Impact.CHANGE)
 
 def is_invalid(outlook: Outlook) -> bool:
     """Whether no caller's sources could be understood, which is usual while they are being typed."""
-    return all(any(error.code == "config_invalid" for error in root.plan.errors) for root in outlook.callers)
+    invalid = (any(error.code == "config_invalid" for error in root.plan.errors) for root in outlook.callers)
+    return not outlook.reach.is_unused and all(invalid)
 
 
 def captions(workspace: Workspace, path: Path, outlook: Outlook) -> Captions:
     """The captions of a file. The outlook is that of its directory, made from the present text."""
+    if outlook.reach.is_unused:
+        return Captions("No plan: no root uses this module", {})
     document, callers, statements = workspace.document(path), outlook.callers, {}
     if document is None or all(is_blocked(root.plan) for root in callers):
         return Captions(_headline(outlook), {})
@@ -112,7 +117,7 @@ def captions(workspace: Workspace, path: Path, outlook: Outlook) -> Captions:
             in_roots = [
                 (root, *_fate_in(outlook, root, chunk, each)) for root, each in zip(callers, fates, strict=True)
             ]
-            statements[chunk] = _caption(outlook, in_roots)
+            statements[chunk] = _first_line(chunk), _caption(outlook, in_roots)
     return Captions(_headline(outlook), statements)
 
 

@@ -19,16 +19,19 @@ class Reach(NamedTuple):
     """The other roots that read the exports of a caller, however indirectly."""
     names: dict[Path, str]
     """A name for each root, which no other root of the workspace has."""
+    is_unused: bool
+    """Whether it is a module that no root uses. It then stands as its own caller, whose plan says so."""
 
 
 def reach_of(workspace: Workspace, directory: Path) -> Reach:
-    """The reach of a directory, once the workspace's queue is empty. A module that no root uses stands for itself."""
+    """The reach of a directory, once the workspace's queue is empty."""
     users = Users(workspace)
-    callers = roots_among(workspace, users.of([directory], with_upstreams=False)) or [directory]
+    roots = roots_among(workspace, users.of([directory], with_upstreams=False))
+    callers = roots or [directory]
     readers = roots_among(workspace, users.of(callers, with_upstreams=True))
     others = roots_among(workspace, [analysis.directory for analysis in users.analyses])
     consumers = [reader for reader in readers if reader not in callers]
-    return Reach(callers, consumers, short_names([*callers, *consumers, *others]))
+    return Reach(callers, consumers, short_names([*callers, *consumers, *others]), is_unused=not roots)
 
 
 class Outlook(NamedTuple):

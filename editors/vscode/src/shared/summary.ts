@@ -17,7 +17,8 @@ export interface Summary {
 export function summary({ directory, roots, pending }: View): Summary {
   const sorted = worstFirst(roots);
   const [first] = sorted;
-  if (!first) return { text: pending ? "Plan" : "No plan", tooltip: "Planning", isAlarming: false };
+  if (!first && pending) return { text: "Plan", tooltip: "Planning", isAlarming: false };
+  if (!first) return { text: "No plan", tooltip: "No root uses this module.", isAlarming: false };
   const isAlarming = roots.some(
     ({ plan, remote }) => remote?.failure || (plan && (losses(plan) > 0 || plan.errors.length > 0)),
   );

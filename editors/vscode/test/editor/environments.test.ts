@@ -47,7 +47,7 @@ const steps: Steps = {
     await bench.preview.getByText("is not in a git repository").waitFor();
     commit(bench);
     await bench.status("Plan against HEAD: change in dev, prod").waitFor();
-    await bench.preview.locator(".state", { hasText: "compared with HEAD" }).waitFor();
+    await bench.preview.locator(".badge", { hasText: "compared with HEAD" }).waitFor();
   },
 
   async "a commit is noticed"(bench) {

@@ -8,6 +8,7 @@ import { received, shownRoots, type State } from "../../src/preview/state";
 import { outlineOf } from "../../src/preview/words";
 import type { Root, ToPage } from "../../src/shared/messages";
 import { assumption, type Effect, type Plan, type Replacement } from "../../src/shared/plan";
+import { summary as statusOf } from "../../src/shared/summary";
 
 function effect(id: number, more: Partial<Effect> = {}): Effect {
   return { id, kind: "create", type: "a.b.C", name: `r${id}`, after: [], replacement: null, location: null, ...more };
@@ -166,4 +167,18 @@ test("a chain of a thousand is drawn a page at a time", () => {
   const { nodes } = draw(stages, 1000 / STAGES_PER_PAGE - 1);
   assert.equal(nodes.length, STAGES_PER_PAGE);
   assert.equal(nodes.at(-1)?.effects[0].id, 999);
+});
+
+test("the status bar names each outcome once, and never passes over a root without a current plan", () => {
+  const text = (...roots: Root[]) => statusOf({ directory: "module", roots, pending: false }).text;
+  const obstacles = [{ code: "config_invalid", message: "this does not parse", location: null }];
+  const [dev, qa, prod] = [root("dev", []), root("qa", []), root("prod", [effect(0, { kind: "delete" })])];
+  assert.equal(text(dev, qa, prod), "Plan: destroy in prod; no change in dev, qa");
+  assert.equal(text(dev, { ...qa, obstacles }), "Plan: failed in qa; no change in dev");
+  assert.equal(text({ ...qa, obstacles }), "Plan of qa: 1 error (stale)");
+  assert.equal(text({ ...dev, base: "HEAD" }), "Plan of dev against HEAD: no changes");
+  assert.equal(
+    text(dev, { ...prod, changesAfter: ["dev"] }),
+    "Plan: destroy in prod once dev is applied; no change in dev",
+  );
 });

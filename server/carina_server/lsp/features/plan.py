@@ -58,6 +58,8 @@ def register(session: Session) -> None:
     @session.server.command(PLANS)
     async def on_plans(target: Any) -> dict[str, Any]:
         outlook = await plans.current(await named(target))
+        if outlook.reach.is_unused:
+            return {"roots": []}
         places = [{"uri": session.buffers.uri(root.directory)} | remote(root.directory) for root in outlook.roots]
         rendered = await asyncio.to_thread(lambda: [_root_json(outlook, root) for root in outlook.roots])
         return {"roots": [place | root for place, root in zip(places, rendered, strict=True)]}
