@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, TypeAlias, TypeVar
 
+from carina_analysis.jobs import pause
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.lexemes import MAX_DEPTH, Lexeme, TooDeepError, seconds_in, whole_number
 
@@ -147,10 +148,12 @@ def conditional(parts: Parts) -> tree.If:
 
 
 def body(parts: Parts) -> tree.Body:
+    pause()
     return tree.Body(parts[0].start, parts[-1].end, tuple(parts[1:-1]))
 
 
 def map_literal(parts: Parts) -> tree.Body:
+    pause()
     return tree.Body(parts[0].start, parts[-1].end, _nodes(parts))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from carina_analysis.jobs import pause
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.blocks import BlockNames, lists_with_block_names
 from carina_analysis.syntax.chunk import Chunk
@@ -109,6 +110,7 @@ def _format_statement(chunk: Chunk, statement: tree.Statement, blocks: BlockName
 
     Line breaks mean nothing in Carina, so dropping a comma or opening a block can change a parse.
     """
+    pause()
     written = Trivia(chunk).as_written(statement.start, statement.end)
     for printed in _layouts(chunk, statement, blocks):
         if printed.text == written or _keeps_meaning(chunk, statement, printed):

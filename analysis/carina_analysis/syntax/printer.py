@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
+from carina_analysis.jobs import pause
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.ignore_comments import IgnoreComments
@@ -224,6 +225,7 @@ class Printer:
 
     def _widths(self, entries: list[tree.Node | None], blanks: list[bool], style: _Style) -> list[int]:
         """For each entry, the width that its key is padded to."""
+        pause()
         groups: list[list[int]] = [[]]
         for entry, blank in zip(entries, blanks, strict=False):
             if blank and style is not _Style.MAP:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from carina_analysis.jobs import uninterrupted
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.syntax.reader import read_chunks
@@ -66,7 +67,8 @@ class Sources:
         """The files of a directory, which is loaded if need be."""
         if directory not in self._folders:
             self._folders[directory] = Folder()
-            self.rescan(directory)
+            with uninterrupted():  # Nobody may see a folder that is half loaded.
+                self.rescan(directory)
         return self._folders[directory]
 
     def loaded(self, directory: Path) -> Folder | None:

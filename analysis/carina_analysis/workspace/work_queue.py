@@ -101,7 +101,8 @@ class WorkQueue:
         elif self._to_check:
             self._check_more(next(iter(self._to_check)))
         else:
-            return self.discovery.step()
+            with uninterrupted():  # A search has steps of its own, and could not go on if it were abandoned.
+                return self.discovery.step()
         return True
 
     def _next_task_for(self, path: Path) -> bool:

@@ -9,6 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
+from carina_analysis.jobs import pause
 from carina_analysis.semantics.api import (
     BUILTINS,
     Definition,
@@ -50,6 +51,7 @@ class Occurrence(NamedTuple):
 
 def occurrences(analysis: DirectoryAnalysis, unit: Unit) -> list[Occurrence]:
     """The names of a unit, in source order."""
+    pause()
     if isinstance(unit.node, tree.Arguments | tree.Outputs):
         return []  # Their entries are units of their own.
     return _Reader(analysis, unit).read()
