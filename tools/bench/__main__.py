@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tools.bench import editing, limits
+from tools.bench import editing, limits, shapes
 from tools.bench.projects import write_project, write_repository
 
 _SCENARIOS: dict[str, Callable[[Path], Iterator[str]]] = {
@@ -17,6 +17,14 @@ _SCENARIOS: dict[str, Callable[[Path], Iterator[str]]] = {
     "300-configurations": lambda root: editing.measure(root, write_repository(root, 300)),
     "limits": limits.measure,
 }
+
+
+def _shape(name: str, scale: int) -> Callable[[Path], Iterator[str]]:
+    return lambda root: shapes.measure(root, shapes.SHAPES[name](scale))
+
+
+_SCENARIOS |= {name: _shape(name, 1) for name in shapes.SHAPES}
+_SCENARIOS |= {f"{name}-x10": _shape(name, 10) for name in shapes.SHAPES}
 
 
 @click.command()

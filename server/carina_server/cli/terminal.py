@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 _INVISIBLE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -26,7 +27,12 @@ def printable(text: str, encoding: str = "utf-8") -> str:
 
 def relative(path: Path) -> str:
     """A path as seen from the current directory, with `/` between its names."""
+    return _relative(path, Path.cwd())
+
+
+@lru_cache(maxsize=1024)
+def _relative(path: Path, current: Path) -> str:
     try:
-        return Path(os.path.relpath(path, Path.cwd().resolve())).as_posix()
+        return Path(os.path.relpath(path, current.resolve())).as_posix()
     except ValueError:  # Windows has no relative path to another drive.
         return path.as_posix()
