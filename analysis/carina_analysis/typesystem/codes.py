@@ -124,3 +124,6 @@ UNNECESSARY = frozenset(
     {Code.UNUSED_VARIABLE, Code.UNUSED_BINDING, Code.REPEATED_DEPENDENCY, Code.REDUNDANT_DEPENDENCY}
 )
 """The codes of findings on text that could go, which editors fade."""
+
+AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION})
+"""The codes of warnings on values that AWS will refuse. A module's call is blamed for those that it causes."""

@@ -1,5 +1,8 @@
 """Which part of a written value a flow blames for a finding."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
@@ -38,3 +41,35 @@ def target_of(value: Value, rule: t.InputRule, part: v.Step | None, place: Place
             break
         value, at = inner, place_of(inner, at)
     return at
+
+
+class Located(NamedTuple):
+    """A part of a value, and the text that stands for it."""
+
+    value: Value
+    span: v.Span
+    is_literal: bool
+    """Whether the text is the part's own key or quoted string, so that a fix may replace it."""
+
+
+def locate(whole: Value, path: Sequence[v.Step], *, on_key: bool = False) -> Located:
+    """The part of a written value at a path, or the innermost one on the way. A collection is marked by its opening."""
+    assert whole.written
+    value, span, key, shift = whole, whole.written.span, None, 0
+    for step in path:
+        if value.written and (reused := value.written.reused) and reused.original.written:
+            shift += value.written.span[0] - reused.original.written.span[0]
+            value = replace(value, data=reused.original.data, written=reused.original.written)
+        part = part_at(value, step)
+        if part is None:
+            return Located(value, opening_of(value, Place(span)).span, is_literal=False)
+        key = None
+        if isinstance(value.data, v.Entries) and value.written and value.written.keys:
+            key = v.moved(value.written.keys[value.data.names.index(step)], shift)
+        value = v.inherit(part, value)
+        if value.written:
+            span = v.moved(value.written.span, shift)
+    if on_key and key:
+        return Located(value, key, is_literal=True)
+    is_quoted = value.written is not None and value.written.form is v.Form.QUOTED
+    return Located(value, opening_of(value, Place(span)).span, is_quoted and not on_key)

@@ -8,7 +8,7 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.operations.call_boundary import CallBoundary
-from carina_analysis.typesystem.codes import Code, Severity
+from carina_analysis.typesystem.codes import AWS_RULES, Code, Severity
 from carina_analysis.typesystem.slots import Blame
 
 _DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION, Code.QUOTED_ENUM)
@@ -21,20 +21,27 @@ def error_sites(generic: Facts) -> frozenset[Site]:
     return frozenset(each.site for each in found if each.as_error or each.code.severity is Severity.ERROR)
 
 
-def new_findings(expanded: Facts, known: frozenset[Site]) -> tuple[list[Finding], list[PlacedObligation]]:
-    """What an expansion adds to the generic pass."""
+def new_findings(
+    expanded: Facts, known: frozenset[Site], generic: Iterable[Finding] = ()
+) -> tuple[list[Finding], list[PlacedObligation]]:
+    """What an expansion adds to the generic pass, whose errors are at the `known` sites."""
     if expanded.unit.chunk.damaged:
         return [], []
 
     known_spans = {site.span for site in known}
+    warned = {(finding.site.span, finding.code) for finding in generic if finding.code in AWS_RULES}
 
     def is_new(site: Site) -> bool:
         return site.unit is not expanded.unit or site.span not in known_spans
 
+    def repeats_warning(finding: Finding) -> bool:
+        is_own = finding.site.unit is expanded.unit
+        return is_own and finding.severity is not Severity.ERROR and (finding.site.span, finding.code) in warned
+
     findings = [
         finding
         for finding in expanded.findings
-        if (_refuses_value(finding) and is_new(finding.site))
+        if (_refuses_value(finding) and is_new(finding.site) and not repeats_warning(finding))
         or (finding.code in _DEPENDS_ON_VALUES and finding.slot is not None)
     ]
     return findings, [placed for placed in expanded.obligations if is_new(placed.site)]
@@ -42,7 +49,7 @@ def new_findings(expanded: Facts, known: frozenset[Site]) -> tuple[list[Finding]
 
 def _refuses_value(finding: Finding) -> bool:
     """Whether a finding is an error, or a constraint that only warns, such as a rule for new resources."""
-    return finding.severity is Severity.ERROR or finding.code is Code.CONSTRAINT_VIOLATION
+    return finding.severity is Severity.ERROR or finding.code in AWS_RULES
 
 
 def blame_senders(

@@ -147,7 +147,7 @@ class _Instance:
             if unit in definers and unit.defines:
                 self._bindings[unit.defines] = facts.meaning
             if facts is not memo.facts or facts.obligations:
-                found, deferred = new_findings(facts, error_sites(memo.facts))
+                found, deferred = new_findings(facts, error_sites(memo.facts), memo.facts.findings)
                 findings += map(self._finding_at_default, found if facts is not memo.facts else ())
                 obligations += map(self._obligation_at_default, deferred)
             if (count := count + facts.count) > limits.INSTANCES:

@@ -6,6 +6,7 @@ from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.lints import check_blocks
 from carina_analysis.semantics.evaluate.expressions.literals import body, within_limits
 from carina_analysis.semantics.evaluate.expressions.lookup import handle
+from carina_analysis.semantics.evaluate.statements.aws_rules import check_aws_rules
 from carina_analysis.semantics.evaluate.statements.directives import directives
 from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.declared import DeclaredResource, Naming
@@ -49,6 +50,7 @@ def _resource(ctx: EvalContext, node: tree.Resource, naming: Naming) -> Value:
         if not ctx.expanding:
             check_blocks(ctx, node, found)
         written = checked.value
+        check_aws_rules(ctx, found, written)
     else:
         _flow_untyped(ctx, written, found)
     chosen = directives(ctx, node, written, schema)

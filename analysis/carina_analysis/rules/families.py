@@ -1,0 +1,13 @@
+"""The families of rules that look at one resource at a time."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from carina_analysis.rules.violation import Violation
+from carina_analysis.typesystem.types import ResourceType
+from carina_analysis.typesystem.values import Value
+
+Family: TypeAlias = Callable[[ResourceType, Value], Iterable[Violation]]
+"""Finds the violations in the checked body of a managed resource."""
+
+FAMILIES: tuple[Family, ...] = ()
