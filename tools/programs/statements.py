@@ -278,7 +278,7 @@ class Directory:
             "directives { provider = spare }",
             f"directives {{ depends_on = [{self._random.choice(self._lans)}] }}",
         ]
-        lines.append(self._random.choice(extras))
+        lines.insert(1, self._random.choice(extras))  # Before the locals, which may hide a name that it uses.
         return _Declaration(_block("acme.net.Host", lines), written | {"id": Sort.TEXT})
 
     def _attributes(
