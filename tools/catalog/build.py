@@ -11,6 +11,7 @@ from tools.catalog.archive import members
 from tools.catalog.aws import later as aws_later
 from tools.catalog.aws.resources import aws_pages, aws_resources
 from tools.catalog.cloudformation import Schema, read_schema, schema_paths
+from tools.catalog.identifiers.build import identifier_members
 from tools.catalog.names import type_name
 from tools.catalog.owners import Owners
 from tools.catalog.properties import Properties
@@ -31,6 +32,7 @@ def archives() -> dict[str, dict[str, bytes]]:
         "awscc-new.zip": members([*map(later.as_released, new)]),
         "awscc-new-lenient.zip": members([*map(later.as_released_or_guessed, sns)]),
         "awscc-unreleased.zip": members(guessed, list_enums=False),
+        "identifiers.zip": identifier_members([*map(aws_later.with_gains, aws)]),
     }
 
 

@@ -9,7 +9,7 @@ from tools.catalog.names import snake_case, type_name
 
 Kind: TypeAlias = Literal["Arn", "Id"]
 
-_SAME_AS = {
+SAME_AS = {
     "dynamodb.GlobalTable": "dynamodb.Table",
     "ec2.TransitGatewayConnect": "ec2.TransitGatewayAttachment",
     "ec2.TransitGatewayPeeringAttachment": "ec2.TransitGatewayAttachment",
@@ -95,7 +95,7 @@ def _own(resource: Schema) -> Iterator[Own]:
             about = f"{schema.get('pattern', '')} {schema.get('description', '')}"
             is_id = not re.search(r"(?i)\barn\b|\bname\b", about) and (stem or has_arn or name.startswith("ec2."))
             if kind == "Arn" or is_id:
-                yield Own(key, kind, f"{_SAME_AS.get(name, name)}.{kind}", schema.get("pattern"))
+                yield Own(key, kind, f"{SAME_AS.get(name, name)}.{kind}", schema.get("pattern"))
 
 
 def _is_own(stem: str, noun: str, is_primary: bool) -> bool:

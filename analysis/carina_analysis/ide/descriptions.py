@@ -19,6 +19,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import noun, quote, show_bounds, show_type
 from carina_analysis.typesystem.enums import spellings
 from carina_analysis.typesystem.formats import format_of
+from carina_analysis.typesystem.identifiers import show_taken
 
 _MOST_VALUES = 40
 _DEEPEST_COLLECTION = 8
@@ -33,6 +34,7 @@ def brief_type(type_: t.Type) -> str:
 def attribute(field: t.Field, resource: t.ResourceType | None = None, verdict: str | None = None) -> Markup:
     """A field's purpose, type and constraints. `resource` is the type that has the field, at any depth."""
     markup = field_purpose(field, resource).code(field_line(field)).text(verdict)
+    markup.text(f"Takes {show_taken(field.takes)}." if field.takes else None)
     return markup.extend(type_details(field.type)).text(field_source(field, resource))
 
 

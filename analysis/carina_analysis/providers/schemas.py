@@ -8,6 +8,7 @@ from typing import Protocol
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS, NAMING_SETTINGS, aws_settings
 from carina_analysis.providers.catalog import PROVIDERS, Catalog, Edition, catalog_of
 from carina_analysis.providers.files import SchemaFile, SchemaProblem, read_schema_file
+from carina_analysis.providers.identifiers import with_identifiers
 from carina_analysis.providers.identities import by_identity, merge
 from carina_analysis.providers.plugins.plugin import Plugin
 from carina_analysis.typesystem import types as t
@@ -57,7 +58,8 @@ class ProviderSchemas:
 
     def resource(self, name: str, data_source: bool) -> t.ResourceType | None:
         """The schema of a type. It is decoded when first asked for, and is the same object from then on."""
-        return self._store.resource(name, data_source)
+        resource = self._store.resource(name, data_source)
+        return with_identifiers(resource) if resource and self.name in AWS_PROVIDERS else resource
 
     def essentials(self, name: str, data_source: bool) -> Sequence[str] | None:
         """The attributes that must be written; None if there is no such type. The catalogue decodes nothing for it."""

@@ -95,6 +95,7 @@ class Code(StrEnum):
     STATE_UNREADABLE = "state-unreadable", Severity.WARNING
     PLUGIN_UNUSABLE = "plugin-unusable", Severity.WARNING
     UNPROVEN_IDENTITY = "unproven-identity", Severity.WARNING
+    WRONG_KIND = "wrong-kind", Severity.WARNING
     UNPROVEN_REFINEMENT = "unproven-refinement", Severity.WARNING
     RESOURCE_TYPE_AS_ID = "resource-type-as-id", Severity.WARNING
     SECRET_EXPOSED = "secret-exposed", Severity.WARNING

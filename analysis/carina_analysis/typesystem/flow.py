@@ -14,6 +14,8 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
+from carina_analysis.typesystem.identified import identifier_of, wrong_kind
+from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.input_rules import (
     TAGS,
     Broken,
@@ -54,6 +56,8 @@ class Rules(v.Frozen, frozen=True):
     """The sink is an annotation, under which a string stays as it is spelt even if it is an enum value."""
     default_tags: tuple[str, ...] = ()
     """For a resource's body, the keys that its provider adds to `tags` before input rules are evaluated."""
+    takes: tuple[Identifier, ...] = ()
+    """The identifiers that the field around the sink takes, if they are known."""
 
 
 PLAIN = Rules()
@@ -95,6 +99,7 @@ class _Flow:
         result = self._check(value, sink, place, inherited)
         is_leaf = len(self.flows) == flows
         errors = [finding for finding in self.findings[findings:] if not finding.warning]
+        errors += [finding for finding in self.findings[findings:] if finding.code is Code.WRONG_KIND]
         if errors:
             self.flows.append(FlowRecord(written.span, sink, Failed(errors[0].code), is_leaf))
         elif self.skipped > skipped or any(piece.type == t.ERROR for piece in inherited):
@@ -151,10 +156,15 @@ class _Flow:
             and not self._passes_provenance(value, evidence, sink, place)
         ):
             return v.mark_failed(value)
+        reported, result = len(self.findings), value
         if isinstance(data, v.Unknown):
             self._unknown(value, data, evidence, sink, place)
-            return value
-        return self._known(value, evidence, sink, place)
+        else:
+            result = self._known(value, evidence, sink, place)
+        is_open_to_doubt = self.rules.takes and not inspected and len(self.findings) == reported
+        if is_open_to_doubt and (found := wrong_kind(identifier_of(value, inherited), self.rules.takes, sink, place)):
+            self.findings.append(found)
+        return result
 
     def _known(self, value: Value, evidence: tuple[Evidence, ...], sink: t.Type, place: Place) -> Value:
         if isinstance(sink, t.Union):
@@ -252,7 +262,8 @@ class _Flow:
         if isinstance(sink, t.Map) and sink.key != t.STRING:
             for entry, name in enumerate(data.names):
                 key = Value(v.Text(name), secret=value.secret)
-                self._check_under(replace(self.rules, schema=False), key, sink.key, key_of(value, entry, place), ())
+                rules = replace(self.rules, schema=False, takes=())
+                self._check_under(rules, key, sink.key, key_of(value, entry, place), ())
         inner = sink.value if isinstance(sink, t.Map) else sink
         if self._takes_all(inner):
             return value
@@ -279,16 +290,18 @@ class _Flow:
         self.keys += [
             (span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key
         ]
-        result = {}
+        result, outer = {}, self.rules
         for (name, part), field in zip(data.pairs(), fields, strict=True):
             if field is None:
                 result[name] = v.mark_failed(part)
                 continue
             omissible = field.mode is t.Mode.OPTIONAL and may_be_null(part)
             wanted = t.union_of((field.type, t.NULL)) if omissible else field.type
+            self.rules = outer if field.takes == outer.takes else replace(outer, takes=field.takes)
             part = self._part(value, part, evidence, name, wanted, place)
             if not isinstance(part.data, v.Nothing):
                 result[field.name] = part
+        self.rules = outer
         whole = replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
         if sink.rules:
             self._apply_rules(whole, sink, place)

@@ -4,6 +4,7 @@ from enum import Enum
 from typing import TypeAlias
 
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.values import Frozen, Span
 
 
@@ -34,6 +35,12 @@ class LoopHeader(Frozen, frozen=True):
     span: Span
 
 
+class TakenIdentifiers(Frozen, frozen=True):
+    """The identifiers that an input takes. Another attribute of the same resource may be one."""
+
+    takes: tuple[Identifier, ...]
+
+
 class Unused(Enum):
     """What an unused name stands for. The value is what a message calls it."""
 
@@ -44,4 +51,4 @@ class Unused(Enum):
     IMPORT = "import"
 
 
-Payload: TypeAlias = MissingKeys | LateRead | QuotedLiteral | LoopHeader | Unused
+Payload: TypeAlias = MissingKeys | LateRead | QuotedLiteral | LoopHeader | TakenIdentifiers | Unused

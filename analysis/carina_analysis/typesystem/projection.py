@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.values import Evidence, Source, Step, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Refuted
 
@@ -16,6 +17,7 @@ class Projection(NamedTuple):
 
     type: t.Type
     field: t.Field | None = None
+    identifier: Identifier | None = None
 
 
 def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
@@ -35,7 +37,7 @@ def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
             if isinstance(step, int):
                 return MISMATCH
             field = type_.by_name.get(step)
-            return Projection(field.type, field) if field else Refuted(Code.UNKNOWN_ATTRIBUTE)
+            return Projection(field.type, field, field.identifies) if field else Refuted(Code.UNKNOWN_ATTRIBUTE)
         case t.Handle():
             return MISMATCH if step is None else project(type_.resource.body, step)
         case t.Secret():
@@ -46,7 +48,9 @@ def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
             fitting = [found for found in tries if isinstance(found, Projection)]
             if not fitting:
                 return next((refusal for refusal in tries if refusal != MISMATCH), MISMATCH)
-            return fitting[0]._replace(type=t.union_of(found.type for found in fitting))
+            agree = len({found.identifier for found in fitting}) == 1
+            identifier = fitting[0].identifier if agree else None
+            return Projection(t.union_of(found.type for found in fitting), fitting[0].field, identifier)
         case t.Null() | t.Bool() | t.Duration() | t.Str() | t.Int() | t.Float() | t.Lit() | t.Enum() | t.Function():
             return MISMATCH
         case _:
@@ -66,7 +70,8 @@ def project_evidence(evidence: tuple[Evidence, ...], step: Step | None) -> tuple
     projected = []
     for piece in evidence:
         if isinstance(found := project(piece.type, step), Projection):
-            projected.append(Evidence(found.type, Source.SCHEMA if isinstance(piece.type, t.Handle) else piece.source))
+            source = Source.SCHEMA if isinstance(piece.type, t.Handle) else piece.source
+            projected.append(Evidence(found.type, source, found.identifier or piece.identifier))
     return tuple(projected)
 
 

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias, assert_never
 
 import msgspec
 
+from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.identity import Identity
 
 
@@ -212,6 +213,10 @@ class Field(_Frozen, frozen=True):
     """For a list of structs whose API changes only the entries that it is sent: the field that is their key."""
     description: str | None = None
     provider_name: str | None = None
+    identifies: Identifier | None = None
+    """What each of its strings is when it is read."""
+    takes: tuple[Identifier, ...] = ()
+    """What each of its strings may be when it is set. Empty where that is not known."""
 
 
 class Group(_Frozen, frozen=True):

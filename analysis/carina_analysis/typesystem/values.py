@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.identity import Identity
 from carina_analysis.typesystem.operations import Operation
 from carina_analysis.typesystem.slots import Slot
@@ -46,6 +47,8 @@ class Evidence(Frozen, frozen=True):
 
     type: Type
     source: Source
+    identifier: Identifier | None = None
+    """What the value identifies, or each string in it does."""
 
 
 class Form(StrEnum):

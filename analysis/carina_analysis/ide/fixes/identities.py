@@ -1,6 +1,6 @@
 """Fixes for a value that is not known to be the kind of id that is wanted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.fixes.context import Fix, FixContext
@@ -15,6 +15,9 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.typesystem.formats import FORMAT_TYPES
+from carina_analysis.typesystem.identified import identifier_of
+from carina_analysis.typesystem.identifiers import Identifier, is_taken
+from carina_analysis.typesystem.payloads import TakenIdentifiers
 from carina_analysis.workspace.diagnostics import site_of
 
 _LONGEST_CHAIN = 8
@@ -23,7 +26,33 @@ _PATHS = (tree.Name, tree.Dotted, tree.Field, tree.Index)
 
 def other_attribute(context: FixContext) -> Iterator[Fix]:
     """Use another attribute of the same resource, module call or upstream."""
-    if not (expression := context.expression) or (sink := context.finding.expected) is None:
+    if (sink := context.finding.expected) is not None:
+        yield from _use_member(
+            context, lambda owner: [one.text for one in members(owner, sink) if one.rank is Rank.EXACT]
+        )
+
+
+def other_identifier(context: FixContext) -> Iterator[Fix]:
+    """Use the attribute of the same resource, module call or upstream that is the right kind of identifier."""
+    if isinstance(payload := context.finding.payload, TakenIdentifiers):
+        yield from _use_member(context, lambda owner: _members_among(owner, payload.takes))
+
+
+def _members_among(owner: v.Value, takes: tuple[Identifier, ...]) -> list[str]:
+    data = owner.data
+    identifiers: dict[str, Identifier | None] = {}
+    if isinstance(data, v.ResourceHandle) and data.schema:
+        identifiers = {field.name: field.identifies for field in data.schema.body.fields}
+    elif isinstance(data, v.ModuleInstance):
+        identifiers = {name: identifier_of(part) for name, part in data.outputs.pairs()}
+    elif isinstance(data, v.Upstream) and data.exports:
+        identifiers = {name: identifier_of(part) for name, part in data.exports.pairs()}
+    return [name for name, given in identifiers.items() if given and given.kind and is_taken(given, takes)]
+
+
+def _use_member(context: FixContext, fitting: Callable[[v.Value], list[str]]) -> Iterator[Fix]:
+    """A fix for each member that `fitting` names of what the reported path leads through."""
+    if not (expression := context.expression):
         return
     node, value = expression
     last = _last_name(node)
@@ -34,7 +63,7 @@ def other_attribute(context: FixContext) -> Iterator[Fix]:
     else:
         return
     owner = context.cursor.facts.values.get((node.start, owner_end))
-    exact = [part.text for part in members(owner, sink) if part.rank is Rank.EXACT] if owner else []
+    exact = fitting(owner) if owner else []
     for name in exact:
         edit = context.edit((owner_end, node.end), f".{name}")
         yield Fix(f"Use its `{name}`", (edit,), preferred=len(exact) == 1)

@@ -15,6 +15,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import FlowRecord
 from carina_analysis.typesystem.display import show_value
 from carina_analysis.typesystem.enums import read_word
+from carina_analysis.typesystem.identified import shared_identifier
 from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.workspace.diagnostics import locate
@@ -66,6 +67,8 @@ def summarise_value(cursor: Cursor, where: Span, label: str | None = None) -> Ma
     if is_secret or descriptions.has_secret_keys(value):
         evidence = [type_ for type_ in evidence if not t.mentions(type_, t.Struct)]
     lines += [f"evidence: {name}" for name in dict.fromkeys(map(descriptions.brief_type, evidence))]
+    if not is_secret and (identifier := shared_identifier(value)) and identifier.owner:
+        lines.append(f"kind: {identifier}, followed by more" if identifier.tail else f"kind: {identifier}")
     lines += [f"default: {field.default}"] if origin is Origin.DEFAULT and field else []
     said = verdict(cursor, arrived)
     is_explained = arrived in facts.flows and not outcomes.is_success(facts.flows[arrived].outcome)

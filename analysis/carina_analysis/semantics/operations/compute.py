@@ -16,6 +16,7 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.enums import read_text
 from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.identified import interpolated_identifier
 from carina_analysis.typesystem.keys import may_be_null
 from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.operations import Arithmetic, BuiltinCall, Comparison, Construct, Logic, Operation
@@ -165,9 +166,10 @@ def step_of(index: Value) -> v.Step | None:
 
 def _interpolate(operands: Sequence[Value]) -> Result:
     texts = [as_text(operand.data) for operand in operands if isinstance(operand.data, v.Scalar)]
+    evidence = (v.Evidence(t.STRING, v.Source.COMPUTED, interpolated_identifier(operands)),)
     if len(texts) < len(operands):
-        return pending(t.STRING, operands)
-    return TOO_LARGE if sum(map(len, texts)) > limits.VALUE_BYTES else computed(v.Text("".join(texts)), t.STRING)
+        return Value(pending(None, operands).data, evidence)
+    return TOO_LARGE if sum(map(len, texts)) > limits.VALUE_BYTES else Value(v.Text("".join(texts)), evidence)
 
 
 def _arithmetic(operation: Arithmetic, left: Value, right: Value) -> Result:

@@ -11,6 +11,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.identified import shared_identifier
 from carina_analysis.typesystem.values import Value
 
 
@@ -32,7 +33,7 @@ def as_exported(value: Value) -> Value:
         return Value(unknown, (v.Evidence(t.Dynamic(t.Reason.UPSTREAM_SOURCE), v.Source.COMPUTED),))
     evidence = value.evidence
     if not evidence or isinstance(value.data, v.Items | v.Entries):
-        evidence += (v.Evidence(_known_type(replace(value, evidence=())), v.Source.COMPUTED),)
+        evidence += (v.Evidence(_known_type(replace(value, evidence=())), v.Source.COMPUTED, shared_identifier(value)),)
     return Value(unknown, evidence, secret=v.holds_secret(value))
 
 
@@ -42,7 +43,8 @@ def _known_type(value: Value) -> t.Type:
     if isinstance(data, v.Items) and data.parts:
         return t.List(t.union_of(map(_known_type, data.parts)))
     if isinstance(data, v.Entries) and data.parts:
-        return t.Struct(tuple(t.Field(name, _known_type(part)) for name, part in data.pairs()))
+        fields = (t.Field(name, _known_type(part), identifies=shared_identifier(part)) for name, part in data.pairs())
+        return t.Struct(tuple(fields))
     if isinstance(data, v.Items | v.Entries):
         return t.List(t.ANY) if isinstance(data, v.Items) else t.Map(t.STRING, t.ANY)
     identified = [piece.type for piece in value.evidence if t.identity_of(piece.type)]

@@ -1,0 +1,1 @@
+"""Works out which identifier each string of a resource type is, and which ones each takes."""
