@@ -22,8 +22,6 @@ _EITHER = re.compile(
 _OPENS_WITH_ARN = re.compile(r"(?i)^(specifies )?(the|an?)? ?(list of )?(arn|amazon resource name)s?\b")
 _VAGUE = {"resource", "source", "target", "destination", "account", "certificate", "catalog", "directory", "domain"}
 """Nouns that a service has a type for, and that it also uses for other services' things."""
-_MOST_SERVICES = 3
-"""A noun that more services have says too little."""
 
 
 class Inputs:
@@ -31,20 +29,20 @@ class Inputs:
 
     def __init__(self, outputs: Iterable[tuple[String, Identifier]]) -> None:
         self._kinds: dict[str, set[Kind | None]] = defaultdict(set)
-        self._by_noun: dict[str, dict[str, None]] = defaultdict(dict)
-        self._by_service: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        self._called: dict[str, dict[str, None]] = defaultdict(dict)
+        """The owners by their service and their noun, as one word: `kinesisstream`."""
+        self._ending: dict[str, dict[str, None]] = defaultdict(dict)
+        """The same by each ending of their noun."""
         for string, given in outputs:
-            if not given.owner:
-                continue
             self._kinds[given.owner].add(given.kind)
             if given.owner not in (string.type_name, SAME_AS.get(string.type_name)):
                 continue
             noun = noun_of(string.type_name)
-            self._by_noun["".join(noun)][given.owner] = None
-            self._by_noun[string.service + "".join(noun)][given.owner] = None
             base = noun[:-1] if noun[-1] in ("version", "alias", "v2") else noun
-            for words in (string.stem, *(each[start:] for each in (noun, base) for start in range(len(each)))):
-                self._by_service[string.service, "".join(words)][given.owner] = None
+            for words in filter(None, (noun, base, string.stem)):
+                self._called[string.service + "".join(words)][given.owner] = None
+                for start in range(len(words)):
+                    self._ending[string.service + "".join(words[start:])][given.owner] = None
 
     def takes(self, string: String) -> tuple[Identifier, ...]:
         """The identifiers that a string takes; none if any string may be right."""
@@ -56,32 +54,37 @@ class Inputs:
 
     def _owners(self, string: String) -> Sequence[str]:
         stem = "_".join(string.stem)
-        common = next((found for noun, found in COMMON_NOUNS.items() if re.search(f"(^|_){noun}$", stem)), "").split()
+        common = next((found for noun, found in COMMON_NOUNS.items() if re.search(f"(^|_){noun}$", stem)), "")
+        if common:
+            return list(dict.fromkeys([*common.split(), *self._called.get(string.service + "".join(string.stem), ())]))
         stated = [target.rpartition(".")[0] for target in string.refers_to]
-        known = [SAME_AS.get(owner, owner) for owner in stated if SAME_AS.get(owner, owner) in self._kinds]
-        if len(known) < len(stated):
-            return ()
-        if common or known:
-            own = self._by_service.get((string.service, "".join(string.stem)), ()) if common else ()
-            return list(dict.fromkeys([*common, *known, *own]))
-        return self._named(string)
+        if stated:
+            owners = list(dict.fromkeys(SAME_AS.get(owner, owner) for owner in stated))
+            return owners if all(owner in self._kinds for owner in owners) else ()
+        return list(self._named(string))
 
-    def _named(self, string: String) -> Sequence[str]:
-        """The types that its last words name. One word is too little, unless it is all that the name says."""
+    def _named(self, string: String) -> Iterable[str]:
+        """The types that its last words name. One word is too little, unless it is all that an attribute says."""
         stem = string.stem
-        for start in range(len(stem) - 1):
+        if not stem or (len(stem) == 1 and (stem[0] in _VAGUE or len(string.path) > 1)):
+            return ()
+        if string.kind is Kind.NAME and noun_of(string.type_name)[-len(stem) :] == stem:
+            return ()
+        if exact := self._called.get(string.service + "".join(stem)):
+            return exact
+        for start in range(max(len(stem) - 1, 1)):
             noun = "".join(stem[start:])
-            siblings, anywhere = self._by_service.get((string.service, noun), {}), self._by_noun.get(noun, {})
-            if siblings or (string.has_suffix and 0 < len(anywhere) <= _MOST_SERVICES):
-                return list(siblings | anywhere) if len(anywhere) <= _MOST_SERVICES else list(siblings)
-        if len(stem) != 1 or stem[0] in _VAGUE or len(string.path) > 1:
-            return ()
-        if string.kind is Kind.NAME and noun_of(string.type_name)[-1] == stem[0]:
-            return ()
-        return list(self._by_service.get((string.service, stem[0]), ()))
+            is_named = string.has_suffix or string.service + noun in self._called
+            if is_named and (siblings := self._ending.get(string.service + noun)):
+                return siblings
+            if string.has_suffix and noun in self._called:
+                return self._ending[noun]
+        return ()
 
     def _kinds_taken(self, string: String, owner: str) -> Sequence[Kind | None]:
         """The kinds that its name, its description or its pattern speak of; any kind where they leave doubt."""
+        if owner.startswith("kms.") and "arn" not in string.pattern:
+            return [None]
         if _takes_only_arns(string):
             return [Kind.ARN]
         said = [kind for kind, words in _MENTIONS.items() if words.search(string.about)]

@@ -36,7 +36,7 @@ def _is_own(string: String, siblings: Collection[str]) -> bool:
     if stem in ("", noun):
         return string.is_output or string.kind is Kind.NAME or (bool(stem) and string.kind is not Kind.ARN)
     is_last_word = noun.endswith(stem) and (string.is_output or string.kind is Kind.NAME)
-    is_first_word = noun.startswith(stem) and string.is_output
+    is_first_word = noun in (f"{stem}configuration", f"{stem}v2") and string.is_output
     return (is_last_word or is_first_word) and stem not in siblings
 
 

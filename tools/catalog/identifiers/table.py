@@ -11,7 +11,7 @@ AWS_TYPES = {"acm.Certificate": "certificatemanager.Certificate"}
 
 COMMON_NOUNS = {
     r"role": "iam.Role",
-    r"bucket": "s3.Bucket s3express.DirectoryBucket s3.AccessPoint",
+    r"(?<!table_)(?<!vector_)bucket": "s3.Bucket s3express.DirectoryBucket s3.AccessPoint",
     r"kms(_master)?(_key)?": "kms.Key kms.Alias",
     r"lambda(_function)?": "lambda.Function",
     r"sns(_topic)?": "sns.Topic",
@@ -24,6 +24,19 @@ COMMON_NOUNS = {
     r"instance_profile": "iam.InstanceProfile",
     r"managed_policy": "iam.Policy",
     r"acm_certificate": "certificatemanager.Certificate",
+    r"auto_?scaling_group": "autoscaling.AutoScalingGroup",
+    r"delivery_stream": "kinesisfirehose.DeliveryStream",
+    r"event_bus": "events.EventBus",
+    r"hosted_zone": "route53.HostedZone",
+    r"identity_pool": "cognito.IdentityPool",
+    r"ipam_pool": "ec2.IpamPool",
+    r"launch_template": "ec2.LaunchTemplate",
+    r"load_balancer": "elasticloadbalancingv2.LoadBalancer elasticloadbalancing.LoadBalancer",
+    r"log_stream": "logs.LogStream",
+    r"state_machine": "stepfunctions.StateMachine",
+    r"target_group": "elasticloadbalancingv2.TargetGroup vpclattice.TargetGroup",
+    r"user_pool": "cognito.UserPool",
+    r"user_pool_client": "cognito.UserPoolClient",
 }
 """The last words of a name that mean the same in every service."""
 
@@ -34,7 +47,7 @@ OUTPUTS = {
     r"ec2\.Vpc default_network_acl": "ec2.NetworkAcl:id",
     r"ec2\.Vpc default_security_group": "ec2.SecurityGroup:id",
     r"ec2\.SecurityGroup id": "ec2.SecurityGroup:id",
-    r"cloudfront\.\w+ id": "",
+    r"(cloudfront\.\w+|route53\.HostedZone|wafv2\.\w+) id": "",
     r"cloudfront\.Function function_metadata\.function_arn": "cloudfront.Function:ARN",
     r"iam\.Roles arns": "iam.Role:ARN",
     r"iam\.Roles names": "iam.Role:name",
@@ -49,8 +62,6 @@ PROVIDER_ONLY = {
 }
 """The outputs that `awscc` adds to AWS's schema."""
 
-_BUCKET = "s3.Bucket:name s3express.DirectoryBucket:name"
-_KEY = "kms.Key kms.Alias"
 _ALARM_ACTIONS = (
     "sns.Topic:ARN lambda.Function:ARN autoscaling.ScalingPolicy applicationautoscaling.ScalingPolicy ssm:ARN "
     "ssmincidents:ARN aiops:ARN"
@@ -61,7 +72,8 @@ _PROTECTED = (
     "ec2.VerifiedAccessInstance amplify:ARN bedrockagentcore:ARN"
 )
 INPUTS = {
-    r"\S+ \S*kms_(master_)?key_id": _KEY,
+    r"logs\.LogGroup kms_key_id": "kms.Key:ARN",
+    r"\S+ \S*kms_(master_)?key_id": "kms.Key kms.Alias",
     r"\S+ \S*redrive_policy\.dead_letter_target_arn": "sqs.Queue:ARN",
     r"\S+ \S*dead_letter_config\.(target_)?arn": "sqs.Queue:ARN sns.Topic:ARN",
     r"\S+ \S*queue_url": "sqs.Queue:URL",
@@ -69,10 +81,12 @@ INPUTS = {
     r"apigateway\.Method integration\.credentials": "iam.Role:ARN",
     r"apigateway\.(Method resource_id|Resource parent_id)": "apigateway.Resource:id",
     r"cloudfront\.Distribution \S+\.function_arn": "cloudfront.Function:ARN",
+    r"cloudfront\.Distribution \S+\.lambda_function_arn": "lambda.Function:ARN",
     r"cloudfront\.Distribution \S+\.web_acl_id": "wafv2.WebAcl:ARN waf.WebAcl",
     r"cloudfront\.Distribution \S+\.target_origin_id": "",
     r"cloudfront\.Distribution \S+\.logging\.bucket": "",
     r"dynamodb\.\w+ \S*kinesis_stream_specification\.stream_arn": "kinesis.Stream:ARN",
+    r"ec2\.FlowLog deliver_logs_permission_arn": "iam.Role:ARN",
     r"ec2\.FlowLog log_destination": "s3.Bucket:ARN logs.LogGroup:ARN kinesisfirehose.DeliveryStream:ARN",
     r"ec2\.FlowLog log_group_name": "logs.LogGroup:name",
     r"ec2\.FlowLog resource_ids?": (
@@ -89,7 +103,8 @@ INPUTS = {
     r"organizations\.Account role_name": "",
     r"pipes\.Pipe source": "sqs:ARN kinesis:ARN dynamodb:ARN msk:ARN amazonmq:ARN",
     r"pipes\.Pipe enrichment": "lambda:ARN stepfunctions:ARN events:ARN apigateway:ARN apigatewayv2:ARN",
-    r"s3\.Bucket\w+ (bucket|target_bucket)": _BUCKET,
+    r"route53\.RecordSet\w* \S*hosted_zone_id": "route53.HostedZone:id",
+    r"s3\.Bucket\w+ (bucket|target_bucket)": "s3.Bucket:name",
     r"s3\.Bucket logging_configuration\.destination_bucket_name": "s3.Bucket:name",
     r"s3\.Bucket\w* \S*destination\.bucket": "s3.Bucket:ARN",
     r"s3\.Bucket\w* (\S+\.)?role": "iam.Role:ARN",
@@ -103,6 +118,9 @@ INPUTS = {
     r"sqs\.Queue(Inline)?Policy queues?": "sqs.Queue:URL",
     r"sns\.TopicPolicy topics": "sns.Topic:ARN",
     r"sso\.PermissionSet managed_policies": "iam.Policy:ARN",
+    r"wafv2\.\w+ \S+\.ip_set_reference_statement\.arn": "wafv2.IpSet:ARN",
+    r"wafv2\.\w+ \S+\.regex_pattern_set_reference_statement\.arn": "wafv2.RegexPatternSet:ARN",
+    r"wafv2\.\w+ \S+\.rule_group_reference_statement\.arn": "wafv2.RuleGroup:ARN",
     r"wafv2\.WebAclAssociation resource_arn": _PROTECTED,
 }
 """By a pattern for the type and the path. An empty entry means that any string may be right."""
