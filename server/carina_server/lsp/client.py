@@ -35,6 +35,8 @@ class Client:
     """It takes a code action with its edit, and not only a command."""
     applies_edits: bool
     refreshes_lenses: bool
+    awaits_lenses: bool
+    """It may not ask for lenses again when told to. Neovim 0.12 does so only until the buffer's first edit."""
     shows_documents: bool
     shows_progress: bool
     follows_plans: bool
@@ -80,6 +82,7 @@ class Client:
             takes_action_literals=has("text_document.code_action.code_action_literal_support"),
             applies_edits=has("workspace.apply_edit"),
             refreshes_lenses=has("workspace.code_lens.refresh_support"),
+            awaits_lenses=is_neovim or not has("workspace.code_lens.refresh_support"),
             shows_documents=has("window.show_document.support"),
             shows_progress=has("window.work_done_progress"),
             follows_plans=isinstance(experimental, dict) and experimental.get("carinaPlansStale") is True,

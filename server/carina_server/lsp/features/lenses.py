@@ -43,7 +43,7 @@ class _Lenses:
             return []
         if self._plans.fresh(path.parent) is None:
             planning = self._plan_in_background(path.parent)
-            if not session.client.refreshes_lenses:
+            if session.client.awaits_lenses:
                 await asyncio.wait([planning], timeout=_PATIENCE)
         if path not in session.buffers or (document := session.workspace.document(path)) is None:
             return []
