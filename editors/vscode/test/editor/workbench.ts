@@ -231,8 +231,10 @@ export class Workbench {
   /** Opens a file of the project by its path. */
   async open(name: string): Promise<void> {
     await this.press("Control+p");
-    // A row has the file's name and then its folder.
-    await this.pick(path.join(this.project, name), path.basename(name) + path.dirname(name).replace(/^\.$/, ""));
+    await this.page.locator(".quick-input-box input").fill(path.join(this.project, name));
+    const folder = this.page.getByText(path.dirname(name), { exact: true });
+    const row = { hasText: path.basename(name), has: name.includes("/") ? folder : undefined };
+    await this.page.locator(".quick-input-list .monaco-list-row", row).first().click();
     await this.page.locator(`.editor-group-container .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
