@@ -6,6 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TypeAlias, TypeVar
 
+from carina_analysis.jobs import pause
 from carina_analysis.plan.inputs import PlanStates, Steps, relative_to
 from carina_analysis.plan.model import Location, Plan
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
@@ -58,13 +59,14 @@ def planning_steps(
 
 
 def finished(steps: Steps[_Result]) -> _Result:
-    """The result of some steps, taken without a pause."""
+    """The result of some steps. Inside a job it gives way between them."""
     while True:
         try:
             next(steps)
         except StopIteration as end:
             result: _Result = end.value
             return result
+        pause()
 
 
 def in_slices(steps: Steps[_Result]) -> Steps[_Result]:

@@ -18,7 +18,7 @@ def offered(session: Session, actions: list[types.CodeAction]) -> Sequence[types
     if not session.client.applies_edits:
         return []
     plain = session.server.protocol.plain
-    return [types.Command(each.title, _APPLY_EDIT, arguments=[plain(each.edit)]) for each in actions if each.edit]
+    return [each.command or types.Command(each.title, _APPLY_EDIT, arguments=[plain(each.edit)]) for each in actions]
 
 
 def register_apply_command(session: Session) -> None:

@@ -33,7 +33,10 @@ class Client:
     versions_edits: bool
     takes_action_literals: bool
     """It takes a code action with its edit, and not only a command."""
+    resolves_edits: bool
+    """It asks for the edit of a code action once the user has chosen it."""
     applies_edits: bool
+    creates_files: bool
     refreshes_lenses: bool
     awaits_lenses: bool
     """It may not ask for lenses again when told to. Neovim 0.12 does so only until the buffer's first edit."""
@@ -62,6 +65,9 @@ class Client:
         # Asked to refresh, Neovim 0.12 pulls the workspace and then ignores what that says of its open buffers.
         is_neovim = params.client_info is not None and params.client_info.name == "Neovim"
         pulls_again = has("workspace.diagnostics.refresh_support") and not is_neovim
+        takes_literals = has("text_document.code_action.code_action_literal_support")
+        resolved = get_capability(capabilities, "text_document.code_action.resolve_support.properties") or ()
+        file_operations = get_capability(capabilities, "workspace.workspace_edit.resource_operations") or ()
         return cls(
             encoding=types.PositionEncodingKind(ServerCapabilitiesBuilder.choose_position_encoding(capabilities)).value,
             markdown_hover=types.MarkupKind.Markdown in formats[:1],
@@ -79,8 +85,10 @@ class Client:
                 "text_document.signature_help.signature_information.parameter_information.label_offset_support"
             ),
             versions_edits=has("workspace.workspace_edit.document_changes"),
-            takes_action_literals=has("text_document.code_action.code_action_literal_support"),
+            takes_action_literals=takes_literals,
+            resolves_edits=takes_literals and "edit" in resolved,
             applies_edits=has("workspace.apply_edit"),
+            creates_files=has("workspace.workspace_edit.document_changes") and "create" in file_operations,
             refreshes_lenses=has("workspace.code_lens.refresh_support"),
             awaits_lenses=is_neovim or not has("workspace.code_lens.refresh_support"),
             shows_documents=has("window.show_document.support"),

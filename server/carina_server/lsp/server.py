@@ -9,11 +9,11 @@ from lsprotocol import types
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.lsp import process
 from carina_server.lsp.features import (
+    code_actions,
     completion,
     configuration,
     diagnostics,
     file_moves,
-    fixes,
     folders,
     formatting,
     hints,
@@ -41,7 +41,7 @@ FEATURES: list[Callable[[Session], None]] = [
     diagnostics.register,
     hover.register,
     completion.register,
-    fixes.register,
+    code_actions.register,
     formatting.register,
     hints.register,
     navigation.register,

@@ -5,21 +5,20 @@ from pathlib import Path
 from carina_analysis.ide.cursor import Cursor, analysis_of, cursor_at
 from carina_analysis.ide.navigation.occurrences import Occurrence
 from carina_analysis.ide.navigation.references import is_public, occurrence_at
+from carina_analysis.ide.new_names import check_spelling
 from carina_analysis.ide.proof.edit import Edit, Reach
 from carina_analysis.ide.proof.proof import prove
 from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.renaming.captures import check_meanings
 from carina_analysis.ide.renaming.mentions import Mentions, check_single, find_mentions
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, place, rewrite, short_name
-from carina_analysis.jobs import pause
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.semantics.api import Definition, NameKey, Site
 from carina_analysis.syntax import tree
 from carina_analysis.workspace.diagnostics import locate, site_of
+from carina_analysis.workspace.planning import finished
 from carina_analysis.workspace.reports import Location
 from carina_analysis.workspace.workspace import Workspace
-
-_LITERALS = ("true", "false", "null")
 
 
 def prepare(workspace: Workspace, path: Path, offset: int) -> Location:
@@ -30,13 +29,7 @@ def prepare(workspace: Workspace, path: Path, offset: int) -> Location:
 def rename(workspace: Workspace, path: Path, offset: int, new: str) -> dict[Path, list[Rewrite]]:
     """The rewrites that give the name at an offset a new one. Raises `RefusedError` if they could do harm."""
     workspace.queue.finish()  # Users and linked files are known only once the folders have been searched.
-    steps = _rename_steps(workspace, path, offset, new)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return by_file(end.value)
-        pause()
+    return by_file(finished(_rename_steps(workspace, path, offset, new)))
 
 
 def _rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> Steps[list[Rewrite]]:
@@ -44,7 +37,7 @@ def _rename_steps(workspace: Workspace, path: Path, offset: int, new: str) -> St
     old, (target,) = subject.name, subject.targets
     if new == old:
         return []
-    _check_spelling(new)
+    check_spelling(new)
     mentions = find_mentions(workspace, cursor.analysis, target, old)
     renamed = {each: new for each in mentions.targets if isinstance(each, Definition)}
     for definition in renamed:
@@ -67,13 +60,6 @@ def _subject(workspace: Workspace, path: Path, offset: int) -> tuple[Cursor, Occ
             return cursor, found
         refusal = f"`{found.name}` is not declared in the configuration, so it cannot be renamed."
     raise RefusedError(refusal)
-
-
-def _check_spelling(new: str) -> None:
-    if not (new.isascii() and new.isidentifier() and new[0].isalpha()):
-        raise RefusedError(f"`{new}` is not a name: write an ASCII letter and then letters, digits or `_`.")
-    if new in _LITERALS:
-        raise RefusedError(f"`{new}` is a value, so it cannot be a name.")
 
 
 def _check_declaration(workspace: Workspace, definition: Definition, new: str) -> None:
