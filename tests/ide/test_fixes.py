@@ -18,6 +18,12 @@ CASES = [
     ("unknown-attribute", "acme.net.Lan { $0mut = 1 }", "Change to `mtu`", "{ mtu = 1 }"),
     ("unknown-attribute", LAN + "acme.net.Host { lan = lan.$0idd }", "Change to `id`", "= lan.id }"),
     ("undefined-name", LAN + "acme.net.Host { lan = $0lam.id }", "Change to `lan`", "= lan.id }"),
+    (
+        "wrong-kind",
+        "let b = awscc.s3.Bucket {}\nawscc.s3.Bucket { logging_configuration = { destination_bucket_name = $0b.arn } }",
+        "Use its `bucket_name`",
+        "= b.bucket_name }",
+    ),
     ("unknown-function", "let a = $0uper('a')", "Change to `upper`", "upper('a')"),
     ("unknown-resource-type", "acme.net.Lam$0 {}", "Change to `acme.net.Lan`", "acme.net.Lan {}"),
     ("unknown-type", "exports { a: $0Strin = '' }", "Change to `String`", "a: String ="),

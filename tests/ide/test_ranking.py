@@ -26,6 +26,8 @@ SUBNET = "awscc.ec2.Subnet {\n"
     ("text", "first"),
     [
         ("awscc.iam.RolePolicy { role_name = $0 }", "app.role_name"),
+        ("awscc.s3.Bucket { replication_configuration = { role = $0 } }", "app.arn"),
+        ("awscc.s3.Bucket { replication_configuration = { rule { destination = { bucket = $0 } } } }", "uploads.arn"),
         ("awscc.iam.RolePolicy { role_name = app.$0 }", "role_name"),
         ("awscc.iam.InstanceProfile { roles = [$0] }", "app.role_name"),
         ("awscc.s3.BucketPolicy { bucket = $0 }", "uploads.bucket_name"),

@@ -55,10 +55,10 @@ def test_the_committed_catalogue_is_what_the_generator_makes():
 def test_it_is_whole_and_small():
     assert (len(every(AWSCC)), len(every(AWS))) == (1860, 44)
     assert {one.name for one in every(AWSCC) if one.released} == {f"awscc.{name}" for name in RELEASED | NEW_TYPES}
-    assert sum(path.stat().st_size for path in DIRECTORY.iterdir()) < 3_000_000
+    assert sum(path.stat().st_size for path in DIRECTORY.iterdir()) < 3_300_000
 
 
-@pytest.mark.parametrize("path", sorted(DIRECTORY.glob("*.zip")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(DIRECTORY.glob("aws*.zip")), ids=lambda path: path.stem)
 def test_every_type_decodes(path):
     nodes = [data for name, data in contents(path).items() if name.startswith(("managed/", "data_source/"))]
     decoded = [decode_resource(msgspec.json.decode(node), "aws", "") for node in nodes]

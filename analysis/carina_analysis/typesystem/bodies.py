@@ -6,7 +6,8 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, Place
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.flow_options import Rules
 from carina_analysis.typesystem.kinds import kind_of
 from carina_analysis.typesystem.operations import Construct
 

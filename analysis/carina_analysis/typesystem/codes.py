@@ -126,5 +126,5 @@ UNNECESSARY = frozenset(
 )
 """The codes of findings on text that could go, which editors fade."""
 
-AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION})
+AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION, Code.WRONG_KIND})
 """The codes of warnings on values that AWS will refuse. A module's call is blamed for those that it causes."""

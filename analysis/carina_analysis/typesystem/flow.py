@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.alternatives import element_of, meant_member
 from carina_analysis.typesystem.checked import Checked, FlowFinding, FlowRecord, Obligation, Place, Restriction
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_bounds, show_step, show_type
 from carina_analysis.typesystem.duplicates import first_repeat
 from carina_analysis.typesystem.enums import read_word
+from carina_analysis.typesystem.flow_options import PLAIN, Rules
 from carina_analysis.typesystem.identified import identifier_of, wrong_kind
-from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.input_rules import (
     TAGS,
     Broken,
@@ -37,30 +38,6 @@ from carina_analysis.typesystem.restrictions import RESTRICTIONS, restriction_at
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, quoted_literal, stray_word
 from carina_analysis.typesystem.values import Evidence, Span, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Gap, Refuted, Verdict, holds
-
-
-class Rules(v.Frozen, frozen=True):
-    """The options of a flow, which depend on where its sink is: an attribute, an export, a call or an annotation."""
-
-    schema: bool = False
-    """The sink is a provider's attribute, where a closed enum refuses quotes."""
-    provenance: bool = True
-    """Whether a sender is doubted if its declared type lacks the sink's identity or constraints."""
-    into_call: bool = False
-    """The sink is a function's parameter, where a missing identity is only a warning."""
-    handles: bool = True
-    """Whether `Any` takes a resource."""
-    public: bool = False
-    """Others will read it, so a secret needs an annotation."""
-    keeps_text: bool = False
-    """The sink is an annotation, under which a string stays as it is spelt even if it is an enum value."""
-    default_tags: tuple[str, ...] = ()
-    """For a resource's body, the keys that its provider adds to `tags` before input rules are evaluated."""
-    takes: tuple[Identifier, ...] = ()
-    """The identifiers that the field around the sink takes, if they are known."""
-
-
-PLAIN = Rules()
 
 
 def flow(value: Value, sink: t.Type, span: Span, rules: Rules = PLAIN, path: str = "") -> Checked:
@@ -98,8 +75,7 @@ class _Flow:
         findings, obligations, flows, skipped = len(self.findings), len(self.obligations), len(self.flows), self.skipped
         result = self._check(value, sink, place, inherited)
         is_leaf = len(self.flows) == flows
-        errors = [finding for finding in self.findings[findings:] if not finding.warning]
-        errors += [finding for finding in self.findings[findings:] if finding.code is Code.WRONG_KIND]
+        errors = [found for found in self.findings[findings:] if not found.warning or found.code is Code.WRONG_KIND]
         if errors:
             self.flows.append(FlowRecord(written.span, sink, Failed(errors[0].code), is_leaf))
         elif self.skipped > skipped or any(piece.type == t.ERROR for piece in inherited):
@@ -363,7 +339,7 @@ class _Flow:
             if not run.findings and not run.obligations:
                 break
         accepted = [attempt for attempt in tries if all(finding.warning for finding in attempt[0].findings)]
-        if not accepted and (meant := _meant_member(value.data, options)):
+        if not accepted and (meant := meant_member(value.data, options)):
             tries = [self._try(value, evidence, meant, place)]
         elif not accepted and len(tries) != 1:
             failures = [Refuted(next(i.code for i in run.findings if not i.warning)) for run, _ in tries]
@@ -418,7 +394,7 @@ class _Flow:
                 self._fail(value, sink, place, verdict)
                 return
             options = candidates(t.members(sink), kind_of_data(value)[0])
-            wanted = t.union_of(_element(option) for option in options)
+            wanted = t.union_of(element_of(option) for option in options)
             inner, known = replace(place, path=place.path + "[*]"), project_evidence(evidence, None)
         first_flow = len(self.flows)
         for choice in one_of.choices:
@@ -522,31 +498,3 @@ def _success(value: Value, sink: t.Type) -> Outcome:
     """The outcome of a flow that found no error and put nothing off. Each unknown part of it then has a proof."""
     is_proven = any(holds(judge(piece.type, sink)) for piece in value.evidence) or v.first_unknown(value)
     return PROVEN_BY_TYPE if is_proven else VALUE_CHECKED
-
-
-def _element(container: t.Type) -> t.Type:
-    """The type that each element must have for a collection to fit `container`."""
-    match container:
-        case t.Secret():
-            return t.Secret(_element(t.unfold(container.inner)))
-        case t.Struct():
-            return t.ANY
-        case t.List():
-            return container.element
-        case t.Map():
-            return container.value
-    return container
-
-
-def _meant_member(data: v.Data, options: list[t.Type]) -> t.Type | None:
-    """The member of a union that a value was plainly written for, and whose findings say most about it.
-
-    For a word that is the only enum, and for a map the only struct of a schema that has all its keys.
-    """
-    meant: list[t.Type] = []
-    if isinstance(data, v.Word):
-        meant = [option for option in options if isinstance(option, t.Enum)]
-    elif isinstance(data, v.Entries):
-        structs = [option for option in options if isinstance(option, t.Struct) and option.name]
-        meant = [struct for struct in structs if struct.by_key.keys() >= set(data.names)]
-    return meant[0] if len(meant) == 1 else None

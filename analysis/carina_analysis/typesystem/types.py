@@ -8,6 +8,9 @@ from typing import Literal, TypeAlias, assert_never
 
 import msgspec
 
+from carina_analysis.typesystem.bounds import ANY_LENGTH as ANY_LENGTH
+from carina_analysis.typesystem.bounds import UNBOUNDED as UNBOUNDED
+from carina_analysis.typesystem.bounds import Bounds as Bounds
 from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.identity import Identity
 
@@ -33,31 +36,6 @@ class Reason(StrEnum):
 
 class _Frozen(msgspec.Struct, frozen=True, cache_hash=True):
     pass
-
-
-class Bounds(_Frozen, frozen=True):
-    """A range of numbers, with both ends included. None is an open end."""
-
-    low: float | None = None
-    high: float | None = None
-
-    def holds(self, number: float) -> bool:
-        return (self.low is None or self.low <= number) and (self.high is None or number <= self.high)
-
-    def within(self, other: "Bounds") -> bool:
-        above = other.low is None or (self.low is not None and other.low <= self.low)
-        below = other.high is None or (self.high is not None and self.high <= other.high)
-        return above and below
-
-    def overlaps(self, other: "Bounds") -> bool:
-        lows = [low for low in (self.low, other.low) if low is not None]
-        highs = [high for high in (self.high, other.high) if high is not None]
-        return not lows or not highs or max(lows) <= min(highs)
-
-
-UNBOUNDED = Bounds()
-ANY_LENGTH = Bounds(0, None)
-"""A length always has a minimum, so that equal lengths compare equal."""
 
 
 class Transform(_Frozen, frozen=True):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from carina_analysis.typesystem.identifiers import Identifier, Kind
 from tools.catalog.identifiers.outputs import noun_of
 from tools.catalog.identifiers.strings import String
-from tools.catalog.identifiers.table import COMMON_NOUNS, INPUTS, entry_for
+from tools.catalog.identifiers.table import COMMON_ARNS, COMMON_NOUNS, INPUTS, entry_for
 from tools.catalog.owners import SAME_AS
 
 _MENTIONS = {
@@ -55,6 +55,8 @@ class Inputs:
     def _owners(self, string: String) -> Sequence[str]:
         stem = "_".join(string.stem)
         common = next((found for noun, found in COMMON_NOUNS.items() if re.search(f"(^|_){noun}$", stem)), "")
+        if not common and string.kind is Kind.ARN:
+            common = COMMON_ARNS.get(stem, "")
         if common:
             return list(dict.fromkeys([*common.split(), *self._called.get(string.service + "".join(string.stem), ())]))
         stated = [target.rpartition(".")[0] for target in string.refers_to]
@@ -64,15 +66,20 @@ class Inputs:
         return list(self._named(string))
 
     def _named(self, string: String) -> Iterable[str]:
-        """The types that its last words name. One word is too little, unless it is all that an attribute says."""
+        """The types that its last words name. One word is too little, unless it is all that an attribute says.
+
+        A name that ends as its own type's does, such as a task's `TaskArn`, is mostly about something else.
+        """
         stem = string.stem
         if not stem or (len(stem) == 1 and (stem[0] in _VAGUE or len(string.path) > 1)):
             return ()
-        if string.kind is Kind.NAME and noun_of(string.type_name)[-len(stem) :] == stem:
+        if string.kind is Kind.URL or noun_of(string.type_name)[-len(stem) :] == stem:
             return ()
-        if exact := self._called.get(string.service + "".join(stem)):
-            return exact
-        for start in range(max(len(stem) - 1, 1)):
+        whole = string.service + "".join(stem)
+        if exact := self._called.get(whole):
+            # A serverless cluster goes where a cluster does, but each of EC2's types has ids of its own.
+            return exact if string.service == "ec2" else exact | self._ending[whole]
+        for start in range(len(stem) - 1):
             noun = "".join(stem[start:])
             is_named = string.has_suffix or string.service + noun in self._called
             if is_named and (siblings := self._ending.get(string.service + noun)):
@@ -88,10 +95,10 @@ class Inputs:
         if _takes_only_arns(string):
             return [Kind.ARN]
         said = [kind for kind, words in _MENTIONS.items() if words.search(string.about)]
-        kinds = [string.kind] if string.kind else []
-        kinds += [*said, Kind.ARN] if "arn" in string.pattern else said
+        kinds = [string.kind, *said] if string.kind else said
         is_undocumented = not (string.about or string.pattern or string.refers_to or string.kind is Kind.NAME)
-        is_unclear = string.kind is Kind.ARN or (string.has_suffix and string.kind is None) or is_undocumented
+        is_mixed = string.kind is Kind.ARN or "arn" in string.pattern
+        is_unclear = is_mixed or (string.has_suffix and string.kind is None) or is_undocumented
         given = [kind for kind in dict.fromkeys(kinds) if kind in self._kinds[owner]]
         if is_unclear or owner in ("kms.Alias", "ec2.SecurityGroup") or not given or kinds[0] not in given:
             return [None]

@@ -35,9 +35,9 @@ def _is_own(string: String, siblings: Collection[str]) -> bool:
         return True
     if stem in ("", noun):
         return string.is_output or string.kind is Kind.NAME or (bool(stem) and string.kind is not Kind.ARN)
-    is_last_word = noun.endswith(stem) and (string.is_output or string.kind is Kind.NAME)
-    is_first_word = noun in (f"{stem}configuration", f"{stem}v2") and string.is_output
-    return (is_last_word or is_first_word) and stem not in siblings
+    if string.is_output:
+        return noun.endswith(stem) or (noun in (f"{stem}configuration", f"{stem}v2") and stem not in siblings)
+    return string.kind is Kind.NAME and noun.endswith(stem) and stem not in siblings
 
 
 def _own_kind(string: String) -> Kind | None:

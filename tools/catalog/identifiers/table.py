@@ -40,6 +40,15 @@ COMMON_NOUNS = {
 }
 """The last words of a name that mean the same in every service."""
 
+COMMON_ARNS = {
+    "function": "lambda.Function",
+    "key": "kms.Key kms.Alias",
+    "queue": "sqs.Queue",
+    "secret": "secretsmanager.Secret",
+    "topic": "sns.Topic",
+}
+"""What `function_arn` and the like mean, besides a type of that name in the service itself."""
+
 OUTPUTS = {
     r"ec2\.Eip allocation_id": "ec2.Eip:id",
     r"ec2\.NatGateway eni_id": "ec2.NetworkInterface:id",
@@ -80,6 +89,10 @@ INPUTS = {
     r"\S+ (\S*\.)?(alarm|ok|insufficient_data)_actions": _ALARM_ACTIONS,
     r"apigateway\.Method integration\.credentials": "iam.Role:ARN",
     r"apigateway\.(Method resource_id|Resource parent_id)": "apigateway.Resource:id",
+    r"apigateway\.UsagePlanKey key_id": "apigateway.ApiKey",
+    r"apigatewayv2\.ApiMapping api_id": "apigatewayv2.Api:id apigateway.RestApi:id",
+    r"apigatewayv2\.ApiMapping stage": "apigatewayv2.Stage apigateway.Stage",
+    r"batch\.ComputeEnvironment \S+\.instance_role": "iam.InstanceProfile iam.Role:name",
     r"cloudfront\.Distribution \S+\.function_arn": "cloudfront.Function:ARN",
     r"cloudfront\.Distribution \S+\.lambda_function_arn": "lambda.Function:ARN",
     r"cloudfront\.Distribution \S+\.web_acl_id": "wafv2.WebAcl:ARN waf.WebAcl",
@@ -94,6 +107,7 @@ INPUTS = {
         "ec2.NatGateway:id"
     ),
     r"ec2\.Route gateway_id": "ec2.InternetGateway:id ec2.VpnGateway:id ec2.VpcEndpoint:id",
+    r"ec2\.SecurityGroup\w+ group_(id|name)": "ec2.SecurityGroup",
     r"elasticloadbalancingv2\.\w+ \S*certificate_arn": "certificatemanager.Certificate:ARN iam.ServerCertificate:ARN",
     r"iam\.\w+ (roles|role_name)": "iam.Role:name",
     r"iam\.\w+ permissions_boundary": "iam.Policy:ARN",

@@ -13,6 +13,7 @@ from carina_analysis.ide.cursor import Cursor
 from carina_analysis.semantics.api import Unit
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
+from carina_analysis.typesystem.identifiers import Identifier, is_taken
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")
 _SYNONYMS = {"identifier": "id", "uri": "url"}
@@ -73,6 +74,7 @@ class Clues:
         before = _text_before(cursor)
         self._form = wanted[-1] if wanted and wanted[-1] in _FORMS and not before else None
         self._is_part_of_text = bool(before)
+        self._takes = () if before else _taken_at(cursor)
         self._key = frozenset(words(before)[-2:] if before else wanted) - _FORMS
         if before.endswith("://"):
             self._key = _HOST
@@ -149,6 +151,7 @@ class Clues:
             (3.5, len(topic & self._key) / len(topic) if topic else 0),
             (1, has_form),
             (-2, self._form is not None and not has_form),
+            (self._points_for_kind(field.identifies) if field and field.identifies else 0, 1),
         )
         habit = _points(
             (-1, len(topic - self._key - self._nearby)),
@@ -157,6 +160,14 @@ class Clues:
             (2 + self._usual_forms(kind).get(own[-1], 0), identifies(name, type_name)),
         )
         return Score(likeness, habit)
+
+    def _points_for_kind(self, given: Identifier) -> float:
+        """The points for an identifier that the attribute at the cursor asks for by its owner, or does not take."""
+        if not self._takes:
+            return 0
+        if not is_taken(given, self._takes):
+            return -8
+        return 3 if given.owner and all(taken.owner for taken in self._takes) else 0
 
     def asks_for_another_form(self, reference: str) -> bool:
         """Whether the key ends in one of `arn`, `id`, `name` and `url`, and the reference in another."""
@@ -213,6 +224,13 @@ def _services(text: str) -> Iterator[str]:
         yield _singular(parts[0])
     elif text.endswith(".amazonaws.com"):
         yield _singular(text.partition(".")[0])
+
+
+def _taken_at(cursor: Cursor) -> tuple[Identifier, ...]:
+    """The identifiers that the attribute around the cursor takes."""
+    attribute = next((node for node in reversed(cursor.nodes) if isinstance(node, tree.Attribute)), None)
+    field = cursor.facts.fields.get(tree.span(attribute.key)) if attribute else None
+    return field.takes if field else ()
 
 
 def _keys(nodes: list[tree.Node]) -> Iterator[str]:

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.flow import PLAIN, Rules, flow
+from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.flow_options import PLAIN, Rules
 from carina_analysis.typesystem.judge import judge
 from carina_analysis.typesystem.verdicts import Refuted, holds
 

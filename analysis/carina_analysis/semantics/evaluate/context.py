@@ -27,7 +27,8 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Checked, FlowFinding, Obligation
 from carina_analysis.typesystem.codes import Code, Severity
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
-from carina_analysis.typesystem.flow import PLAIN, Rules, flow
+from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.flow_options import PLAIN, Rules
 from carina_analysis.typesystem.outcomes import NotEvaluated, Skipped
 from carina_analysis.typesystem.payloads import Payload
 from carina_analysis.typesystem.slots import Slot

@@ -9,7 +9,7 @@ from carina_analysis.semantics.model.findings import Related
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.flow import PLAIN, Rules
+from carina_analysis.typesystem.flow_options import PLAIN, Rules
 from carina_analysis.typesystem.values import Value
 from carina_analysis.typesystem.verdicts import Refuted
 

@@ -15,7 +15,8 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import as_text
 from carina_analysis.typesystem.enums import read_text
-from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.flow_options import Rules
 from carina_analysis.typesystem.identified import interpolated_identifier
 from carina_analysis.typesystem.keys import may_be_null
 from carina_analysis.typesystem.kinds import ruling_out

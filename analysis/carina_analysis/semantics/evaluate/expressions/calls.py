@@ -28,7 +28,8 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
-from carina_analysis.typesystem.flow import Rules, flow
+from carina_analysis.typesystem.flow import flow
+from carina_analysis.typesystem.flow_options import Rules
 from carina_analysis.typesystem.kinds import ruling_out
 from carina_analysis.typesystem.operations import BuiltinCall, Construct
 from carina_analysis.typesystem.slots import ArgumentDefault, ArgumentPart

@@ -19,7 +19,7 @@ from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.flow import PLAIN, Rules
+from carina_analysis.typesystem.flow_options import PLAIN, Rules
 from carina_analysis.typesystem.kinds import kind_of
 from carina_analysis.typesystem.slots import ArgumentDefault, Blame
 from carina_analysis.typesystem.values import Value, detach

@@ -19,7 +19,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.bodies import flow_body
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
-from carina_analysis.typesystem.flow import Rules
+from carina_analysis.typesystem.flow_options import Rules
 from carina_analysis.typesystem.input_rules import reads_tags
 from carina_analysis.typesystem.values import Value, detach
 
