@@ -112,6 +112,16 @@ class Code(StrEnum):
     DUPLICATE_KEY = "duplicate-key", Severity.WARNING
     MIXED_TAG_KEYS = "mixed-tag-keys", Severity.WARNING
 
+    CIDR_SIZE = "cidr-size", Severity.WARNING
+    CIDR_OUTSIDE_VPC = "cidr-outside-vpc", Severity.WARNING
+    CIDR_OVERLAP = "cidr-overlap", Severity.WARNING
+    WRONG_ZONE = "wrong-zone", Severity.WARNING
+    MIXED_VPCS = "mixed-vpcs", Severity.WARNING
+    DUPLICATE_RESOURCE = "duplicate-resource", Severity.WARNING
+    UNDECLARED_TARGET = "undeclared-target", Severity.WARNING
+    STILL_DECLARED = "still-declared", Severity.WARNING
+    WRONG_IMPORT_ID = "wrong-import-id", Severity.WARNING
+
     PREFER_PIPE = "prefer-pipe", Severity.INFO
     NAMING = "naming", Severity.INFO
     UNRELEASED_TYPE = "unreleased-type", Severity.INFO
@@ -126,5 +136,5 @@ UNNECESSARY = frozenset(
 )
 """The codes of findings on text that could go, which editors fade."""
 
-AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION, Code.WRONG_KIND})
+AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION, Code.CIDR_SIZE, Code.WRONG_KIND})
 """The codes of warnings on values that AWS will refuse. A module's call is blamed for those that it causes."""

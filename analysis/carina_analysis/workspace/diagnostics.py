@@ -22,6 +22,8 @@ _ABOUT_ABSENCE = frozenset(
         Code.UNKNOWN_TYPE,
         Code.UNKNOWN_PROVIDER_INSTANCE,
         Code.UNUSED_BINDING,
+        Code.UNDECLARED_TARGET,
+        Code.CIDR_OUTSIDE_VPC,
     }
 )
 """The codes which say that no file of the directory declares, or uses, some name."""
@@ -63,6 +65,12 @@ def _rests_on_absence(analysis: DirectoryAnalysis, finding: Finding) -> bool:
     )
 
 
+def _with_conflicts(findings: list[Finding], conflicts: list[Finding]) -> list[Finding]:
+    """A copy of a resource without `let` is a duplicate too, but is reported only as a collision."""
+    copies = {(each.site.unit, Code.DUPLICATE_RESOURCE) for each in findings if each.code is Code.IDENTITY_COLLISION}
+    return findings + [each for each in conflicts if (each.site.unit, each.code) not in copies]
+
+
 class FileReport:
     """The diagnostics and unchecked points of one source file that has been checked."""
 
@@ -98,11 +106,12 @@ class FileReport:
         return sorted({point.location: point for point in sorted(points, reverse=True)}.values())
 
     def findings(self) -> Iterator[tuple[Finding, Diagnostic]]:
+        conflicts = {analysis: analysis.conflicts(self._path) for analysis in self._views}
         collisions = {analysis: analysis.collisions(self._path) for analysis in self._views}
         for analysis in self._reporting:
             reporting = analysis.facts_reporting_in(self._path) + (analysis.early_facts(self._path) or [])
             findings = [finding for facts in reporting for finding in facts.findings]
-            if findings := collisions.get(analysis, []) + findings:
+            if findings := _with_conflicts(collisions.get(analysis, []) + findings, conflicts.get(analysis, [])):
                 yield from self._shown(analysis, findings)
 
     def _shown(self, analysis: DirectoryAnalysis, findings: list[Finding]) -> Iterator[tuple[Finding, Diagnostic]]:

@@ -18,6 +18,7 @@ from carina_analysis.semantics.evaluate.check import check, early_facts
 from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.evaluate.reusable import Reusable
 from carina_analysis.semantics.incremental.backends import written_backend
+from carina_analysis.semantics.incremental.conflicts import Conflicts, Found, findings_of
 from carina_analysis.semantics.incremental.constants import Constants
 from carina_analysis.semantics.incremental.cycles import dependencies, in_dependency_order
 from carina_analysis.semantics.incremental.default_tags import default_tag_keys
@@ -29,10 +30,11 @@ from carina_analysis.semantics.incremental.loop_history import loop_history, nam
 from carina_analysis.semantics.incremental.name_collisions import NameCollisions
 from carina_analysis.semantics.incremental.tag_styles import rarer_tag_style
 from carina_analysis.semantics.model import queries as q
+from carina_analysis.semantics.model.addresses import Undeclared
 from carina_analysis.semantics.model.cycles import CycleEdges
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding
-from carina_analysis.semantics.model.graphs import components
+from carina_analysis.semantics.model.graphs import components, reachable
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.links import Link
 from carina_analysis.semantics.model.meanings import Module
@@ -47,6 +49,7 @@ from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem import values as v
 
+_ABOUT_ONE_NAME = (q.MeaningOf, q.ResourceNamed, q.FirstDuplicate, q.Declaring, q.Precedes)
 _STEP = 8
 """Units of a file that someone is waiting for. In the background each is a step, since a request may come."""
 _MOST_SHIFTS = 200
@@ -99,6 +102,7 @@ class DirectoryAnalysis:
         self._reporting_in: defaultdict[Path, set[Unit]] = defaultdict(set)
         """For each file, the units that have findings or `?` points in it."""
         self._collisions = NameCollisions()
+        self.conflict_index = Conflicts(self.index.position)
         self._directory_answers: dict[Query[Any], object] = {}
         self._dependents: dict[DirectoryAnalysis, set[Query[object]]] = {}
         self._module: Module | None = None
@@ -235,6 +239,7 @@ class DirectoryAnalysis:
                 self._reporting_in[path].add(unit)
                 paths.add(path)
         paths |= self._collisions.update(unit, old.facts if old else None, memo.facts if memo else None)
+        paths |= self.conflict_index.update(unit, memo.facts if memo else None)
         if paths := paths - {unit.path}:
             self.host.on_invalidated(self, paths)
 
@@ -288,6 +293,26 @@ class DirectoryAnalysis:
         while outdated := list(filter(self.is_dirty, self._collisions.colliding_units(path))):
             self._check_in_order(outdated)
         return list(self._collisions.findings(path, self.index.position))
+
+    def conflicts(self, path: Path) -> list[Finding]:
+        """The findings in a file of the rules across resources. Those that a module has by itself are left to it."""
+        found = self._settled_conflicts(path)
+        modules = []
+        if any(each.is_inside_one_call() for each in found):
+            modules = reachable(self.modules(), DirectoryAnalysis.modules)
+        files = [(module, file) for module in modules for file in module.index.documents]
+        return findings_of(found, {each.signature() for one, file in files for each in one._settled_conflicts(file)})
+
+    def _settled_conflicts(self, path: Path) -> list[Found]:
+        """The conflicts in a file, once no dirty unit can take one back."""
+        while True:
+            found = self.conflict_index.found_in(path)
+            if outdated := [party.unit for each in found for party in each.parties() if self.is_dirty(party.unit)]:
+                self._check_in_order(outdated)
+            elif self._dirty and any(each.conflict.rests_on_absence for each in found):
+                self.ensure_checked()
+            else:
+                return found
 
     def files_with_findings(self) -> list[Path]:
         return list(self._reporting_in)
@@ -417,6 +442,9 @@ class DirectoryAnalysis:
             case q.MeaningOf():
                 unit = self.index.first(query.key)
                 return unit and self._memo(unit).facts.meaning
+            case q.ResourceNamed():
+                unit = self.index.first(query.key)
+                return self._memo(unit).addresses().find(query.name) if unit else Undeclared(None)
             case q.Names() | q.Declaring() | q.FirstDuplicate() | q.Precedes() | q.Used():
                 return self.index.answer(query)
             case q.SourceOf():
@@ -464,7 +492,7 @@ def _is_only_moved(old: list[Unit], new: list[Unit]) -> bool:
 
 def _topic(query: Query[object]) -> object:
     """What a change of the answer is announced under. All questions about one name share its key."""
-    return query.key if isinstance(query, (q.MeaningOf, q.FirstDuplicate, q.Declaring, q.Precedes)) else query
+    return query.key if isinstance(query, _ABOUT_ONE_NAME) else query
 
 
 def _paths(facts: Facts) -> set[Path]:

@@ -80,7 +80,7 @@ class Constants:
                 return q.Refusal(Code.INVALID_SOURCE, "a module is no constant")
             case q.ExportsAt():
                 return q.Exports(self.directory, None)
-            case q.SourceOf() | q.StateOf() | q.RarerTagStyle() | q.LoopTooMany():
+            case q.SourceOf() | q.ResourceNamed() | q.StateOf() | q.RarerTagStyle() | q.LoopTooMany():
                 return None
             case _:
                 assert_never(query)

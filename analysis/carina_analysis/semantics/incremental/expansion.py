@@ -15,6 +15,7 @@ from carina_analysis.semantics.evaluate.context import UnitRun
 from carina_analysis.semantics.incremental.index import Index
 from carina_analysis.semantics.incremental.name_collisions import collision, one_per_statement
 from carina_analysis.semantics.model import limits
+from carina_analysis.semantics.model.addresses import Addresses
 from carina_analysis.semantics.model.cycles import CycleEdges
 from carina_analysis.semantics.model.declared import Declared, Expansion, ProviderRequest
 from carina_analysis.semantics.model.facts import Facts
@@ -48,6 +49,12 @@ class Memo:
     facts: Facts
     reads: Mapping[Query[object], object]
     cycle_edges: CycleEdges
+    _addresses: Addresses | None = None
+
+    def addresses(self) -> Addresses:
+        """The unit's resources by name, which are listed when a state block first asks for one."""
+        self._addresses = self._addresses or Addresses(self.facts)
+        return self._addresses
 
 
 def module_of(generic: QuerySource, index: Index, memos: list[Memo], readable: bool) -> Module:

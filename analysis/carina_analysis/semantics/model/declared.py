@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Site
 from carina_analysis.state.address import keyed
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.values import Address, Entries, Frozen, Step, Value
+from carina_analysis.typesystem.slots import Slot
+from carina_analysis.typesystem.values import Address, Entries, Frozen, Span, Step, Value
 
 TEMPLATE = "[?]"
 
@@ -86,6 +87,14 @@ class Expansion:
     refused: bool = False
 
 
+class Sender(NamedTuple):
+    """The caller's text that a slot stands for."""
+
+    span: Span
+    slot: Slot | None
+    """Its own slot, if the caller is being expanded too."""
+
+
 @dataclass(frozen=True, slots=True)
 class DeclaredCall:
     """A call of a module, with what the module declares for its arguments."""
@@ -96,6 +105,8 @@ class DeclaredCall:
     source: str
     arguments: Entries
     expansion: Expansion
+    senders: tuple[Sender, ...]
+    """Where each `ArgumentPart` in the expansion comes from."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,8 @@ class Namespace(StrEnum):
     """The types that resources and data sources have."""
     AWAITED = "awaited"
     """The targets of `wait`."""
+    VACATED = "vacated address"
+    """The `from` of each `moved` and `removed`, as its type and name."""
 
     # Marks, whose name is empty.
     BACKEND = "backend"

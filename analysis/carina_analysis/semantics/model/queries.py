@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from carina_analysis.providers.schemas import Schemas
+from carina_analysis.semantics.model.addresses import Addressed, Undeclared
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.loop_naming import NO_NAMES, LoopHistory, LoopNaming, NameTree
 from carina_analysis.semantics.model.meanings import Meaning, Module, TagKeys
@@ -48,6 +49,13 @@ class MeaningOf(Query[Meaning | None], frozen=True):
     """What a binding, function or alias stands for; None if there is none."""
 
     key: NameKey
+
+
+class ResourceNamed(Query[Addressed | Undeclared | None], frozen=True):
+    """The resource that has a name in the state, among those of a binding; None if that cannot be told."""
+
+    key: NameKey
+    name: str
 
 
 class Names(Query[frozenset[str]], frozen=True):
@@ -150,7 +158,7 @@ DirectoryQuery: TypeAlias = (
     Releases | WrittenLoopNamings | HistoryOfLoops | RarerTagStyle | DefaultTagKeys | LoopTooMany | StateOf
 )
 """The queries about a directory as a whole. They are cheap and widely read, and their answers rarely change."""
-AnyQuery: TypeAlias = MeaningOf | SourceOf | ModuleAt | ExportsAt | IndexQuery | DirectoryQuery
+AnyQuery: TypeAlias = MeaningOf | ResourceNamed | SourceOf | ModuleAt | ExportsAt | IndexQuery | DirectoryQuery
 
 
 class QuerySource(Protocol):

@@ -7,9 +7,10 @@ from pathlib import Path
 from carina_analysis.crashes import describe_crash
 from carina_analysis.semantics.model.keys import NameKey, Namespace
 from carina_analysis.semantics.model.scopes import Certainty, Role, Scopes
-from carina_analysis.semantics.model.units import Unit
+from carina_analysis.semantics.model.units import Unit, entry_value
 from carina_analysis.semantics.names.loop_clues import loop_clues
 from carina_analysis.semantics.names.resolver import UnitNode, resolve_names
+from carina_analysis.state.address import canonical
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.typesystem.values import Span
@@ -71,10 +72,18 @@ def _declared(node: UnitNode, statement: tree.Statement) -> list[NameKey]:
             return [NameKey(Namespace.REQUIRE)]
         case tree.Backend():
             return [NameKey(Namespace.BACKEND)]
-        case tree.Resource() | tree.ModuleCall() | tree.For() | tree.If() | tree.StateBlock():
+        case tree.StateBlock():
+            return _vacated(node)
+        case tree.Resource() | tree.ModuleCall() | tree.For() | tree.If():
             return []
         case tree.Arguments() | tree.Outputs() | tree.Junk():
             return []
+
+
+def _vacated(node: tree.StateBlock) -> list[NameKey]:
+    if isinstance(source := entry_value(node.body, "from"), tree.Address) and source.name.constant:
+        return [NameKey(Namespace.VACATED, f"{source.type.text} {canonical(source.name.constant)}")]
+    return []
 
 
 def _let_keys(name: str, value: tree.Expression) -> list[NameKey]:

@@ -1,21 +1,14 @@
 """Values as they enter a call and come back from it."""
 
 from collections.abc import Callable
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from msgspec.structs import replace
 
+from carina_analysis.semantics.model.declared import Sender
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.slots import ArgumentDefault, ArgumentPart, Blame, Slot
 from carina_analysis.typesystem.values import OUTER, Address, Span, Value, detach
-
-
-class Sender(NamedTuple):
-    """The caller's text that a slot stands for."""
-
-    span: Span
-    slot: Slot | None
-    """Its own slot, if the caller is being expanded too."""
 
 
 class CallBoundary:
@@ -38,6 +31,10 @@ class CallBoundary:
     def leave(self, value: Value) -> Value:
         """A value of the callee as the caller sees it."""
         return _Rewrite(self._outward, lambda slot: self.sender(slot).slot).value(detach(value))
+
+    def senders(self) -> tuple[Sender, ...]:
+        """The sender of each `ArgumentPart`, by its number."""
+        return tuple(self._senders)
 
     def sender(self, slot: Slot | None) -> Sender:
         """What the caller blames for a slot of the callee."""

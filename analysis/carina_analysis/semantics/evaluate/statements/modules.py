@@ -97,7 +97,8 @@ def module_call(ctx: EvalContext, node: tree.ModuleCall, naming: Naming) -> Valu
     for wanted in expansion.provider_requests:
         request_provider(ctx, wanted, node.module)
     plain = v.entries({name: boundary.leave(value) for name, value in entered.pairs()})
-    declared = DeclaredCall(ctx.site(node.module), naming, alias, imported.data.source, plain, expansion)
+    site = ctx.site(node.module)
+    declared = DeclaredCall(site, naming, alias, imported.data.source, plain, expansion, boundary.senders())
     ctx.declare(declared, 1 + expansion.count)
     ctx.facts.refused |= expansion.refused
     ctx.facts.undetermined |= expansion.undetermined and not ctx.in_dead_code

@@ -4,6 +4,7 @@ import re
 
 from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.evaluate.statements.fixed_keys import fixed_entries
+from carina_analysis.semantics.evaluate.statements.state_targets import check_addresses, check_import_id
 from carina_analysis.semantics.model.blocks import STATE_BLOCKS
 from carina_analysis.semantics.model.declared import DeclaredStateBlock
 from carina_analysis.semantics.model.keys import NameKey, Namespace
@@ -35,11 +36,14 @@ def state_block(ctx: EvalContext, node: tree.StateBlock) -> None:
         return
     if "to" in addresses:
         _check_not_old_name(ctx, addresses["to"].name)
+    check_addresses(ctx, node.keyword, addresses)
     import_id = None
     if "id" in entries:
         import_id = detach(ctx.evaluate(entries["id"].value))
         if not isinstance(entries["id"].value, tree.String):
             ctx.report(Code.INVALID_STATE_BLOCK, entries["id"].value, '`id` must be written as a string, like "${…}"')
+        if "to" in addresses:
+            check_import_id(ctx, addresses["to"], entries["id"].value, import_id)
     if not missing:
         named = {name: (address.type.text, _literal_name(address.name)) for name, address in addresses.items()}
         ctx.declare(DeclaredStateBlock(ctx.site(keyword), node.keyword, named, import_id))
