@@ -1,16 +1,18 @@
 """The proof lets through any edit that only moves resources, and keeps formatted files formatted."""
 
 import random
+import re
 
 import pytest
 
-from carina_analysis.ide.proof.edit import Edit
+from carina_analysis.ide.proof.edit import Carried, Edit, Written
 from carina_analysis.ide.proof.proof import prove
 from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.renaming.rename import rename
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, composed, rewritten
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, composed, rewritten
 from carina_analysis.jobs import Job
 from carina_analysis.syntax.formatter import format_text
+from carina_analysis.workspace.planning import finished
 from tests.ide.applying import TYPES, apply
 from tests.ide.marks import opened, renamed
 
@@ -125,3 +127,66 @@ def test_composed_rewrites_do_what_both_do(tmp_path):
         if len(middle := rewritten(text, first)) >= 6:
             second = rewrites(middle)
             assert rewritten(text, composed(middle, first, second)) == rewritten(middle, second)
+
+
+TWINS = "let a = acme.net.Host { port = 1 }\nlet lan = acme.net.Lan { mtu = 1 }\nlet b = acme.net.Host { port = 1 }\n"
+
+
+def made_with(made, edit):
+    """The texts of the files that a proven edit changes."""
+    trial = Trial(made.workspace, edit)
+    return {path: rewritten(trial.text(path), each) for path, each in by_file(finished(prove(trial))).items()}
+
+
+def units(made):
+    made.workspace.queue.finish()
+    return {unit.defines.name: unit for unit in made.workspace.analysis(made.root).index.units() if unit.defines}
+
+
+def moves(text):
+    return sorted(re.findall(r"from = \S+ ['\"](.*)['\"]\n +to += \S+ ['\"](.*)['\"]", text))
+
+
+@pytest.mark.parametrize("state", ["local", "s3"])
+def test_twins_are_followed_into_a_new_directory(tmp_path, state):
+    made = deployed(tmp_path, TWINS, state)
+    main, module = made.root / "main.crn", made.root / "modules/web/main.crn"
+    call = Rewrite(main, len(TWINS), len(TWINS), "let m = use { source = './modules/web' }\nlet web = m {}\n")
+    body = Rewrite(module, 0, 0, "let a =   acme.net.Host { port = 1 }\nattributes { id = a.id }\n")
+    carried = Carried((units(made)["a"],), (Written(call, call.text.index("let web")), Written(body)))
+    texts = made_with(made, Edit([Rewrite(main, 0, TWINS.index("let lan"), ""), call, body], carried=[carried]))
+    assert moves(texts[main]) == [("a", "web.a")]
+    assert texts[module] == format_text(body.text)
+    assert not module.parent.exists()
+
+
+@pytest.mark.parametrize("state", ["local", "s3"])
+def test_statements_are_followed_into_the_rounds_of_a_loop(tmp_path, state):
+    made = deployed(tmp_path, TWINS, state)
+    main, known = made.root / "main.crn", units(made)
+    loop = Rewrite(
+        main, 0, TWINS.index("let lan"), "let g = for k, v in ({ x = 1, y = 1 }) { acme.net.Host { port = v } }\n"
+    )
+    carried = [Carried((known["a"],), (Written(loop),), "y"), Carried((known["b"],), (Written(loop),), "x")]
+    texts = made_with(made, Edit([loop, Rewrite(main, TWINS.index("let b"), len(TWINS), "")], carried=carried))
+    assert moves(texts[main]) == [("a", "g.y"), ("b", "g.x")]
+
+
+@pytest.mark.parametrize("state", ["local", "s3"])
+@pytest.mark.parametrize("ports", ["a = 1, b = 2", "a = 2, b = 1"])
+def test_a_loop_may_be_given_keys_if_each_round_keeps_its_values(tmp_path, state, ports):
+    made = deployed(tmp_path, "let g = for (i, v) in [1, 2] { acme.net.Host { port = v } }\n", state)
+    main = made.root / "main.crn"
+    edit = Edit([Rewrite(main, 12, 28, f"k, v in ({{ {ports} }})")], rekeyed={units(made)["g"]: ["b", "a"]})
+    if ports == "a = 2, b = 1":
+        assert moves(made_with(made, edit)[main]) == [("g[0]", "g.b"), ("g[1]", "g.a")]
+    else:
+        with pytest.raises(RefusedError, match=r"would update|mixed up"):
+            made_with(made, edit)
+
+
+def test_an_error_in_a_new_directory_is_refused(tmp_path):
+    made = deployed(tmp_path, TWINS, "none")
+    call = Rewrite(made.root / "main.crn", 0, 0, "let m = use { source = './web' }\nlet web = m {}\n")
+    with pytest.raises(RefusedError, match=r"web/main.crn:1 would get an error"):
+        made_with(made, Edit([call, Rewrite(made.root / "web/main.crn", 0, 0, "attributes { a = nothing.here }\n")]))

@@ -288,6 +288,16 @@ class AssumedRelease(Struct, frozen=True):
     """Why it was assumed, in words that can follow "since"."""
 
 
+class TrailStep(Struct, frozen=True):
+    """A statement on the way from the root to something that is declared: a module call, or the declaration itself."""
+
+    location: Location
+    name: str
+    """The part of the full name that it gives."""
+    key: int | str | None = None
+    """The round, if it is a loop."""
+
+
 class PlannedAddress(Struct, frozen=True):
     """One managed resource, with the row that the plan found for it."""
 
@@ -296,6 +306,7 @@ class PlannedAddress(Struct, frozen=True):
     """The identity of its row in the state as that was read."""
     name_dependent_attribute: str | None
     """A create-only attribute that looks changed under another name: a secret, or one made from a prefix."""
+    trail: tuple[TrailStep, ...]
     is_provisional: bool = False
     """Whether its name is a hash of a value that only Carina has, so that Carina gives it another."""
 
@@ -310,6 +321,7 @@ class DynamicGroup(Struct, frozen=True):
     """Whether the state has said what is declared, so that its members are among the resources."""
     may_call: bool
     """Whether its members may be module instances."""
+    trail: tuple[TrailStep, ...]
 
 
 class AddressList(Struct, frozen=True):

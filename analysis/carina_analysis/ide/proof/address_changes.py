@@ -1,14 +1,12 @@
-"""What an edit does to the names under which resources are stored, found by comparing the addresses of two plans.
-
-Resources are paired in the order of their declarations, so the edit must keep that order.
-"""
+"""What an edit does to the names under which resources are stored, found by comparing the addresses of two plans."""
 
 import re
 from typing import NamedTuple
 
+from carina_analysis.ide.proof.provenance import Matching, Provenance
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.model import AddressList, DynamicGroup, Location, PlannedAddress
-from carina_analysis.state.address import enclosing
+from carina_analysis.plan.model import AddressList, DynamicGroup, Location, PlannedAddress, TrailStep
+from carina_analysis.state.address import enclosing, keyed
 
 _STEP = re.compile(r"\[[0-9]+\]|\['.*?'\]|\.?[^.\[]+|.")
 
@@ -30,17 +28,11 @@ class Pair(NamedTuple):
 
     before: PlannedAddress
     after: PlannedAddress
+    new_name: str
+    """The name that it is to have, with its loops numbered or keyed as they were.
 
-    @property
-    def new_name(self) -> str:
-        """The name that it is to have, with its loops numbered or keyed as they were.
-
-        A loop under a new name has no rows to show its naming, until `moved` blocks with this name do.
-        """
-        old, new = _STEP.findall(self.before.subject.name), _STEP.findall(self.after.subject.name)
-        if len(old) != len(new):
-            return self.after.subject.name
-        return "".join(now if _is_number(now) == _is_number(was) else was for was, now in zip(old, new, strict=True))
+    A loop under a new name has no rows to show its naming, until `moved` blocks with this name do.
+    """
 
     @property
     def location(self) -> Location:
@@ -60,26 +52,25 @@ class Pairing(NamedTuple):
 
     def owned_rows(self) -> set[tuple[str, str]]:
         """The type and name of each row that belongs to a resource before the edit."""
-        return {(before.subject.type, before.stored) for before, _ in self.resources if before.stored}
+        return {(before.subject.type, before.stored) for before, _, _ in self.resources if before.stored}
 
 
-def paired(before: AddressList, after: AddressList) -> Pairing:
+def paired(before: AddressList, after: AddressList, provenance: Provenance) -> Pairing:
     """Pair each resource and group with itself after the edit."""
     (old_fixed, old_looped), (new_fixed, new_looped) = _split(before), _split(after)
-    if [group.is_listed for group in before.groups] != [group.is_listed for group in after.groups]:
-        # Members with hashed names count as fixed, and come last. They can be paired once both plans list them.
-        shorter = min(len(old_fixed), len(new_fixed))
-        old_fixed, new_fixed = old_fixed[:shorter], new_fixed[:shorter]
-    if _types(old_fixed) != _types(new_fixed) or len(before.groups) != len(after.groups):
+    groups, fixed = provenance.matched(before.groups, after.groups), provenance.matched(old_fixed, new_fixed)
+    # Members with hashed names count as fixed. They can be paired once both plans list them.
+    is_comparable = all(old.is_listed == new.is_listed for old, new in groups.pairs)
+    if not groups.is_complete or not _have_same_types(fixed) or (is_comparable and not fixed.is_complete):
         raise RefusedError("The edit would change which resources are declared.")
-    pairing = Pairing(list(map(Pair, old_fixed, new_fixed)), [])
-    for old, new in zip(before.groups, after.groups, strict=True):
-        members, later = old_looped.get(old.name, []), new_looped.get(new.name, [])
-        if old.is_listed and new.is_listed and _types(members) == _types(later):
-            pairing.resources.extend(map(Pair, members, later))
+    pairs, unlisted = fixed.pairs, []
+    for old, new in groups.pairs:
+        members = provenance.matched(old_looped.get(old.name, []), new_looped.get(new.name, []))
+        if old.is_listed and new.is_listed and members.is_complete and _have_same_types(members):
+            pairs += members.pairs
         else:
-            pairing.unlisted.append((old, new))
-    return pairing
+            unlisted.append((old, new))
+    return Pairing([Pair(old, new, _new_name(old, new, provenance)) for old, new in pairs], unlisted)
 
 
 def is_positional(name: str) -> bool:
@@ -87,12 +78,28 @@ def is_positional(name: str) -> bool:
     return any(step.startswith(("_", "._")) for step in _STEP.findall(name))
 
 
-def _is_number(step: str) -> bool:
-    return step.startswith("[") and step[1:-1].isdigit()
+def _new_name(before: PlannedAddress, after: PlannedAddress, provenance: Provenance) -> str:
+    formers = provenance.former_steps(before.trail)
+    if len(formers) != len(after.trail):
+        return after.subject.name
+    return ".".join(map(_named_as_before, formers, after.trail))
 
 
-def _types(addresses: list[PlannedAddress]) -> list[str]:
-    return [address.subject.type for address in addresses]
+def _named_as_before(former: TrailStep | None, step: TrailStep) -> str:
+    was, now = _subscript(former) if former else "", _subscript(step)
+    if former and was and now and isinstance(former.key, int) != isinstance(step.key, int):
+        return step.name.removesuffix(now) + was
+    return step.name
+
+
+def _subscript(step: TrailStep) -> str:
+    """How a step's name spells its round, if it does. A hash does not."""
+    subscript = "" if step.key is None else keyed("", step.key)
+    return subscript if step.name.endswith(subscript) else ""
+
+
+def _have_same_types(matching: Matching[PlannedAddress]) -> bool:
+    return all(old.subject.type == new.subject.type for old, new in matching.pairs)
 
 
 def _split(addresses: AddressList) -> tuple[list[PlannedAddress], dict[str, list[PlannedAddress]]]:

@@ -7,8 +7,19 @@ from typing import TypeVar
 
 from msgspec import to_builtins
 
+from carina_analysis.ide.proof.address_changes import Pair
 from carina_analysis.ide.rewrites import RefusedError
-from carina_analysis.plan.model import Delete, Effect, ExportChange, Move, Notice, Plan, PlanValue, replacement_of
+from carina_analysis.plan.model import (
+    Create,
+    Delete,
+    Effect,
+    ExportChange,
+    Move,
+    Notice,
+    Plan,
+    PlanValue,
+    replacement_of,
+)
 
 _Item = TypeVar("_Item")
 _VALUE_FIELDS = ("attributes", "defaults", "changes", "import_id", "attribute", "key", "timeout", "deposed")
@@ -35,6 +46,18 @@ def check_same_effects(root: str, before: Plan, after: Plan) -> None:
     exports = _surplus(after.exports, before.exports, _export_essence)
     if exports := exports or _surplus(before.exports, after.exports, _export_essence):
         raise RefusedError(f"The export `{exports[0].name}` of {root} would get another value.")
+
+
+def mixed_up(before: Plan, after: Plan, pairs: Sequence[Pair]) -> set[str]:
+    """The resources that would be created with other values than before. Without a state, nothing else shows a swap."""
+    if _has_source_errors(before):
+        return set()
+    old, new = (
+        {effect.subject.name: _essence(effect) for effect in plan.effects if isinstance(effect, Create)}
+        for plan in (before, after)
+    )
+    names = ((pair.before.subject.name, pair.after.subject.name) for pair in pairs)
+    return {was for was, now in names if was in old and now in new and old[was] != new[now]}
 
 
 def added_errors(before: Plan, after: Plan) -> list[Notice]:

@@ -19,6 +19,9 @@ def check_no_new_errors(trial: Trial, directories: Iterable[Path]) -> Steps[None
             twin, is_module = trial.twin(analysis), analysis in trial.before.module_graph.imported
             before = yield from _errors(trial, analysis, twin, is_module)
             after = yield from _errors(trial, twin, analysis, is_module)
+            for module in twin.modules():
+                if module.directory in trial.new_directories:
+                    after += yield from _errors(trial, module, analysis, is_module=True)
             counts = Counter(map(_kind, after)) - Counter(map(_kind, before))
             if suspects := [error for error in after if _kind(error) in counts]:
                 known = {error.message for error in before}

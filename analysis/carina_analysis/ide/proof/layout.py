@@ -14,7 +14,7 @@ from carina_analysis.syntax.source import LINE_BREAK
 
 
 def keeping_format(trial: Trial) -> Steps[list[Rewrite]]:
-    """The trial's rewrites, with those that format again each file that was formatted before."""
+    """The trial's rewrites, with those that format each file that is new or was formatted before."""
     found: list[Rewrite] = []
     for path, rewrites in by_file(trial.rewrites).items():
         edited = rewritten(trial.text(path), rewrites)
@@ -25,7 +25,7 @@ def keeping_format(trial: Trial) -> Steps[list[Rewrite]]:
 
 def _wanted_text(trial: Trial, path: Path, edited: str) -> str:
     try:
-        if format_file(trial.before, path):
+        if path not in trial.new_files and format_file(trial.before, path):
             return edited
         replacements = format_file(trial.after, path)
     except FormatError:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from carina_analysis.ide.proof.address_changes import AddressChange, Pair, Pairing, is_positional, paired
-from carina_analysis.ide.proof.effects import added_deletes, added_errors, check_same_effects
+from carina_analysis.ide.proof.effects import added_deletes, added_errors, check_same_effects, mixed_up
+from carina_analysis.ide.proof.provenance import Provenance
 from carina_analysis.ide.proof.state_blocks import BlockEdits, BlockWriter
 from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.rewrites import RefusedError, short_name
@@ -72,7 +73,7 @@ class Root:
         for scenario in self._scenarios:
             scenario.after = yield from self._plan(self._trial.after, scenario.remote)
             before, after = self._addresses(scenario.before, "cannot"), self._addresses(scenario.after, "could not")
-            scenario.pairing = paired(before, after)
+            scenario.pairing = paired(before, after, Provenance(self._trial, self._directory))
 
     def state_blocks(self) -> BlockEdits:
         """The changes to state blocks that the latest plans call for."""
@@ -88,8 +89,9 @@ class Root:
                     question = f"whether the loop of {self._described(pair)} is numbered or keyed"
                     raise self._unknown_release(question)
             check_same_effects(self._directory.name, scenario.before, scenario.after)
+            swapped = mixed_up(scenario.before, scenario.after, scenario.pairing.resources)
             for pair in scenario.pairing.resources:
-                if pair.before.stored != pair.after.stored:
+                if pair.before.stored != pair.after.stored or pair.before.subject.name in swapped:
                     raise RefusedError(f"The state's rows would be mixed up, starting with {self._described(pair)}.")
 
     def check_until_applied(self, unapplied: Workspace) -> Steps[None]:

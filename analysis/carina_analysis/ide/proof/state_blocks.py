@@ -96,7 +96,11 @@ class BlockWriter:
         """The removal of a block. One that ends its line takes the white space before it along."""
         found, text = rewrite(self._trial.before, Site(unit, span(unit.node)), ""), self._trial.text(unit.path)
         ends_line = text[found.end : found.end + 1] in "\r\n"
-        return found._replace(start=len(text[: found.start].rstrip())) if ends_line else found
+        if not ends_line:
+            return found
+        aliases = self._trial.before.aliases(unit.path)
+        edited = [each.end for each in self._trial.edit.rewrites if each.path in aliases and each.end <= found.start]
+        return found._replace(start=max([len(text[: found.start].rstrip()), *edited]))
 
 
 def appended(trial: Trial, blocks: Iterable[NewBlock]) -> list[Rewrite]:

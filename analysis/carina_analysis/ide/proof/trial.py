@@ -1,17 +1,19 @@
 """A second workspace, in which an edit is made while the user's own stays as it is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from carina_analysis.ide.proof.edit import Edit
-from carina_analysis.ide.rewrites import Rewrite, by_file, once_per_file, rewritten
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, once_per_file, rewritten, short_name
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Namespace, Unit, reachable
 from carina_analysis.state.backend import Local
 from carina_analysis.state.backend_lock import BackendLock
 from carina_analysis.state.model import State, Unreadable
 from carina_analysis.state.reader import Part
 from carina_analysis.syntax.chunk import Chunk
+from carina_analysis.syntax.document import Document
+from carina_analysis.workspace.files import signature
 from carina_analysis.workspace.states import States
 from carina_analysis.workspace.workspace import Workspace
 
@@ -28,13 +30,21 @@ class Trial:
         self.after = Workspace(before.options, lender=before, states=_AppliedStates(before.states, edit.renamed))
         self.rewrites: list[Rewrite] = []
         """All that `after` has been given: the edit's own, and those added to it."""
-        self._edited_chunks: set[tuple[Path, Chunk | None]] = set()
-        for each in edit.rewrites:
-            for path in before.aliases(each.path):
-                if document := before.document(path):
-                    self._edited_chunks |= {(path, document.chunk_at(offset)) for offset in (each.start, each.end)}
-        self.directories = sorted({path.parent for path, _ in self._edited_chunks})
-        """Those that hold an edited file."""
+        self._edited_chunks = {
+            (path, chunk)
+            for each in edit.rewrites
+            for path in before.aliases(each.path)
+            for chunk in _touched(before.document(path), each)
+        }
+        edited = {path for each in edit.rewrites for path in before.aliases(each.path)}
+        self.new_files = {path for path in edited if before.document(path) is None}
+        self.new_directories = {path.parent for path in self.new_files if not _has_sources(before, path.parent)}
+        self.directories = sorted({path.parent for path in edited} - self.new_directories)
+        """Those that hold an edited file, and held sources before."""
+        for path in self.new_files:
+            if signature(path):
+                raise RefusedError(f"{short_name(path)} exists already.")
+            self.after.sources.folder(path.parent).problem = None  # The edit creates the directory too.
         for path in before.sources.open_files:
             if (text := before.sources.text(path)) is not None:
                 self.after.sources.open(path, text)
@@ -49,8 +59,8 @@ class Trial:
                 self.after.sources.open(path, rewritten(self.text(path), files.get(path, ())))
 
     def text(self, path: Path) -> str:
-        """The text of a file before the edit."""
-        return self.before.sources.folder(path.parent).documents[path].text
+        """The text of a file before the edit. A new one has none."""
+        return "" if path in self.new_files else self.before.sources.folder(path.parent).documents[path].text
 
     def twin(self, analysis: DirectoryAnalysis) -> DirectoryAnalysis:
         """The analysis of the same directory after the edit."""
@@ -64,6 +74,18 @@ class Trial:
         imported = (analysis.target(link) for link in analysis.links() if link.is_module and link.unit in needed)
         modules = reachable(filter(None, imported), DirectoryAnalysis.modules)
         return any(module.directory in self.directories for module in modules)
+
+
+def _touched(document: Document | None, rewrite: Rewrite) -> Iterator[Chunk]:
+    offset = rewrite.start
+    while document and offset <= rewrite.end and (chunk := document.chunk_at(offset)):
+        yield chunk
+        offset = max(offset + 1, document.start_of(chunk) + len(chunk.text))
+
+
+def _has_sources(workspace: Workspace, directory: Path) -> bool:
+    folder = workspace.sources.loaded(directory)
+    return bool(folder and folder.documents)
 
 
 class _AppliedStates(States):

@@ -295,9 +295,8 @@ class Inventory:
         location = self.configuration.locate_declaration(call.site)
         module = scope.module or ModuleCall(name, call.source, location)
         loops = _loop_names(call.expansion.declared)
-        inner = ModuleScope(
-            (*scope.path, name), call.alias, module, loops, local.origin or scope.origin, (*scope.calls, location)
-        )
+        calls, keys = (*scope.calls, location), (*scope.keys, call.naming.key)
+        inner = ModuleScope((*scope.path, name), call.alias, module, loops, local.origin or scope.origin, calls, keys)
         yield from self.add(call.expansion.declared, inner, after)
         self.instances[scope.name(name)] = ModuleInstance(
             path=inner.path,

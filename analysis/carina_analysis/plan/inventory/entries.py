@@ -27,6 +27,8 @@ class ModuleScope(NamedTuple):
     """The innermost `for` or `if` without `let` that made this instance or one around it."""
     calls: tuple[Location, ...] = ()
     """Each call on the way from the root to this instance."""
+    keys: tuple[v.Step | None, ...] = ()
+    """For each of those calls, the round of its loop."""
 
     def name(self, local: str) -> str:
         """The full name of something that is declared here."""
