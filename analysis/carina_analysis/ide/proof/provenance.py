@@ -119,10 +119,7 @@ class Provenance:
         if statement.path not in self._rewrites:
             return statement
         if statement not in self._kept:
-            chunk = (
-                _document(self._trial.before, statement.path)
-                .chunk_at(statement.start)
-            )
+            chunk = _document(self._trial.before, statement.path).chunk_at(statement.start)
             assert chunk and chunk.statement
             ends = (statement.start + chunk.statement.end - 1, statement.start + chunk.statement.start)
             self._kept[statement] = next(filter(None, (self._holding(statement.path, end) for end in ends)), None)
@@ -138,9 +135,7 @@ class Provenance:
     def _at(self, workspace: Workspace, location: Location) -> _Statement:
         if (workspace, location) not in self._located:
             path = Path(os.path.normpath(self._directory / location.file))
-            offset = (
-                _document(workspace, path).offset(location.line - 1, location.column - 1)
-            )
+            offset = _document(workspace, path).offset(location.line - 1, location.column - 1)
             self._located[workspace, location] = self._around(workspace, path, offset)
         return self._located[workspace, location]
 
