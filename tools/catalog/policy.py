@@ -1,24 +1,11 @@
 """The IAM policy document, which CloudFormation leaves as untyped JSON."""
 
 from carina_analysis.providers import wire
+from carina_analysis.rules.iam.shape import OPERATORS
 from tools.catalog.names import snake_case
 from tools.catalog.nodes import BOOL, STRING, Node, enum, union
 
 _NAMESPACE = "aws.iam.PolicyDocument"
-_COMPARISONS = ("equals", "not_equals", "less_than", "less_than_equals", "greater_than", "greater_than_equals")
-_OPERATORS = (
-    *(f"string_{no}{test}" for test in ("equals", "equals_ignore_case", "like") for no in ("", "not_")),
-    *(f"{operand}_{comparison}" for operand in ("numeric", "date") for comparison in _COMPARISONS),
-    *("bool", "binary_equals", "ip_address", "not_ip_address"),
-    *(f"arn_{no}{test}" for test in ("equals", "like") for no in ("", "not_")),
-    "null",
-)
-_QUALIFIED_OPERATORS = tuple(
-    prefix + operator + suffix
-    for operator in _OPERATORS
-    for prefix in ("", "for_all_values_", "for_any_value_")
-    for suffix in ("", "_if_exists")
-)
 
 
 def _fields(block_name: str | None = None, /, **types: Node) -> list[object]:
@@ -33,7 +20,7 @@ _PRINCIPAL = union(
     wire.Struct("Principal", _fields(Service=_STRINGS, AWS=_STRINGS, Federated=_STRINGS, CanonicalUser=_STRINGS)),
     STRING,
 )
-_OPERATOR = wire.ClosedEnum(_QUALIFIED_OPERATORS, "ConditionOperator", f"{_NAMESPACE}.Statement.Condition")
+_OPERATOR = wire.ClosedEnum(OPERATORS, "ConditionOperator", f"{_NAMESPACE}.Statement.Condition")
 _SCALARS = (STRING, wire.Scalar(type="Int"), wire.Scalar(type="Float"), BOOL)
 
 

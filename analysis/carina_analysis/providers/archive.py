@@ -26,9 +26,9 @@ def identity_member(identity: str) -> str:
 class Archive:
     """An archive, with the indexes that have been read from it."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, directory: Path = DIRECTORY) -> None:
         self.name = name
-        self._path = DIRECTORY / f"{name}.zip"
+        self._path = directory / f"{name}.zip"
         self._services: dict[str, dict[str, msgspec.Raw]] = {}
 
     @cached_property

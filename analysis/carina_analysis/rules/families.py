@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from carina_analysis.rules.cidr_sizes import cidr_sizes
+from carina_analysis.rules.iam.policies import check_policies
 from carina_analysis.rules.violation import Violation
 from carina_analysis.typesystem.types import ResourceType
 from carina_analysis.typesystem.values import Value
@@ -11,4 +12,4 @@ from carina_analysis.typesystem.values import Value
 Family: TypeAlias = Callable[[ResourceType, Value], Iterable[Violation]]
 """Finds the violations in the checked body of a managed resource."""
 
-FAMILIES: tuple[Family, ...] = (cidr_sizes,)
+FAMILIES: tuple[Family, ...] = (cidr_sizes, check_policies)

@@ -98,6 +98,12 @@ class Code(StrEnum):
     WRONG_KIND = "wrong-kind", Severity.WARNING
     UNPROVEN_REFINEMENT = "unproven-refinement", Severity.WARNING
     RESOURCE_TYPE_AS_ID = "resource-type-as-id", Severity.WARNING
+    UNKNOWN_ACTION = "unknown-action", Severity.WARNING
+    INAPPLICABLE_ACTION = "inapplicable-action", Severity.WARNING
+    UNKNOWN_PRINCIPAL = "unknown-principal", Severity.WARNING
+    MALFORMED_POLICY = "malformed-policy", Severity.WARNING
+    POLICY_TOO_LARGE = "policy-too-large", Severity.WARNING
+    UNTRUSTED_SERVICE = "untrusted-service", Severity.WARNING
     SECRET_EXPOSED = "secret-exposed", Severity.WARNING
     SECRET_IN_INTERPOLATION = "secret-in-interpolation", Severity.WARNING
     UNCOVERED_WAIT = "uncovered-wait", Severity.WARNING
@@ -124,6 +130,7 @@ class Code(StrEnum):
 
     PREFER_PIPE = "prefer-pipe", Severity.INFO
     NAMING = "naming", Severity.INFO
+    UNLISTED_ACTION = "unlisted-action", Severity.INFO
     UNRELEASED_TYPE = "unreleased-type", Severity.INFO
     PLUGIN_MISSING = "plugin-missing", Severity.INFO
 
@@ -136,5 +143,17 @@ UNNECESSARY = frozenset(
 )
 """The codes of findings on text that could go, which editors fade."""
 
-AWS_RULES = frozenset[Code]({Code.CONSTRAINT_VIOLATION, Code.CIDR_SIZE, Code.WRONG_KIND})
+AWS_RULES = frozenset[Code](
+    {
+        Code.CONSTRAINT_VIOLATION,
+        Code.CIDR_SIZE,
+        Code.WRONG_KIND,
+        Code.UNKNOWN_ACTION,
+        Code.INAPPLICABLE_ACTION,
+        Code.UNKNOWN_PRINCIPAL,
+        Code.MALFORMED_POLICY,
+        Code.POLICY_TOO_LARGE,
+        Code.UNLISTED_ACTION,
+    }
+)
 """The codes of warnings on values that AWS will refuse. A module's call is blamed for those that it causes."""

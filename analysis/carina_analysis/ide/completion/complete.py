@@ -10,6 +10,7 @@ from carina_analysis.ide.completion.annotations import annotations
 from carina_analysis.ide.completion.draft import Draft, draft_at
 from carina_analysis.ide.completion.items import Completions, Item, Kind
 from carina_analysis.ide.completion.keys import keys
+from carina_analysis.ide.completion.policies import policy_words
 from carina_analysis.ide.completion.sinks import is_directives, sink_of
 from carina_analysis.ide.completion.sources import sources
 from carina_analysis.ide.suggestions.ranking import Rank, may_fit
@@ -36,6 +37,8 @@ def complete(workspace: Workspace, path: Path, offset: int) -> Completions:
                 return sources(draft, node, isinstance(owner, tree.Upstream))
         case [*_, tree.Attribute(key=key), tree.Address() as address, tree.String()]:
             return address_names(draft, key.text, address)
+    if words := policy_words(draft):
+        return words
     draft.collector.add(_items(draft))
     return draft.collector.result()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from carina_analysis.ide import descriptions
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.hover import regions
+from carina_analysis.ide.hover.policies import describe_policy_word
 from carina_analysis.ide.hover.values import argument_at, describe_value, summarise_value, verdict
 from carina_analysis.ide.markup import Markup
 from carina_analysis.semantics.api import (
@@ -44,7 +45,7 @@ def hover(workspace: Workspace, path: Path, offset: int) -> Hover | None:
     cursor = cursor_at(workspace, path, offset)
     if cursor is None or not cursor.nodes or any(c.start <= cursor.offset < c.end for c in cursor.unit.chunk.comments):
         return None
-    (start, end), markup = _keyword(cursor) or _region(cursor) or _describe(cursor)
+    (start, end), markup = _keyword(cursor) or _region(cursor) or _policy_word(cursor) or _describe(cursor)
     return None if markup is None else Hover(cursor.base + start, cursor.base + end, markup.markdown, markup.plain)
 
 
@@ -77,6 +78,11 @@ def _region(cursor: Cursor) -> _Found | None:
     if _describe(cursor)[0] != span(node):
         return None
     return span(node), about.extend(summarise_value(cursor, span(node)) or Markup())
+
+
+def _policy_word(cursor: Cursor) -> _Found | None:
+    about = describe_policy_word(cursor)
+    return (span(cursor.nodes[-1]), about) if about else None
 
 
 def _describe(cursor: Cursor) -> _Found:

@@ -6,6 +6,7 @@ from functools import cache
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
 from carina_analysis.rules.across import duplicates, providers, ranges, vpcs, zones
 from carina_analysis.rules.across.model import Rule
+from carina_analysis.rules.iam import trust
 
 PERMITTING = (ranges.SECONDARY_RANGE, vpcs.SHARED_GROUP)
 """The types that make something valid. Where one may be declared unseen, one with an empty body stands in for it."""
@@ -16,7 +17,7 @@ def rules_by_type() -> dict[str, list[Rule]]:
     """A type's name has its provider here, as in `awscc.ec2.Vpc`."""
     tables = (
         providers.RULES, ranges.RULES, vpcs.PARTS, vpcs.RULES, zones.REGION_RULES, zones.SPREAD_RULES,
-        duplicates.rules(),
+        duplicates.rules(), trust.RULES,
     )  # fmt: skip
     found = defaultdict(list)
     for table in tables:
