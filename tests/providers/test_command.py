@@ -31,7 +31,7 @@ def test_show_has_attributes_structs_and_enums(schema):
     assert (status, lines[0]) == (0, ["awscc.lambda.Function (unreleased)"])
     assert ["role: aws.iam.Role.Arn (required)"] in lines
     assert lines[lines.index(["TracingConfig:"]) + 1][0].startswith("mode: aws.lambda.Function.TracingConfig.Mode")
-    assert ["Values: `active`, `pass_through`"] in lines
+    assert ["Values: `active`, `pass_through`."] in lines
 
 
 def test_show_has_an_identity(schema):

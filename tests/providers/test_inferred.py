@@ -96,7 +96,8 @@ def findings(report):
 
 def test_a_plain_output_is_doubted_only_where_the_provider_has_the_identity(report):
     zone = "let zone = awscc.route53.HostedZone {}\n"
-    found = report(zone + "awscc.lambda.Function {\n code = {}\n role = zone.id\n}")
+    site = "let site = awscc.s3.Bucket {}\n"
+    found = report(site + "awscc.lambda.Function {\n code = {}\n role = site.website_url\n}")
     assert (findings(found), [point.reason for point in found.unchecked]) == ([], ["after-apply"])
     assert findings(report(zone + "awscc.ec2.RouteTable { vpc_id = zone.id }")) == ["missing-identity"]
 

@@ -17,7 +17,7 @@ TABLE = json.loads(contents())
 def released():
     """Every edition of every released type of both providers."""
     names = defaultdict(set)
-    for path in DIRECTORY.glob("*.zip"):
+    for path in DIRECTORY.glob("aws*.zip"):
         if "unreleased" not in path.stem:
             names[path.stem.partition("-")[0]].update(Archive(path.stem).kinds)
     found = [

@@ -95,6 +95,11 @@ def test_a_kind_survives_the_way_to_its_input(tmp_path, text, marked):
     assert [text for text, _ in wrong(tmp_path, THINGS + text)] == [marked]
 
 
+def test_of_many_that_are_taken_the_message_names_the_same_owner_s(tmp_path):
+    ((_, message),) = wrong(tmp_path, THINGS + alarm("[topic.topic_name]"))
+    assert "expected sns.Topic ARN, found sns.Topic name;" in message
+
+
 def test_a_call_is_blamed_for_its_argument_and_an_output_keeps_its_kind(tmp_path):
     text = (
         THINGS

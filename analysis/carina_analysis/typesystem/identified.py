@@ -82,6 +82,7 @@ def wrong_kind(
     """The warning for an identifier that an input does not take."""
     if given is None or is_taken(given, takes):
         return None
-    message = f"expected {show_taken(takes)}, found {given}; AWS will refuse it, or find nothing by it"
+    closest = [taken for taken in takes if taken.owner == given.owner] or takes
+    message = f"expected {show_taken(closest)}, found {given}; AWS will refuse it, or find nothing by it"
     payload = TakenIdentifiers(takes)
     return FlowFinding(Code.WRONG_KIND, at_path(place.path, message), place, sink, warning=True, payload=payload)
