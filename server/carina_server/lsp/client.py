@@ -88,7 +88,7 @@ class Client:
             takes_action_literals=takes_literals,
             resolves_edits=takes_literals and "edit" in resolved,
             applies_edits=has("workspace.apply_edit"),
-            creates_files=has("workspace.workspace_edit.document_changes") and "create" in file_operations,
+            creates_files="create" in file_operations,
             refreshes_lenses=has("workspace.code_lens.refresh_support"),
             awaits_lenses=is_neovim or not has("workspace.code_lens.refresh_support"),
             shows_documents=has("window.show_document.support"),

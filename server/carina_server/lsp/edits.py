@@ -21,7 +21,7 @@ def workspace_edit(session: Session, rewrites: Iterable[Rewrite]) -> types.Works
     for path, of_file in files.items():
         document = session.workspace.document(path) or Document("")
         edits[path] = [types.TextEdit(session.span(document, each.start, each.end), each.text) for each in of_file]
-    if not session.client.versions_edits:
+    if not (session.client.versions_edits or new_files):
         return types.WorkspaceEdit(changes={buffers.uri(path): of_file for path, of_file in edits.items()})
     versioned = [
         types.TextDocumentEdit(

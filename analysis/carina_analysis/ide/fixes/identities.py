@@ -4,17 +4,16 @@ from collections.abc import Callable, Iterator
 
 from carina_analysis.ide.cursor import Cursor, cursor_at
 from carina_analysis.ide.fixes.context import Fix, FixContext
+from carina_analysis.ide.refactor.annotations import identity_name
 from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.suggestions.candidates import members
 from carina_analysis.ide.suggestions.ranking import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
-from carina_analysis.semantics.api import LATER_FORMATS, Site, Target
+from carina_analysis.semantics.api import Site, Target
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.display import show_type
-from carina_analysis.typesystem.formats import FORMAT_TYPES
 from carina_analysis.typesystem.identified import identifier_of
 from carina_analysis.typesystem.identifiers import Identifier, is_taken
 from carina_analysis.typesystem.payloads import TakenIdentifiers
@@ -74,7 +73,9 @@ def cast(context: FixContext) -> Iterator[Fix]:
         return
     node, value = expression
     for option in options(context.finding.expected or t.ANY):
-        if (name := _identity_name(context, option)) and grade(v.Value(value.data), option) is not Rank.UNFIT:
+        if (name := identity_name(context.cursor.analysis, option)) and grade(
+            v.Value(value.data), option
+        ) is not Rank.UNFIT:
             edits = [context.edit((node.end, node.end), f" as {name}")]
             if not isinstance(node, (*_PATHS, tree.Call, tree.Group)):
                 edits = [
@@ -91,7 +92,9 @@ def annotate(context: FixContext) -> Iterator[Fix]:
         sinks = options(context.finding.expected or t.ANY)
         plain = [node for node in tree.walk(annotation) if cursor.facts.types.get(span(node)) == t.STRING]
         leaves = [leaf for sink in sinks for leaf in _leaves(sink)]
-        for name in filter(None, (_identity_name(context, leaf) for leaf in leaves if len(set(map(span, plain))) == 1)):
+        for name in filter(
+            None, (identity_name(context.cursor.analysis, leaf) for leaf in leaves if len(set(map(span, plain))) == 1)
+        ):
             yield _retype(context, cursor, plain[0], name)
 
 
@@ -113,7 +116,7 @@ def id_type(context: FixContext) -> Iterator[Fix]:
     for node in tree.walk(annotation):
         if isinstance(node, tree.NamedType) and isinstance(handle := cursor.facts.types.get(span(node)), t.Handle):
             leaves = [leaf for type_ in meant for leaf in _leaves(type_)]
-            names = (_identity_name(context, type_) for type_ in (*leaves, *_own_ids(handle.resource)))
+            names = (identity_name(context.cursor.analysis, type_) for type_ in (*leaves, *_own_ids(handle.resource)))
             yield _retype(context, cursor, node, next(filter(None, names), "String"))
 
 
@@ -136,14 +139,6 @@ def _leaves(type_: t.Type) -> list[t.Type]:
 def _own_ids(resource: t.ResourceType) -> list[t.Type]:
     ending = f".{resource.name.partition('.')[2]}.Id"
     return [field.type for field in resource.body.fields if str(t.identity_of(field.type)).endswith(ending)]
-
-
-def _identity_name(context: FixContext, type_: t.Type) -> str | None:
-    """The name of a type with an identity, if an annotation can name it here."""
-    name = show_type(type_) if t.identity_of(type_) else ""
-    if name in FORMAT_TYPES:
-        return name if context.allows_later_syntax or name not in LATER_FORMATS else None
-    return name if context.cursor.analysis.profile.schemas.identity(name) else None
 
 
 def _last_name(node: tree.Node) -> tree.Name | None:

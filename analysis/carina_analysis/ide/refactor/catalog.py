@@ -5,12 +5,22 @@ from pathlib import Path
 from carina_analysis.ide.proof.proof import prove
 from carina_analysis.ide.proof.trial import Trial
 from carina_analysis.ide.refactor.bind import bind
+from carina_analysis.ide.refactor.extract_value import extract_value
+from carina_analysis.ide.refactor.fold import fold
+from carina_analysis.ide.refactor.inline_value import inline_value
+from carina_analysis.ide.refactor.key_loop import key_loop
 from carina_analysis.ide.refactor.model import Offer, Refactoring, Selection
 from carina_analysis.ide.rewrites import Rewrite
 from carina_analysis.workspace.planning import finished
 from carina_analysis.workspace.workspace import Workspace
 
-OFFERS: tuple[Offer, ...] = (bind,)
+OFFERS: tuple[Offer, ...] = (
+    extract_value,
+    inline_value,
+    key_loop,
+    fold,
+    bind,
+)
 
 
 def refactorings(workspace: Workspace, path: Path, start: int, end: int) -> list[Refactoring]:

@@ -13,7 +13,8 @@ import {
 import type { CardAddress, Root } from "../shared/messages";
 import type { Plan } from "../shared/plan";
 import { locateServer } from "./locate";
-import { unformattedAfterRename } from "./undo";
+import { asCommand, type Listed, REFACTOR, refactor } from "./refactoring";
+import { SingleUndo } from "./undo";
 
 export interface Unchecked {
   location: Location;
@@ -32,7 +33,9 @@ export class Server implements vscode.Disposable {
   readonly onChange = this.changed.event;
   private client?: LanguageClient;
   private starting?: Promise<void>;
+  private readonly undo = new SingleUndo();
   private readonly listeners = [
+    vscode.commands.registerCommand(REFACTOR, (listed: Listed) => refactor(this.running(), this.undo, listed)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (event.affectsConfiguration("carina.server.path")) await this.restart();
@@ -119,7 +122,9 @@ export class Server implements vscode.Disposable {
       initializationOptions: settings,
       initializationFailedHandler: () => false,
       middleware: {
-        ...unformattedAfterRename(),
+        ...this.undo.middleware,
+        provideCodeActions: async (document, range, context, token, next) =>
+          (await next(document, range, context, token))?.map(asCommand),
         // Settings travel both ways, asked for and sent, and neither may pass by `settings`.
         workspace: {
           configuration: ({ items }) => items.map(settings),

@@ -1,0 +1,156 @@
+"""Folding resources or calls that differ only in some values into one loop over a map of those values."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from carina_analysis.ide.new_names import check_free, free_name, plural
+from carina_analysis.ide.proof.edit import Carried, Edit, Written
+from carina_analysis.ide.refactor.bind import name_idea
+from carina_analysis.ide.refactor.expressions import Placed, is_alike, statement_of
+from carina_analysis.ide.refactor.keys import as_access, as_key, keys_for
+from carina_analysis.ide.refactor.lines import removed, start_with_comments, written
+from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
+from carina_analysis.ide.refactor.uses import binding, uses_of
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, rewritten
+from carina_analysis.semantics.api import Site, Unit
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.formatter import format_text
+
+_FRAMES = (tree.Resource, tree.ModuleCall, tree.Block, tree.Attribute, tree.Let)
+"""Nodes that the loop's body keeps, even if values inside them differ."""
+
+
+class _Difference(NamedTuple):
+    """A place at which the statements differ, and the value that each has there."""
+
+    name: str
+    values: Sequence[Placed]
+
+
+def fold(selection: Selection) -> Iterator[Refactoring]:
+    subjects = [statement_of(unit).inner(unit.subject) for unit in selection.units]
+    if len(subjects) < 2 or not all(_has_same_head(each.node, subjects[0].node) for each in subjects):
+        return
+    name = free_name(selection.analysis, plural(name_idea(subjects[0].node) or ""))
+    noun = "resources" if isinstance(subjects[0].node, tree.Resource) else "calls"
+    title = f"Fold the {len(subjects)} {noun} into a loop"
+    yield Refactoring(Kind.REWRITE_LOOP, title, partial(_build, selection, subjects), name)
+
+
+def _has_same_head(one: tree.Node, other: tree.Node) -> bool:
+    is_declaration = isinstance(one, tree.ModuleCall) or (isinstance(one, tree.Resource) and not one.read)
+    return is_declaration and type(one) is type(other) and is_alike(tree.children(one)[0], tree.children(other)[0])
+
+
+def _build(selection: Selection, subjects: list[Placed], name: str) -> Edit:
+    workspace, units = selection.workspace, selection.units
+    check_free(selection.analysis, name)
+    differences = _named_apart(list(_differences(selection, subjects)))
+    keys = _keys(units, differences)
+    rewrites = [each for unit, key in zip(units, keys, strict=True) for each in _uses(selection, unit, name, key)]
+    variable = free_name(selection.analysis, differences[0].name if len(differences) == 1 else "each", units)
+    rounds = "".join(
+        _round(unit, key, differences, number) for number, (unit, key) in enumerate(zip(units, keys, strict=True))
+    )
+    body = _body(subjects[0], differences, variable)
+    text = f"let {name} = for _, {variable if differences else '_'} in ({{\n{rounds}}}) {{\n{body}\n}}"
+    loop = written(workspace, Site(units[0], (units[0].node.start, units[0].node.end)), format_text(text).rstrip())
+    rewrites += [removed(workspace, statement_of(unit), start_with_comments(unit)) for unit in units[1:]]
+    carried = [Carried((unit,), (Written(loop),), key) for unit, key in zip(units, keys, strict=True)]
+    return Edit([loop, *rewrites], carried=carried)
+
+
+def _differences(selection: Selection, column: Sequence[Placed]) -> Iterator[_Difference]:
+    """The smallest values that must vary for one of these nodes to stand for all."""
+    first = column[0]
+    if all(is_alike(each.node, first.node) for each in column):
+        return
+    if _is_frame(first) or isinstance(first.node, tree.Body):
+        odd = next((each for each in column if not _has_same_keys(each.node, first.node)), None)
+        if odd is None:
+            for parts in zip(*(map(each.inner, tree.children(each.node)) for each in column), strict=True):
+                yield from _differences(selection, parts)
+            return
+        if _is_frame(first):
+            where = place(selection.workspace, odd.site)
+            raise RefusedError(f"The entries at {where} are not those of the first, in the same order.")
+    for each in column:
+        if local := next(filter(None, each.free_names().values()), None):
+            where = place(selection.workspace, each.site)
+            raise RefusedError(f"The value at {where} differs, and cannot leave the local `{local.text}` behind.")
+    yield _Difference(first.key or "value", column)
+
+
+def _is_frame(placed: Placed) -> bool:
+    """Whether a node is part of a block's structure, and so no value."""
+    is_body = isinstance(placed.node, tree.Body) and isinstance(placed.parent, tree.Declaration | tree.Block)
+    return is_body or isinstance(placed.node, _FRAMES)
+
+
+def _has_same_keys(one: tree.Node, other: tree.Node) -> bool:
+    if isinstance(one, tree.Body) and isinstance(other, tree.Body):
+        return len(one.entries) == len(other.entries) and all(map(_has_same_keys, one.entries, other.entries))
+    return type(one) is type(other) and is_alike(tuple(tree.children(one)[:-1]), tuple(tree.children(other)[:-1]))
+
+
+def _named_apart(differences: list[_Difference]) -> list[_Difference]:
+    found: dict[str, _Difference] = {}
+    for each in differences:
+        name = f"{each.name}_{len(found) + 1}" if each.name in found else each.name
+        found[name] = each._replace(name=name)
+    return list(found.values())
+
+
+def _keys(units: list[Unit], differences: list[_Difference]) -> list[str]:
+    """The names of their `let`s, or else a text in which they differ."""
+    names = [unit.node.name.text for unit in units if isinstance(unit.node, tree.Let)]
+    if len(names) == len(units):
+        return names
+    columns = sorted(differences, key=lambda each: "name" not in each.name.lower())
+    found = next(filter(None, (keys_for([value.node for value in each.values]) for each in columns)), None)
+    if found is None:
+        raise RefusedError("No text tells them apart, so there is nothing to use as keys; give each a `let` first.")
+    return found
+
+
+def _uses(selection: Selection, unit: Unit, name: str, key: str) -> Iterator[Rewrite]:
+    if not isinstance(unit.node, tree.Let):
+        return
+    old = unit.node.name.text
+    if unit.node.annotation:
+        raise RefusedError(f"The annotation of `{old}` would be lost, and with it a check.")
+    for use in uses_of(selection, binding(selection, old), old):
+        where = place(selection.workspace, use.site)
+        if use.unit in selection.units:
+            raise RefusedError(f"`{old}` is used at {where}, and a loop cannot refer to itself.")
+        if use.key == "depends_on" or isinstance(use.parent, tree.Wait):
+            raise RefusedError(f"`{old}` is waited for at {where}, and there one round of a loop cannot be named.")
+        if name in use.unit.scopes.at(use.node.start).locals_at(use.node.start):
+            raise RefusedError(f"At {where}, `{name}` means something else.")
+        yield rewrite(selection.workspace, use.site, name + as_access(key))
+
+
+def _round(unit: Unit, key: str, differences: list[_Difference], number: int) -> str:
+    """One entry of the map, under the comments of its statement that neither it nor the loop's body keeps."""
+    values = [each.values[number] for each in differences]
+    start, end = (start_with_comments(unit), unit.node.end) if number else (unit.node.start, unit.subject.start)
+    comments = [
+        unit.chunk.text[each.start : each.end]
+        for each in unit.chunk.comments
+        if start <= each.start < end and not any(value.node.start <= each.start < value.node.end for value in values)
+    ]
+    entries = [f"{as_key(each.name)} = {value.text}\n" for each, value in zip(differences, values, strict=True)]
+    value_text = values[0].text if len(values) == 1 else f"{{\n{''.join(entries)}}}"
+    return "".join(f"{line}\n" for line in [*comments, f"{as_key(key)} = {value_text}"])
+
+
+def _body(first: Placed, differences: list[_Difference], variable: str) -> str:
+    """The first statement, with the loop's variable wherever the others differ."""
+    rewrites = []
+    for name, (value, *_) in differences:
+        text = variable if len(differences) == 1 else variable + as_access(name)
+        rewrites.append(
+            Rewrite(first.unit.path, value.node.start - first.node.start, value.node.end - first.node.start, text)
+        )
+    return rewritten(first.text, rewrites)

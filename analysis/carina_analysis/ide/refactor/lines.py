@@ -1,0 +1,45 @@
+"""Rewrites of whole lines: a statement put above another, and one taken away."""
+
+from carina_analysis.ide.refactor.expressions import Placed
+from carina_analysis.ide.rewrites import Rewrite, line_end, rewrite
+from carina_analysis.semantics.api import Site, Unit
+from carina_analysis.syntax.source import LINE_BREAK
+from carina_analysis.workspace.workspace import Workspace
+
+
+def written(workspace: Workspace, site: Site, text: str) -> Rewrite:
+    """The rewrite of a site, with lines that end as those of its file do."""
+    document = workspace.document(site.unit.path)
+    assert document is not None
+    return rewrite(workspace, site, LINE_BREAK.sub(line_end(document.text), text))
+
+
+def above(workspace: Workspace, unit: Unit, statement: str) -> Rewrite:
+    """Put a statement above that of a unit, and above the comments that lead up to it."""
+    start = start_with_comments(unit)
+    return written(workspace, Site(unit, (start, start)), statement + "\n\n")
+
+
+def start_with_comments(unit: Unit) -> int:
+    """Where a unit's statement starts, or else the first of the comments right above it."""
+    chunk = unit.chunk
+    assert chunk.statement is not None
+    start = chunk.statement.start
+    for comment in reversed(chunk.comments):
+        if comment.end <= start and len(LINE_BREAK.findall(chunk.text, comment.end, start)) <= 1:
+            start = comment.start
+    return start
+
+
+def removed(workspace: Workspace, placed: Placed, start: int | None = None) -> Rewrite:
+    """Take a node away, from `start` on if that is earlier. Its lines go too, if it has them to itself."""
+    found = rewrite(workspace, Site(placed.unit, (placed.node.start if start is None else start, placed.node.end)), "")
+    document = workspace.document(found.path)
+    assert document is not None
+    text = document.text
+    line_start = len(text[: found.start].rstrip(" \t"))
+    end = len(text) - len(text[found.end :].lstrip(" \t"))
+    line_break = LINE_BREAK.match(text, end)
+    if line_break is None or text[line_start - 1 : line_start] not in "\r\n":
+        return found._replace(end=end)
+    return found._replace(start=line_start, end=line_break.end())
