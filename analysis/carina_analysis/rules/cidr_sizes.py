@@ -4,6 +4,7 @@ Source: "VPC CIDR blocks" and "Subnet CIDR blocks" in the Amazon VPC User Guide.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import TypeAlias
 
@@ -28,8 +29,13 @@ def network_of(value: v.Value) -> Network | None:
     """The range that a known value stands for. AWS clears any bits past the prefix, and so does this."""
     if not isinstance(value.data, v.Text) or value.secret or v.failed(value) or "/" not in value.data.text:
         return None
+    return _parsed(value.data.text)
+
+
+@lru_cache(maxsize=8192)
+def _parsed(text: str) -> Network | None:
     try:
-        return ip_network(value.data.text, strict=False)
+        return ip_network(text, strict=False)
     except ValueError:
         return None
 

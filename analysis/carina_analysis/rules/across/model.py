@@ -84,7 +84,9 @@ class Resource:
         return [Attribute(path, value, self._term(value)) for path, value in found]
 
     def attribute(self, name: str) -> Attribute | None:
-        return next(iter(self.attributes(name)), None)
+        """A top-level attribute that is no list."""
+        found = _step((), self.body, name)
+        return Attribute(*found[0], self._term(found[0][1])) if found else None
 
     def term(self, name: str) -> Term | None:
         attribute = self.attribute(name)

@@ -38,7 +38,7 @@ class _Range(NamedTuple):
 
 
 def _ranges(resource: Resource, *names: str) -> list[_Range]:
-    found = resource.attributes(*names)
+    found = filter(None, map(resource.attribute, names))
     return [_Range(resource, each, network) for each in found if (network := network_of(each.value))]
 
 
@@ -46,11 +46,14 @@ def _subnet_ranges(subnet: Resource) -> list[_Range]:
     return _ranges(subnet, "cidr_block", "ipv6_cidr_block")
 
 
-def _blocks_around(network: Network) -> list[tuple[int, int, int]]:
-    """The ranges that hold a range, up to the widest that a subnet may have. The last is the range itself."""
-    start, shortest = int(network.network_address), min(_WIDEST[network.version], network.prefixlen)
-    lengths = range(shortest, network.prefixlen + 1)
-    return [(network.version, length, start >> (network.max_prefixlen - length)) for length in lengths]
+def _blocks_around(network: Network) -> list[int]:
+    """The ranges that hold a range, from the widest that a subnet may have to the range itself.
+
+    Each is a number: the IP version, followed by the bits of the prefix.
+    """
+    prefix = int(network.network_address) >> (network.max_prefixlen - network.prefixlen)
+    own = (network.version << network.prefixlen) | prefix
+    return [own >> dropped for dropped in range(max(network.prefixlen - _WIDEST[network.version], 0), -1, -1)]
 
 
 def _subnet_keys(subnet: Resource) -> Iterator[Key]:

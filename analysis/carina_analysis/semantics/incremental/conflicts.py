@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
 
 from carina_analysis.rules.across.model import Conflict, Key, Resource
-from carina_analysis.semantics.incremental.instances import Instance, instances_of, sources_of
+from carina_analysis.semantics.incremental.instances import Instance, Rank, instances_of, sources_of
 from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, Related
 from carina_analysis.semantics.model.units import Unit
@@ -48,7 +48,7 @@ class Found(NamedTuple):
 
 
 class _Source(NamedTuple):
-    """The instances of one declaration. Holding that keeps its key, which has its identity, from being reused."""
+    """The instances of one declaration. Holding the declaration keeps its identity from being reused."""
 
     declaration: object
     keys: dict[Instance, set[Key]]
@@ -63,11 +63,14 @@ class Conflicts:
         self.checked = 0
         """How many times an instance has been checked."""
         self._position = position
-        self._sources: dict[Unit, dict[Hashable, _Source]] = {}
-        self._groups: dict[Key, set[Instance]] = {}
+        self._positions: dict[Unit, tuple[bytes, int]] = {}
+        self._sources: dict[Unit, dict[int, _Source]] = {}
+        self._groups: defaultdict[Key, set[Instance]] = defaultdict(set)
         self._firsts: dict[Key, Instance] = {}
+        self._read_whole: set[Key] = set()
+        """These two are about keys that have readers: the first of each, and those of which more than that was read."""
         self._reads: dict[Instance, set[Key]] = {}
-        self._readers: dict[Key, set[Instance]] = {}
+        self._readers: defaultdict[Key, set[Instance]] = defaultdict(set)
         self._reading: set[Key] = set()
         """The keys that the check under way has read."""
         self._unchecked: defaultdict[Path, set[Instance]] = defaultdict(set)
@@ -78,40 +81,49 @@ class Conflicts:
     def update(self, unit: Unit, facts: Facts | None) -> set[Path]:
         """Take in a unit's new Facts. Returns the files whose conflicts may have changed."""
         before, after = self._sources.pop(unit, {}), sources_of(facts) if facts else {}
-        changed: set[Key] = set()
+        self._positions.clear()
+        paths: set[Path] = set()
         for gone in before.keys() - after.keys():
             for instance, keys in before.pop(gone).keys.items():
-                self._remove(instance, keys)
-                changed |= keys
+                paths |= self._remove(instance, keys)
         for new in after.keys() - before.keys():
-            before[new] = _Source(after[new], {each: self._add(each) for each in instances_of(after[new])})
-            changed.update(*before[new].keys.values())
+            before[new] = _Source(after[new], {})
+            for instance in instances_of(after[new]):
+                keys = before[new].keys[instance] = {key for rule in instance.rules for key in rule.keys(instance)}
+                paths |= self._add(instance, keys)
         if before:
             self._sources[unit] = before
-        paths = set()
-        for key in changed:
-            self._firsts.pop(key, None)
-            for reader in list(self._readers.get(key, ())):
-                self._forget_check(reader)
-                self._unchecked[reader.unit.path].add(reader)
-                paths.add(reader.unit.path)
         return paths
 
-    def _add(self, instance: Instance) -> set[Key]:
+    def _add(self, instance: Instance, keys: set[Key]) -> set[Path]:
         self.filed += 1
-        keys = {key for rule in instance.rules for key in rule.keys(instance)}
-        for key in keys:
-            self._groups.setdefault(key, set()).add(instance)
         self._unchecked[instance.unit.path].add(instance)
-        return keys
+        for key in keys:
+            self._groups[key].add(instance)
+        return self._changed(keys, lambda first: self._order(instance) < self._order(first))
 
-    def _remove(self, instance: Instance, keys: set[Key]) -> None:
+    def _remove(self, instance: Instance, keys: set[Key]) -> set[Path]:
         _discard(self._groups, keys, instance)
         self._forget_check(instance)
         self._unchecked[instance.unit.path].discard(instance)
+        return self._changed(keys, lambda first: first is instance)
+
+    def _changed(self, keys: set[Key], displaces: Callable[[Instance], bool]) -> set[Path]:
+        """Have the readers of some keys checked again, except where they read only a first that stays so."""
+        paths = set()
+        for key in keys & self._readers.keys():
+            first = self._firsts.get(key)
+            if first is None or key in self._read_whole or displaces(first):
+                for reader in list(self._readers.get(key, ())):
+                    self._forget_check(reader)
+                    self._unchecked[reader.unit.path].add(reader)
+                    paths.add(reader.unit.path)
+        return paths
 
     def _forget_check(self, instance: Instance) -> None:
-        _discard(self._readers, self._reads.pop(instance, ()), instance)
+        for unread in _discard(self._readers, self._reads.pop(instance, ()), instance):
+            self._firsts.pop(unread, None)
+            self._read_whole.discard(unread)
         self._found[instance.unit.path].pop(instance, None)
 
     # Checking on demand
@@ -129,33 +141,44 @@ class Conflicts:
         if conflicts := [conflict for rule in instance.rules for conflict in rule.check(instance, self)]:
             self._found[instance.unit.path][instance] = conflicts
         for key in self._reading:
-            self._readers.setdefault(key, set()).add(instance)
+            self._readers[key].add(instance)
 
-    def _order(self, resource: Resource) -> tuple[object, ...]:
+    def _order(self, resource: Resource) -> tuple[tuple[bytes, int], Rank]:
         instance = cast(Instance, resource)
-        return self._position(instance.unit), instance.rank
+        if (unit := instance.unit) not in self._positions:
+            self._positions[unit] = self._position(unit)
+        return self._positions[unit], instance.rank
 
     # What the rules see
 
     def all(self, key: Key) -> Collection[Resource]:
         self._reading.add(key)
+        self._read_whole.add(key)
         return self._groups.get(key, ())
 
     def first(self, key: Key) -> Resource | None:
-        if (group := self.all(key)) and key not in self._firsts:
+        self._reading.add(key)
+        if (group := self._groups.get(key)) is None:
+            return None
+        if key not in self._firsts:
             self._firsts[key] = cast(Instance, self.earliest(group))
-        return self._firsts.get(key)
+        return self._firsts[key]
 
     def earliest(self, resources: Iterable[Resource]) -> Resource:
         distinct = set(resources)
         return distinct.pop() if len(distinct) == 1 else min(distinct, key=self._order)
 
 
-def _discard(table: dict[Key, set[Instance]], keys: Iterable[Key], instance: Instance) -> None:
+def _discard(table: dict[Key, set[Instance]], keys: Iterable[Key], instance: Instance) -> list[Key]:
+    """Take an instance out of some groups. Returns the keys of those that it was the last of."""
+    emptied = []
     for key in keys:
-        table[key].discard(instance)
-        if not table[key]:
+        group = table[key]
+        group.discard(instance)
+        if not group:
             del table[key]
+            emptied.append(key)
+    return emptied
 
 
 def findings_of(found: list[Found], known_to_modules: Collection[Hashable]) -> list[Finding]:

@@ -1,7 +1,8 @@
 """The resources that a statement declares, through its loops and module calls, as the rules across them need them."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from carina_analysis.rules.across.model import PROVIDER, ProviderName, Resource, Rule
 from carina_analysis.rules.across.table import PERMITTING, rules_by_type
@@ -22,6 +23,8 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.slots import ArgumentPart, Slot
 
+Rank: TypeAlias = tuple[tuple[bool, v.Step], ...]
+"""Orders the instances of one statement: the key of the round, and then the place in each module."""
 _NO_BODY = v.Value(v.entries({}))
 
 
@@ -33,8 +36,7 @@ class Instance(Resource):
     site: Site
     calls: tuple[DeclaredCall, ...] = ()
     """The outermost comes first."""
-    rank: tuple[tuple[bool, v.Step], ...] = ()
-    """Orders the instances of one statement."""
+    rank: Rank = ()
 
     @property
     def unit(self) -> Unit:
@@ -73,20 +75,16 @@ def _part(node: tree.Node, step: v.Step) -> tree.Node | None:
     return entry_value(node, step)
 
 
-def sources_of(facts: Facts) -> dict[Hashable, Declared | Facts]:
-    """What a unit's instances are made from, each under a key that stays the same for as long as those do.
+def sources_of(facts: Facts) -> dict[int, Declared | Facts]:
+    """What a unit's instances are made from, by identity. The unchanged rounds of a long loop keep theirs.
 
     The Facts themselves are among them if they may not list all that the unit declares.
     """
-    unit = facts.unit
-    if unit.chunk.damaged:
-        return {unit: facts}
-    sources: dict[Hashable, Declared | Facts] = {unit: facts} if facts.undetermined else {}
-    for each in facts.declared:
-        if isinstance(each, DeclaredCall):
-            sources[id(each.expansion), each.naming, each.site, each.senders] = each
-        else:
-            sources[id(each)] = each
+    if facts.unit.chunk.damaged:
+        return {id(facts): facts}
+    sources: dict[int, Declared | Facts] = dict(zip(map(id, facts.declared), facts.declared, strict=True))
+    if facts.undetermined:
+        sources[id(facts)] = facts
     return sources
 
 
@@ -101,9 +99,7 @@ def instances_of(source: Declared | Facts) -> Iterator[Instance]:
     return _instances(source, (), (), ((isinstance(key, str), 0 if key is None else key),))
 
 
-def _instances(
-    declared: Declared, calls: tuple[DeclaredCall, ...], scope: v.Address, rank: tuple[tuple[bool, v.Step], ...]
-) -> Iterator[Instance]:
+def _instances(declared: Declared, calls: tuple[DeclaredCall, ...], scope: v.Address, rank: Rank) -> Iterator[Instance]:
     if isinstance(declared, DeclaredResource):
         if not declared.read and (rules := rules_by_type().get(declared.type_name)):
             kind, _, name = declared.type_name.partition(".")
