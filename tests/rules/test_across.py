@@ -202,6 +202,17 @@ def test_an_edit_of_one_round_files_and_checks_only_the_subnets_that_it_touches(
     assert (index.filed - filed, index.checked - checked) == (1, 2)
 
 
+def test_an_edit_among_many_equal_ranges_checks_one_subnet(tmp_path):
+    made = project(tmp_path, MAIN + RANGES.replace("/24", "/16") + SUBNETS)
+    made.type("main.crn", "10.0.7.0", "10.0.207.0")
+    assert made.codes() == ["cidr-overlap"]
+    index = made.workspace.analysis(made.root).conflict_index
+    checked = index.checked
+    made.type("main.crn", "10.0.207.0", "10.0.208.0")
+    assert made.codes() == ["cidr-overlap"]
+    assert index.checked - checked == 1
+
+
 def test_an_edit_makes_the_other_end_stale_and_no_unchecked_file_causes_a_warning(tmp_path):
     made = project(tmp_path, MAIN + subnet("a", "10.0.1.0/24") + "\n#- /z.crn\n" + subnet("b", "10.0.2.0/24"))
     assert made.codes("z.crn") == []

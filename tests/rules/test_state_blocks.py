@@ -2,6 +2,7 @@
 
 import pytest
 
+from carina_analysis.ide.fixes.actions import actions
 from tests.projects import project
 
 DECLARED = """
@@ -45,6 +46,7 @@ def found(tmp_path, blocks):
         moved("old", "later[3]"),
         moved("old", "awscc_s3_bucket_0a1b2c3d"),
         moved("old", "store_00d000209002f408.bucket"),
+        moved("old", "network", "awscc.ec2.Vpc") + "awscc.ec2.Vpc { cidr_block = '10.1.0.0/16' }",
         moved("oldest", "old") + moved("old", "uploads"),
         imported("awscc.s3.Bucket", "old", "acme") + "removed { from = awscc.s3.Bucket 'old' }",
         "removed { from = aws.s3.Bucket 'uploads' }",
@@ -83,3 +85,13 @@ def test_a_block_follows_an_edit_inside_a_module(tmp_path):
     assert "undeclared-target" in made.codes()
     made.type("store/main.crn", "let data", "let bucket")
     assert "undeclared-target" not in made.codes()
+
+
+@pytest.mark.parametrize("type_name", ["awscc.s3.Bucket", "awscc.ec2.Subnet", "awscc.ec2.Vpc", "aws.iam.Role"])
+def test_a_fix_declares_the_imported_resource(tmp_path, type_name):
+    block = imported(type_name, "legacy", "theirs")
+    made = project(tmp_path, block)
+    offered = actions(made.workspace, made.root / "main.crn", 0, len(block))
+    ((edit,),) = [each.fix.rewrites for each in offered if each.fix.title == "Declare `legacy`"]
+    made.type("main.crn", block.strip(), block.strip() + edit.text)
+    assert made.codes() == []

@@ -14,6 +14,13 @@ class MissingKeys(Frozen, frozen=True):
     choices: tuple[tuple[t.Field, ...], ...]
 
 
+class MissingResource(Frozen, frozen=True):
+    """A resource that is imported but not declared."""
+
+    type_name: str
+    name: str
+
+
 class LateRead(Frozen, frozen=True):
     """A read of an attribute that may still be empty, written as `resource.attribute`."""
 
@@ -51,4 +58,4 @@ class Unused(Enum):
     IMPORT = "import"
 
 
-Payload: TypeAlias = MissingKeys | LateRead | QuotedLiteral | LoopHeader | TakenIdentifiers | Unused
+Payload: TypeAlias = MissingKeys | MissingResource | LateRead | QuotedLiteral | LoopHeader | TakenIdentifiers | Unused

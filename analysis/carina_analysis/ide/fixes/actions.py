@@ -24,6 +24,7 @@ _BY_CODE: dict[Code, tuple[FixProvider, ...]] = {
     Code.EXCLUSIVE_ATTRIBUTES: (missing.add_keys,),
     Code.MISSING_ARGUMENT: (missing.add_keys,),
     Code.WRONG_KIND: (identities.other_identifier,),
+    Code.UNDECLARED_TARGET: (missing.add_resource,),
     Code.IDENTITY_MISMATCH: (identities.other_attribute,),
     Code.HANDLE_AS_VALUE: (identities.other_attribute,),
     Code.MISSING_IDENTITY: (identities.other_attribute, identities.cast),

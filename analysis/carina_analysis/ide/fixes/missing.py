@@ -1,11 +1,11 @@
-"""Fixes that add the attributes and arguments that must be given."""
+"""Fixes that add the attributes, arguments and resources that must be given."""
 
 from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.suggestions.candidates import Search
 from carina_analysis.ide.suggestions.likeness import Clues
-from carina_analysis.ide.suggestions.literals import key_text, least_number, literals, takes
+from carina_analysis.ide.suggestions.literals import is_name, key_text, least_number, literals, takes
 from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import VisibleNames
@@ -13,7 +13,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
-from carina_analysis.typesystem.payloads import MissingKeys
+from carina_analysis.typesystem.payloads import MissingKeys, MissingResource
 
 _DEEPEST, _LONGEST = 12, 10
 _STAND_INS = ("TODO", "todo")
@@ -24,6 +24,24 @@ def add_keys(context: FixContext) -> Iterator[Fix]:
     if isinstance(missing := context.finding.payload, MissingKeys) and (body := _body(context)):
         for fields in missing.choices:
             yield from _add(context, body, {field.name: field.type for field in fields})
+
+
+def add_resource(context: FixContext) -> Iterator[Fix]:
+    """Declare an imported resource below its block, with the attributes that it must have."""
+    missing, cursor = context.finding.payload, context.cursor
+    if not isinstance(missing, MissingResource) or not is_name(missing.name) or VisibleNames(cursor).sees(missing.name):
+        return
+    if (schema := cursor.analysis.profile.schemas.resource(missing.type_name, False)) is None:
+        return
+    fields = schema.body.by_name
+    values = {key_text(name): _value(context, name, fields[name].type, _DEEPEST) for name in schema.body.essentials}
+    if None not in values.values():
+        width = max(map(len, values), default=0)
+        lines = "".join(f"  {key:{width}} = {value}\n" for key, value in values.items())
+        body = f"{{\n{lines}}}" if lines else "{}"
+        end = cursor.unit.node.end
+        edit = context.edit((end, end), f"\n\nlet {missing.name} = {missing.type_name} {body}")
+        yield Fix(f"Declare `{missing.name}`", (edit,))
 
 
 def _body(context: FixContext) -> tree.Body | None:

@@ -22,6 +22,8 @@ class Namespace(StrEnum):
     """The providers that blocks and resources speak of."""
     RESOURCE_TYPE = "resource type"
     """The types that resources and data sources have."""
+    ANONYMOUS_TYPE = "type without a name"
+    """The types of the resources that no `let` binds."""
     AWAITED = "awaited"
     """The targets of `wait`."""
     VACATED = "vacated address"

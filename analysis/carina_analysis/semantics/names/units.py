@@ -42,6 +42,8 @@ def _unit(path: Path, chunk: Chunk, node: UnitNode, statement: tree.Statement, e
         unit.loop_clues = tuple(loop_clues(unit))
         for name in _resource_types(unit.subject):
             declares += [NameKey(Namespace.KIND, name.partition(".")[0]), NameKey(Namespace.RESOURCE_TYPE, name)]
+            if not isinstance(node, tree.Let):
+                declares.append(NameKey(Namespace.ANONYMOUS_TYPE, name))
         if unit.loop:
             declares.append(NameKey(Namespace.LOOP))
     except Exception as error:

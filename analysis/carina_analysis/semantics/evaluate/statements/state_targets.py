@@ -11,6 +11,7 @@ from carina_analysis.syntax import tree
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest, suggesting
+from carina_analysis.typesystem.payloads import MissingResource
 
 _IF_UNDECLARED = {
     "import": "so the plan after this import will destroy the resource",
@@ -77,9 +78,12 @@ def _check_target(ctx: EvalContext, keyword: str, target: tree.Address) -> None:
         ctx.report(Code.UNDECLARED_TARGET, target.type, message, related=(Related(found.site, "it is declared here"),))
         return
     near = found.near or _near_binding(ctx, name, type_name)
+    if not near and type_name in ctx.ask(Names(Namespace.ANONYMOUS_TYPE)):
+        return  # A resource without `let` may find the row by its values.
     message = suggesting(f"no resource is declared as `{name}`, {_IF_UNDECLARED[keyword]}", near)
     quote = '"' if "'" in (near or "") else "'"
-    ctx.lint(Code.UNDECLARED_TARGET, target.name, message, near and f"{quote}{near}{quote}")
+    payload = MissingResource(type_name, name) if keyword == "import" else None
+    ctx.lint(Code.UNDECLARED_TARGET, target.name, message, near and f"{quote}{near}{quote}", payload)
 
 
 def _near_binding(ctx: EvalContext, name: str, type_name: str) -> str | None:
