@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from carina_analysis.workspace.files import real
+from carina_server.cli.leftovers import SUFFIX, prefix_for
 
 
 def rewrite(path: Path, text: str) -> None:
@@ -16,7 +17,7 @@ def rewrite(path: Path, text: str) -> None:
     # Renaming needs no permission on the file, and would get past its being read-only.
     if not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=".carina-ls-", suffix=".tmp")
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=prefix_for(target), suffix=SUFFIX)
     temporary = Path(name)
     try:
         with os.fdopen(descriptor, "wb") as file:

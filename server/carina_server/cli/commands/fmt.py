@@ -18,6 +18,7 @@ from carina_analysis.workspace.files import (
     read_text,
 )
 from carina_analysis.workspace.workspace import Options, Workspace
+from carina_server.cli.leftovers import remove_leftovers
 from carina_server.cli.options import schema_options
 from carina_server.cli.rewriting import rewrite
 from carina_server.cli.status import Status
@@ -44,7 +45,10 @@ def command(paths: tuple[str, ...], recursive: bool, check: bool, diff: bool, op
     elif "-" in paths:
         raise CannotRun("`-` cannot be given together with other paths")
     else:
-        for path in _files([*map(Path, paths)] or [Path()], recursive):
+        files = _files([*map(Path, paths)] or [Path()], recursive)
+        if not (check or diff):
+            remove_leftovers(files)
+        for path in files:
             run.format_file(path)
     if diff and run.changes:
         from carina_server.cli.formats.diff import print_diff
