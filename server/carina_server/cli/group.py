@@ -1,6 +1,8 @@
 """Finds the commands, and loads only the one that was asked for."""
 
+import os
 import pkgutil
+from glob import glob
 from importlib import import_module
 
 import click
@@ -9,6 +11,8 @@ from carina_analysis.workspace.files import CannotRun
 from carina_server.cli import commands
 from carina_server.cli.status import Status
 from carina_server.cli.terminal import printable
+
+_SHELL_LEAVES_WILDCARDS = os.name == "nt"
 
 
 class _Commands(click.Group):
@@ -30,6 +34,8 @@ def _group() -> None:
 
 def dispatch(arguments: list[str]) -> int:
     """A command returns its exit status, or raises `CannotRun` with a message for the user."""
+    if _SHELL_LEAVES_WILDCARDS:
+        arguments = [each for argument in arguments for each in _expanded(argument)]
     # Not `_group.main()`: it answers Ctrl-C and a closed pipe with the status that means findings.
     try:
         with _group.make_context("carina-ls", arguments) as context:
@@ -41,3 +47,9 @@ def dispatch(arguments: list[str]) -> int:
     except CannotRun as error:
         click.echo(f"carina-ls: {printable(str(error))}", err=True)
     return Status.COULD_NOT_RUN
+
+
+def _expanded(argument: str) -> list[str]:
+    """The paths that a pattern matches. Like a Unix shell, it leaves one that matches nothing as it is."""
+    is_pattern = "*" in argument or "?" in argument
+    return (is_pattern and sorted(glob(argument, recursive=True))) or [argument]  # noqa: PTH207

@@ -18,7 +18,8 @@ _TRACEBACK_VARIABLE = "CARINA_LS_TRACEBACK"
 def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a file or a pipe its ANSI code page.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         status = _run(_with_command(sys.argv[1:]))
         print(end="", flush=True)
