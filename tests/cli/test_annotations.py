@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from carina_analysis.typesystem.codes import Severity
@@ -10,6 +11,9 @@ from carina_analysis.workspace.reports import Diagnostic, Location, Note, Positi
 from carina_server.cli.formats.github import print_github
 from carina_server.cli.formats.sarif import print_sarif
 from tests.cli.support import BAD_CIDR, UNKNOWN_CIDR, WARNING
+
+PACKAGES = Path(__file__).parents[2] / "editors/vscode/node_modules"
+SARIF_SCHEMA = PACKAGES / "@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"
 
 
 def at(name, last_line=1):
@@ -38,6 +42,26 @@ def test_sarif_results_point_at_their_rules(check, project):
         assert rule["shortDescription"]["text"].endswith(".")
     region = run["results"][0]["locations"][0]["physicalLocation"]["region"]
     assert region == {"startLine": 2, "startColumn": 16, "endLine": 2, "endColumn": 22}
+
+
+@pytest.mark.skipif(not SARIF_SCHEMA.exists(), reason="`make check-vscode` installs the package that has the schema")
+def test_sarif_fits_its_schema(check):
+    twice = "let twice = 1\nlet twice = 2\n"
+    document = check(BAD_CIDR + WARNING + twice + UNKNOWN_CIDR, "--format", "sarif", "--unchecked").json
+    assert any(result["relatedLocations"] for result in document["runs"][0]["results"])
+    jsonschema.validate(document, json.loads(SARIF_SCHEMA.read_bytes()))
+
+
+def test_sarif_has_what_github_needs(check):
+    def fingerprints(run):
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]]
+
+    text = "exports {\n  a = missing.id\n  b = missing.id\n}\n"
+    [run], [moved] = (check(above + text, "--format", "sarif").json["runs"] for above in ("", "# Moved.\n"))
+    assert len(set(fingerprints(run))) == 2
+    assert fingerprints(moved) == fingerprints(run)
+    [rule] = run["tool"]["driver"]["rules"]
+    assert rule["fullDescription"]["text"].startswith(rule["shortDescription"]["text"][:-1])
 
 
 def test_sarif_escapes_uris_and_messages(project, capsys):

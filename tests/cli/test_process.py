@@ -3,8 +3,10 @@
 import os
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.cli.support import BAD_CIDR, process, write
 
@@ -95,12 +97,48 @@ def test_a_closed_pipe(arguments):
     assert (done.returncode, done.stderr) == (2, "carina-ls: the output was closed before everything was written\n")
 
 
-@pytest.mark.parametrize("form", ["text", "json", "sarif", "github"])
-def test_an_encoding_that_lacks_a_character(project, form):
+@pytest.mark.parametrize("form", ["text", "github"])
+def test_redirected_output_is_utf8(project, form):
     write(project, BAD_CIDR.replace("wide", "日"))
-    done = process("check", "--format", form, variables={"PYTHONIOENCODING": "ascii"})
+    done = process("check", "--format", form, variables={"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stderr) == (1, "")
-    assert "\\u65e5" in done.stdout
+    assert "日" in done.stdout
+
+
+@posix_only
+def test_a_terminal_whose_encoding_lacks_a_character(project):
+    write(project, BAD_CIDR.replace("wide", "日"))
+    screen, terminal = os.openpty()
+    assert process("check", stdout=terminal, variables={"PYTHONIOENCODING": "ascii"}).stderr == ""
+    assert b"\\u65e5" in os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+
+
+def test_wildcards_that_the_shell_has_left(project):
+    write(project, "#- a.crn\nlet a=1\n#- b/b.crn\nlet b=1\n")
+    as_on_windows = "import carina_server.cli.group as group; group._SHELL_LEAVES_WILDCARDS = True"
+    assert process("fmt", "**/*.crn", before=as_on_windows).stderr == "a.crn: formatted\nb/b.crn: formatted\n"
+    assert "*.x does not exist" in process("fmt", "*.x", before=as_on_windows).stderr
+
+
+def test_fmt_removes_what_a_killed_one_has_left(project):
+    write(project, "let a=1\n")
+    others = [project / ".carina-ls-old.tmp", project / ".carina-ls-in-use.tmp"]
+    for path in others:
+        path.touch()
+    assert process("fmt", before="import os; os.fsync = lambda _: os._exit(9)").returncode == 9
+    assert len(list(project.glob(".carina-ls-*"))) == 3
+    os.utime(others[0], (0, 0))
+    assert process("fmt").returncode == 0
+    assert list(project.glob(".carina-ls-*")) == [others[1]]
+
+
+def test_the_hook_checks_the_callers_of_a_module(project):
+    hook, _ = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
+    write(project, "#- dev/main.crn\nlet m = use { source = '../m' }\nm {}\n#- m/main.crn\narguments { new: String }")
+    assert (hook["pass_filenames"], hook["always_run"]) == (False, True)
+    assert "missing-argument" in process(*hook["entry"].split()[1:]).stdout
 
 
 @posix_only

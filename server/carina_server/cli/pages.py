@@ -13,9 +13,14 @@ class Page(NamedTuple):
     markdown: str
 
     @property
+    def lead(self) -> str:
+        """The first paragraph, as one line."""
+        return " ".join(self.markdown.partition("\n\n")[0].split())
+
+    @property
     def gist(self) -> str:
         """The first sentence."""
-        return " ".join(self.markdown.split()).partition(". ")[0] + "."
+        return self.lead.partition(". ")[0].rstrip(".:") + "."
 
 
 def pages() -> dict[str, Page]:
