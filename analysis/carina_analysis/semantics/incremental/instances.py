@@ -139,4 +139,4 @@ def _label(calls: tuple[DeclaredCall, ...], resource: DeclaredResource) -> str:
     namings = [*(call.naming for call in calls), resource.naming]
     if all(_is_bound(naming) and not naming.has_secret_key for naming in namings):
         return f"`{'.'.join(naming.instance for naming in namings)}`"
-    return f"an unnamed `{resource.type_name}`"
+    return f"an anonymous `{resource.type_name}`"
