@@ -153,7 +153,7 @@ def test_a_folder_is_searched_for_configurations_old_and_new(tmp_path):
 
 
 def test_a_linked_file_belongs_to_the_directory_of_the_link(tmp_path):
-    made = project(tmp_path, "awscc.ec2.Vpc { cidr_block = range }\n#- /common/values.crn\nlet range = '10.0.0.0/8'\n")
+    made = project(tmp_path, "awscc.ec2.Vpc { cidr_block = range }\n#- /common/values.crn\nlet range = '10.0.0.0/16'\n")
     (made.root / "values.crn").symlink_to(made.root / "common/values.crn")
     assert polled(made) == []
 
