@@ -170,6 +170,8 @@ def test_hover_says_the_kind(tmp_path, text, said):
         ("sqs.QueuePolicy", "queues", "sqs.Queue URL", "sqs.Queue ARN"),
         ("logs.LogStream", "log_group_name", "logs.LogGroup name", "logs.LogGroup ARN"),
         ("msk.ClusterPolicy", "cluster_arn", "msk.ServerlessCluster ARN", "ecs.Cluster ARN"),
+        ("cloudtrail.Trail", "sns_topic_name", "sns.Topic ARN", "sqs.Queue name"),
+        ("emr.Cluster", "job_flow_role", "iam.InstanceProfile name", "s3.Bucket name"),
         ("ssm.MaintenanceWindowTask", "task_arn", "lambda.Function ARN", None),
         ("cloudformation.Stack", "template_url", "s3.Bucket URL", None),
     ],

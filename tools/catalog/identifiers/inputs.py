@@ -60,7 +60,7 @@ class Inputs:
         if common:
             return list(dict.fromkeys([*common.split(), *self._called.get(string.service + "".join(string.stem), ())]))
         stated = [target.rpartition(".")[0] for target in string.refers_to]
-        if stated:
+        if stated and stem.rpartition("_")[2] != "value":
             owners = list(dict.fromkeys(SAME_AS.get(owner, owner) for owner in stated))
             return owners if all(owner in self._kinds for owner in owners) else ()
         return list(self._named(string))

@@ -14,6 +14,7 @@ from tools.catalog.cloudformation import Schema, alternatives, resolved
 from tools.catalog.names import singular, snake_case, type_name
 
 _SUFFIXES = {"arn": Kind.ARN, "id": Kind.ID, "name": Kind.NAME, "url": Kind.URL, "identifier": None}
+_NAME_OR_ARN = re.compile(r"(?i)\b(name|id) or (the )?(arn|amazon resource name)\b")
 
 
 class String(NamedTuple):
@@ -56,18 +57,23 @@ class String(NamedTuple):
 
 
 def strings_of_schema(resource: Schema) -> Iterator[String]:
-    """Those of a CloudFormation schema. One without a description has that of the service's API."""
+    """Those of a CloudFormation schema. The service's API fills in a description, or adds that an ARN will do."""
     name = type_name(resource["typeName"])
     outputs = resource.get("readOnlyProperties", ())
     for keys, forms in _leaves(resource, resource, (), ()):
         pointer = "/properties/" + "/".join(keys)
         about = " ".join(dict.fromkeys(form["description"] for form in forms if form.get("description")))
+        in_api = _api_documentation(name.partition(".")[0]).get(keys[-1].lower(), "")
+        if not about:
+            about = in_api
+        elif either := _NAME_OR_ARN.search(in_api):
+            about += f" {either[0]}"
         yield String(
             name,
             tuple(map(snake_case, keys)),
             is_output=pointer in outputs or f"/properties/{keys[0]}" in outputs,
             is_primary=resource.get("primaryIdentifier") == [pointer],
-            about=about or _api_documentation(name.partition(".")[0]).get(keys[-1].lower(), ""),
+            about=about,
             pattern="|".join(dict.fromkeys(form["pattern"] for form in forms if "pattern" in form)),
             refers_to=tuple(dict.fromkeys(target for form in forms for target in _targets(form))),
         )

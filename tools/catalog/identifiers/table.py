@@ -92,7 +92,7 @@ INPUTS = {
     r"apigateway\.UsagePlanKey key_id": "apigateway.ApiKey",
     r"apigatewayv2\.ApiMapping api_id": "apigatewayv2.Api:id apigateway.RestApi:id",
     r"apigatewayv2\.ApiMapping stage": "apigatewayv2.Stage apigateway.Stage",
-    r"batch\.ComputeEnvironment \S+\.instance_role": "iam.InstanceProfile iam.Role:name",
+    r"(batch|emr)\.\w+ (\S+\.)?(instance|job_flow)_role": "iam.InstanceProfile iam.Role:name",
     r"cloudfront\.Distribution \S+\.function_arn": "cloudfront.Function:ARN",
     r"cloudfront\.Distribution \S+\.lambda_function_arn": "lambda.Function:ARN",
     r"cloudfront\.Distribution \S+\.web_acl_id": "wafv2.WebAcl:ARN waf.WebAcl",
