@@ -21,8 +21,8 @@ from tools.catalog.cloudformation import Schema, read_schema, schema_paths
 from tools.catalog.names import type_name
 
 _MORE_PRINCIPALS = """
-    batchoperations.s3 build.apprunner cloudfront delivery.logs ecs-tasks edgelambda logging.s3 monitoring.rds pods.eks
-    tasks.apprunner vpc-flow-logs
+    batchoperations.s3 build.apprunner cloudfront delivery.logs ecs-tasks edgelambda eks-fargate-pods logging.s3
+    monitoring.rds pods.eks tasks.apprunner vpc-flow-logs
 """
 """Those that the services' guides name."""
 _GLOBAL_KEYS = {
