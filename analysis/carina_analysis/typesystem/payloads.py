@@ -35,6 +35,12 @@ class QuotedLiteral(Frozen, frozen=True):
     text: str
 
 
+class MissingSuffix(Frozen, frozen=True):
+    """The text that a string lacks at its end."""
+
+    text: str
+
+
 class LoopHeader(Frozen, frozen=True):
     """The variables of a loop as they must be written for what it runs over, and where they stand."""
 
@@ -58,4 +64,6 @@ class Unused(Enum):
     IMPORT = "import"
 
 
-Payload: TypeAlias = MissingKeys | MissingResource | LateRead | QuotedLiteral | LoopHeader | TakenIdentifiers | Unused
+Payload: TypeAlias = (
+    MissingKeys | MissingSuffix | MissingResource | LateRead | QuotedLiteral | LoopHeader | TakenIdentifiers | Unused
+)

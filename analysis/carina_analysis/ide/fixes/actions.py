@@ -34,6 +34,7 @@ _BY_CODE: dict[Code, tuple[FixProvider, ...]] = {
     Code.UNCOVERED_WAIT: (waits.add_wait,),
     Code.PREFER_BLOCKS: (removals.to_blocks,),
     Code.UNUSED_BINDING: (unused.remove_unused,),
+    Code.INAPPLICABLE_ACTION: (replacements.add_suffix,),
     Code.INVALID_ITERABLE: (replacements.loop_header,),
     Code.READ_ONLY_ATTRIBUTE: (removals.remove_entry,),
     Code.REPEATED_DEPENDENCY: (removals.remove_entry,),

@@ -10,7 +10,7 @@ from carina_analysis.semantics.api import LATER_FORMATS
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.payloads import LoopHeader, QuotedLiteral
+from carina_analysis.typesystem.payloads import LoopHeader, MissingSuffix, QuotedLiteral
 
 
 def suggestion(context: FixContext) -> Iterator[Fix]:
@@ -41,6 +41,18 @@ def unquote(context: FixContext) -> Iterator[Fix]:
     literal, node = context.finding.payload, context.expression and context.expression[0]
     if isinstance(literal, QuotedLiteral) and isinstance(node, tree.String) and node.constant == literal.text:
         yield Fix(f"Unquote as `{literal.text}`", (context.edit(context.where, literal.text),), preferred=True)
+
+
+def add_suffix(context: FixContext) -> Iterator[Fix]:
+    """Add text to the end of a string, or interpolate a reference before it."""
+    suffix, node = context.finding.payload, context.expression and context.expression[0]
+    if not isinstance(suffix, MissingSuffix):
+        return
+    written = context.cursor.text(*context.where)
+    if isinstance(node, tree.String) and node.quoting is not tree.Quoting.HEREDOC:
+        yield context.change(written[:-1] + suffix.text + written[-1], preferred=True)
+    elif isinstance(node, tree.Dotted):
+        yield context.change(f'"${{{written}}}{suffix.text}"', preferred=True)
 
 
 def loop_header(context: FixContext) -> Iterator[Fix]:

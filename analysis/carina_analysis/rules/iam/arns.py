@@ -28,7 +28,7 @@ def arns_of(value: Value) -> tuple[Arn, ...] | None:
     if value.secret or v.failed(value):
         return None
     identifier = identifier_of(value)
-    if identifier and identifier.owner and identifier.kind is Kind.ARN and not isinstance(value.data, v.Text):
+    if identifier and identifier.owner and identifier.kind in (Kind.ARN, None) and not isinstance(value.data, v.Text):
         owners = reference.index().owners
         arns = owners.get(identifier.owner) or owners.get(identifier.owner.partition(".")[0])
         tail = _POLICY_VARIABLE.sub("*", identifier.tail)

@@ -24,8 +24,7 @@ _ACCOUNT_OR_IDENTITY = re.compile(
 )
 _IDENTITIES = (Identifier("iam.Role", Kind.ARN), Identifier("iam.User", Kind.ARN))
 _ALSO_TAKEN = (Identifier("sts", Kind.ARN), Identifier("", Kind.ID))
-_SHORT_NAME = 4
-"""Names up to this length are too close to one another for a near one to suggest a typo."""
+_SHORT_NAME, _LONG_NAME = 3, 8
 
 
 def service_name(principal: str) -> str | None:
@@ -69,9 +68,15 @@ def _meant_service(text: str) -> str | None:
     if name in _known_names() or not text.endswith(DOMAIN):
         return None
     near = nearest(name, [known.removesuffix(DOMAIN) for known in listed])
-    if near is None or min(len(name), len(near)) < _SHORT_NAME or near.split(".")[1:] != name.split(".")[1:] != []:
-        return None
-    return near + DOMAIN
+    return near + DOMAIN if near and _is_typo(name, near) else None
+
+
+def _is_typo(name: str, known: str) -> bool:
+    """Real principals can be close to one another, so the margin is narrow."""
+    from rapidfuzz.distance import OSA  # Only findings need it, so a clean run starts sooner.
+
+    most_edits = 2 if len(known) >= _LONG_NAME and "." not in known else 1
+    return min(len(name), len(known)) > _SHORT_NAME and OSA.distance(name, known) <= most_edits
 
 
 @cache

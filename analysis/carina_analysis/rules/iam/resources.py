@@ -16,7 +16,7 @@ from carina_analysis.rules.violation import Violation
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.identified import identifier_of
 from carina_analysis.typesystem.identifiers import SOME_ARN, Kind
-from carina_analysis.typesystem.payloads import TakenIdentifiers
+from carina_analysis.typesystem.payloads import MissingSuffix, TakenIdentifiers
 
 _ALL_OF_A_TYPE = re.compile(r"([\w-]+[:/])?[*:/]*\*")
 _MOST_TYPES_SHOWN = 3
@@ -25,7 +25,7 @@ _OBJECTS = Arn("s3", f"{SEGMENT}/*", "")
 
 def check_arns(resources: Part, policy: PolicyType) -> Iterator[Violation]:
     for resource in resources.elements():
-        text, given = resource.text, identifier_of(pieces_of(resource.value)[0])
+        text, given = resource.text, identifier_of(resource.value) or identifier_of(pieces_of(resource.value)[0])
         if text and text.startswith(("arn:", "*", "${")):
             continue
         if given and given.kind not in (Kind.ARN, None):
@@ -63,16 +63,15 @@ def check_applicable(actions: Part, resources: Part) -> Iterator[Violation]:
 
 def _stray(resource: Part, example: str, actions: Part) -> Violation:
     message = f"no action of this statement has any effect on this resource: `{example}` applies to {_targets(example)}"
-    suggestion = None
-    if _wants_objects(example, resource):
+    payload = MissingSuffix("/*") if _wants_objects(example, resource) else None
+    if payload:
         message += "; add `/*` for the bucket's objects"
-        if resource.text and re.fullmatch(r"[\w:.-]+", resource.text):
-            suggestion = f"'{resource.text}/*'"
     quoted, causes = f"`{example}`", (actions.path,)
-    return Violation(Code.INAPPLICABLE_ACTION, message, resource.path, False, suggestion, quoted=quoted, causes=causes)
+    return Violation(Code.INAPPLICABLE_ACTION, message, resource.path, payload=payload, quoted=quoted, causes=causes)
 
 
 def _wants_objects(action: str, resource: Part) -> bool:
+    """Whether the resource is a bucket, and the action is about objects."""
     is_bucket = all(may_be_same(arn, Arn("s3", SEGMENT, "")) for arn in arns_of(resource.value) or ())
     return is_bucket and any(_OBJECTS in kind.arns for kind in _resource_kinds(action).values())
 
