@@ -90,7 +90,7 @@ async def test_the_worst_caller_comes_first(opened, project):
     assert (await plan_of(editor, project / "orders"))["directory"] == (project / "prod").as_uri()
     _, table, *_ = await editor.text_document_code_lens_async(types.CodeLensParams(types.TextDocumentIdentifier(uri)))
     card = {"root": (project / "prod").as_uri(), "type": "awscc.dynamodb.Table", "name": "orders.table"}
-    assert list(table.command.arguments) == [{"uri": (project / "orders").as_uri(), "card": card}]
+    assert list(table.command.arguments) == [{"uri": uri, "card": card}]
 
 
 async def test_roots_are_named_by_their_shortest_unique_paths(opened, project):
@@ -124,6 +124,83 @@ async def test_a_call_tells_of_a_resource_that_its_module_has_lost(opened, proje
     module = (project / "orders/main.crn").read_text()
     editor, uri = opened({"orders/main.crn": module.partition("let policy")[0]}, "prod/main.crn")
     assert (await titles(editor, uri))["let orders"] == "destroy orders.policy"
+
+
+LOSSES = {
+    "orders/more.crn": """let queue = use { source = '../queue' }
+let wanted = { dev = false, prod = true }
+let extra = if wanted[stage] { awscc.logs.LogGroup { log_group_name = 'extra' } }
+for n in ['a', 'b'] { awscc.s3.Bucket { bucket_name = "shop-${n}" } }
+awscc.s3.Bucket { bucket_name = 'shop-single' }
+let keyed = for k, n in ({ x = 'one', y = 'two' }) { queue { name = n } }
+let numbered = for (i, n) in ['p', 'q'] { queue { name = n } }
+""",
+    "queue/main.crn": """arguments { name: String }
+let main = awscc.logs.LogGroup { log_group_name = name }
+awscc.s3.Bucket { bucket_name = "queue-${name}" }
+""",
+}
+NO_LOSS = "no change in dev, prod"
+
+
+@pytest.mark.parametrize(
+    ("edit", "in_orders", "in_queue"),
+    [
+        (("prod = true", "prod = false"), {"let extra": "destroy in prod; no change in dev"}, NO_LOSS),
+        ((", 'b'", ""), {"for n in": "may destroy in dev, prod"}, NO_LOSS),
+        ((", y = 'two'", ""), {"let keyed": "destroy 2 in dev, prod"}, "destroy in dev, prod"),
+        ((", 'q'", ""), {"let numbered": "destroy 2 in dev, prod"}, "destroy in dev, prod"),
+    ],
+)
+async def test_a_statement_tells_of_the_instances_that_it_has_lost(opened, project, edit, in_orders, in_queue):
+    write(project, LOSSES)
+    make_remote(project, "dev", "prod")
+    commit(project)
+    editor, uri = opened(name="orders/more.crn")
+    editor.edit(uri, *edit)
+    _, *lenses = await planned_lenses(editor, uri)
+    changed = {line.partition(" [")[0]: title for line, title in lenses if not title.startswith(NO_LOSS)}
+    assert changed == {line: f"{title} (against HEAD)" for line, title in in_orders.items()}
+    _, *lenses = await planned_lenses(editor, editor.open(project / "queue/main.crn"))
+    assert [title for _, title in lenses] == [f"{in_queue} (against HEAD)"] * 2
+
+
+async def test_a_call_without_let_tells_of_a_resource_that_its_module_has_lost(opened, project):
+    main = project / "prod/main.crn"
+    main.write_text(main.read_text().replace("let orders = ", ""))
+    make_remote(project, "prod")
+    commit(project)
+    module = (project / "orders/main.crn").read_text()
+    editor, uri = opened({"orders/main.crn": module.partition("let policy")[0]}, "prod/main.crn")
+    assert (await titles(editor, uri))["service {"].startswith("destroy service_")
+
+
+@pytest.mark.parametrize("name", ["dev/audit.crn", "prod/audit.crn", "shared/audit.crn"])
+async def test_a_linked_file_tells_of_every_root_that_has_it(opened, project, name):
+    text = "let names = { dev = 'audit-dev', prod = 'audit-prod' }\n"
+    write(project, {"shared/audit.crn": text + "let audit = awscc.s3.Bucket { bucket_name = names[stage] }\n"})
+    for root in ("dev", "prod"):
+        (project / root / "stage.crn").write_text(f"let stage = '{root}'\n")
+        (project / root / "audit.crn").symlink_to("../shared/audit.crn")
+    make_remote(project, "dev", "prod")
+    commit(project)
+    editor, uri = opened(name=name)
+    assert (await titles(editor, uri))["let audit"] == "no change in dev, prod (against HEAD)"
+    editor.edit(uri, "audit-prod", "audit-live")
+    assert (await titles(editor, uri))["let audit"] == "replace in prod; no change in dev (against HEAD)"
+    assert [root["name"] for root in await roots_of(editor, project / name)] == ["prod", "dev"]
+    assert [root["name"] for root in await roots_of(editor, project / "dev/main.crn")] == ["dev"]
+
+
+async def test_what_was_not_compared_is_no_all_clear(opened, project):
+    make_remote(project, "dev", "prod")
+    commit(project)
+    main = (project / "prod/main.crn").read_text()
+    editor, uri = opened({"prod/main.crn": main.replace("eu_west_1", "us_east_1")})
+    assert (await titles(editor, uri))["top"] == "Plan against HEAD: no change in dev; no known change in prod"
+    assert [root.get("hasGaps") for root in await roots_of(editor, project / "orders")] == [None, True]
+    own = await titles(editor, editor.open(project / "prod/main.crn"))
+    assert own["top"] == "Plan against HEAD: no known changes"
 
 
 async def test_an_export_is_followed_into_its_consumers(opened, project):

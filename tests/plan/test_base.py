@@ -238,3 +238,24 @@ def test_no_resource_is_left_out_for_having_an_unknown_in_its_name(compare, text
     assert effects(compare(text)) == []
     kinds = [effect.kind for effect in compare(text, "old", "new").effects]
     assert (kinds.count("create"), kinds.count("delete")) == (2, 2)
+
+
+PROVIDERS = """
+provider awscc { region = awscc.Region.eu_west_1 }
+let far = provider awscc { region = awscc.Region.us_east_1 }
+let logs = awscc.logs.LogGroup { log_group_name = 'logs' }
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("eu_west_1", "eu_west_2", ["`region` of the provider `awscc` changes"]),
+        ("us_east_1", "us_east_2", ["`region` of the provider `far` changes"]),
+        ("'logs' }", "'logs'\n directives { provider = far } }", ["it gets another provider"]),
+        ("let logs", "# A comment.\nlet logs", []),
+    ],
+)
+def test_another_region_or_provider_is_not_passed_over(compare, old, new, said):
+    warnings = compare(PROVIDERS, old, new).warnings
+    assert [each.message.partition(",")[0] for each in warnings if each.code == "provider_changed"] == said

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple, assert_never
 
 from carina_analysis.ide.cursor import analysis_of
+from carina_analysis.ide.makers import Makers
 from carina_analysis.ide.reach import Outlook, is_blocked
 from carina_analysis.plan import model as m
 from carina_analysis.plan.inputs import relative_to
 from carina_analysis.plan.roots import Impact, RootPlan, effect_impact
-from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis
-from carina_analysis.syntax import tree
+from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis, Unit
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.workspace import Workspace
@@ -111,7 +111,7 @@ def captions(workspace: Workspace, path: Path, outlook: Outlook) -> Captions:
     if document is None or all(is_blocked(root.plan) for root in callers):
         return Captions(_headline(outlook), {})
     analysis = analysis_of(workspace, path.parent)
-    fates = [[_fates(document, path, root.directory, plan) for plan in root.plans] for root in callers]
+    fates = [[_fates(workspace, document, path, root.directory, plan) for plan in root.plans] for root in callers]
     for chunk in document.chunks:
         if any(chunk in found for each in fates for found in each) or _declares_resources(analysis, chunk):
             in_roots = [
@@ -127,13 +127,12 @@ def _headline(outlook: Outlook) -> str:
     if len(callers) == 1:
         root = callers[0]
         whose = "" if root.directory == outlook.directory else f" of {outlook.name(root)}"
-        outcome = (
-            f" failed: {_failure(root.plan)}" if is_blocked(root.plan) else f": {_totals(root.plan) or 'no changes'}"
-        )
+        totals = _totals(root.plan) or f"{_nothing(root)}s"
+        outcome = f" failed: {_failure(root.plan)}" if is_blocked(root.plan) else f": {totals}"
         parts = [f"Plan{whose}{_against(outlook, callers)}{outcome}"]
     else:
         outcomes = [
-            (root, "failed" if is_blocked(root.plan) else _totals(root.plan) or _NO_CHANGE, "") for root in callers
+            (root, "failed" if is_blocked(root.plan) else _totals(root.plan) or _nothing(root), "") for root in callers
         ]
         parts = [f"Plan{_against(outlook, callers)}: {_by_root(outlook, outcomes)}"]
     for root in outlook.roots:
@@ -188,26 +187,36 @@ def _fate_in(outlook: Outlook, root: RootPlan, chunk: Chunk, fates: list[dict[Ch
     return (later, _once(outlook, root)) if later.impact > now.impact else (now, "")
 
 
-def _fates(document: Document, path: Path, root: Path, plan: m.Plan) -> dict[Chunk, _Fate]:
+def _fates(workspace: Workspace, document: Document, path: Path, root: Path, plan: m.Plan) -> dict[Chunk, _Fate]:
     """The fate of each statement that a root's plan mentions."""
-    file = relative_to(path, root)
-    lets = {chunk.statement.name.text: chunk for chunk in document.chunks if isinstance(chunk.statement, tree.Let)}
+    aliases, makers = workspace.aliases(path), Makers(workspace.analysis(root), plan)
+    files = {relative_to(alias, root) for alias in aliases}
 
     def chunks_at(*locations: m.Location | None) -> set[Chunk]:
-        offsets = (document.offset(at.line - 1, at.column - 1) for at in locations if at and at.file == file)
+        offsets = (document.offset(at.line - 1, at.column - 1) for at in locations if at and at.file in files)
         return {chunk for offset in offsets if (chunk := document.chunk_at(offset))}
 
+    def chunk_of(unit: Unit) -> Chunk | None:
+        own = workspace.document(unit.path) if unit.path in aliases else None
+        return document.chunk_at(own.start_of(unit.chunk) + unit.node.start) if own else None
+
     effects: defaultdict[Chunk, list[m.Effect]] = defaultdict(list)
+    doubtful: defaultdict[Chunk, list[m.Subject]] = defaultdict(list)
     for effect in plan.effects:
         if isinstance(effect, m.Delete) and effect.replacement:
             continue
         chunks = chunks_at(effect.subject.location, *effect.subject.calls)
         if isinstance(effect, m.Delete) and effect.subject.location is None:
-            chunks |= {lets[name] for name in _makers(effect.subject.name, path.parent == root) if name in lets}
+            for maker in makers.of(effect.subject.name):
+                if (chunk := chunk_of(maker.unit)) and maker.is_certain:
+                    chunks.add(chunk)
+                elif chunk:
+                    doubtful[chunk].append(effect.subject)
         for chunk in chunks:
             effects[chunk].append(effect)
     unsure = (warning.location for warning in plan.warnings if warning.code == "input_unverified")
     fates = dict.fromkeys(chunks_at(*unsure), _UNSURE) | {chunk: _fate(found) for chunk, found in effects.items()}
+    fates |= {chunk: _with_doubts(fates.get(chunk, _UNCHANGED), lost) for chunk, lost in doubtful.items()}
     for error in plan.errors:
         for chunk in chunks_at(error.location):
             impact = max(fates.get(chunk, _UNCHANGED).impact, Impact.CHANGE)
@@ -215,12 +224,13 @@ def _fates(document: Document, path: Path, root: Path, plan: m.Plan) -> dict[Chu
     return fates
 
 
-def _makers(name: str, in_root: bool) -> list[str]:
-    """The bindings of the loops and calls that made a resource which only the state has: `a` and `b` in `a.b[0]`."""
-    *calls, last = name.split(".")
-    steps = [*calls, last] if "[" in last else calls
-    bindings = [step.partition("[")[0] for step in steps]
-    return bindings[:1] if in_root else bindings[1:]
+def _with_doubts(fate: _Fate, lost: Sequence[m.Subject]) -> _Fate:
+    """A statement's fate, when some resources are destroyed that it may have made."""
+    word = f"may destroy {len(lost)}" if len(lost) > 1 else "may destroy"
+    sentence = f"may destroy {_listed([subject.name for subject in lost])}"
+    if fate is not _UNCHANGED:
+        word, sentence = f"{word}, {fate.word}", f"{sentence}; {fate.sentence}"
+    return _Fate(word, sentence, Impact.DESTROY, lost[0])
 
 
 def _fate(effects: Sequence[m.Effect]) -> _Fate:
@@ -250,6 +260,10 @@ def _totals(plan: m.Plan) -> str:
     counts = [f"{count} {_TOTALS[kind]}" for kind, count in m.summary(plan).items() if count]
     errors = [_counted(len(plan.errors), "error")] if plan.errors else []
     return ", ".join(errors + counts)
+
+
+def _nothing(root: RootPlan) -> str:
+    return "no known change" if root.has_gaps else _NO_CHANGE
 
 
 def _failure(plan: m.Plan) -> str:

@@ -1,20 +1,20 @@
-"""Which roots an edit of a directory can change, and what is known of their plans."""
+"""Which roots an edit can change, and what is known of their plans."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from carina_analysis.plan.model import Plan
-from carina_analysis.plan.roots import Impact, RootPlan, short_names
+from carina_analysis.plan.roots import RootPlan, short_names
 from carina_analysis.workspace.rollout import roots_among
 from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 
 class Reach(NamedTuple):
-    """The roots that an edit of a directory can change."""
+    """The roots that an edit can change."""
 
     callers: list[Path]
-    """The roots that use the directory as a module, however indirectly. A root is its own caller."""
+    """The roots that use an edited directory as a module, however indirectly. A root is its own caller."""
     consumers: list[Path]
     """The other roots that read the exports of a caller, however indirectly."""
     names: dict[Path, str]
@@ -23,11 +23,25 @@ class Reach(NamedTuple):
     """Whether it is a module that no root uses. It then stands as its own caller, whose plan says so."""
 
 
-def reach_of(workspace: Workspace, directory: Path) -> Reach:
-    """The reach of a directory, once the workspace's queue is empty."""
-    users = Users(workspace)
-    roots = roots_among(workspace, users.of([directory], with_upstreams=False))
-    callers = roots or [directory]
+class Focus(NamedTuple):
+    """The directories that an edit of a file is an edit of."""
+
+    directory: Path
+    linked: tuple[Path, ...] = ()
+    """The other directories that have the file, through links."""
+
+
+def focus_of(workspace: Workspace, file: Path) -> Focus:
+    linked = {alias.parent for alias in workspace.aliases(file)} - {file.parent}
+    return Focus(file.parent, tuple(sorted(linked)))
+
+
+def reach_of(workspace: Workspace, focus: Focus) -> Reach:
+    """The reach of an edit, once the workspace's queue is empty."""
+    users, directories = Users(workspace), [focus.directory, *focus.linked]
+    configurations = [each for each in directories if not workspace.queue.is_link_folder(each)] or directories
+    roots = roots_among(workspace, users.of(configurations, with_upstreams=False))
+    callers = roots or [focus.directory]
     readers = roots_among(workspace, users.of(callers, with_upstreams=True))
     others = roots_among(workspace, [analysis.directory for analysis in users.analyses])
     consumers = [reader for reader in readers if reader not in callers]
@@ -59,15 +73,10 @@ class Outlook(NamedTuple):
 def outlook_of(directory: Path, reach: Reach, roots: list[RootPlan], bases: dict[Path, str]) -> Outlook:
     """The outlook that some plans give. A consumer that will stay as it is has no place in it."""
     shown = [root for root in roots if root.directory in reach.callers or root.later or is_blocked(root.plan)]
-    shown.sort(key=lambda root: (-_gravity(root), reach.names[root.directory]))
+    shown.sort(key=lambda root: (-root.gravity, reach.names[root.directory]))
     return Outlook(directory, shown, reach, bases)
 
 
 def is_blocked(plan: Plan) -> bool:
     """Whether errors left nothing to show. Such a plan must never read as "no changes"."""
     return bool(plan.errors) and not plan.effects
-
-
-def _gravity(root: RootPlan) -> float:
-    """An error is worse than a change in place, and less bad than a certain loss."""
-    return max(root.impact, Impact.CHANGE + 0.5) if root.has_errors else root.impact

@@ -58,7 +58,7 @@ class Configuration:
         if not isinstance(unit.node, tree.For | tree.If):
             return ""
         if unit.path not in self._labels:
-            self._labels[unit.path] = _labels(self.documents[unit.path])
+            self._labels[unit.path] = labels_in(self.documents[unit.path])
         return self._labels[unit.path][unit.chunk]
 
 
@@ -72,6 +72,8 @@ class Baseline:
     values: Sequence[Value]
     """The values in those sources, whose secrets stay hidden."""
     secret_loops: Mapping[str, list[str]]
+    providers: Mapping[str, Mapping[str, str | None]]
+    """For each provider, a digest of each of its settings."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ def relative_to(path: Path, directory: Path) -> str:
         return path.as_posix()
 
 
-def _labels(document: Document) -> dict[Chunk, str]:
+def labels_in(document: Document) -> dict[Chunk, str]:
+    """The binding that Carina makes up for each `for` and `if` without `let`."""
     labels, loops, conditions = {}, 0, 0
     for chunk in document.chunks:
         if isinstance(node := chunk.statement, tree.If):

@@ -29,6 +29,7 @@ NoticeCode: TypeAlias = Literal[
     "move_unused",
     "obligation_failed",
     "prevent_destroy",
+    "provider_changed",
     "replacement_possible",
     "root_gone",
     "row_ambiguous",

@@ -6,7 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from carina_analysis.plan.assumed.baseline import assumed_exports, baseline_of
-from carina_analysis.plan.assumed.differences import changed_exports, without_repeated_imports, without_repeated_reads
+from carina_analysis.plan.assumed.differences import (
+    changed_exports,
+    warn_of_changed_providers,
+    without_repeated_imports,
+    without_repeated_reads,
+)
 from carina_analysis.plan.assumed.placeholders import Placeholders
 from carina_analysis.plan.assumed.storing import packed
 from carina_analysis.plan.diff.exports import export_changes, next_exports
@@ -111,8 +116,9 @@ class _Planner:
         check_input_rules(resources, effects, notices)
         yield
         after_replacements = ReferenceResolver(inventory, rows, states, selection.replaced)
-        if states.baseline:
+        if states.baseline and marks:
             effects = without_repeated_imports(effects, inventory, states.baseline)
+            warn_of_changed_providers(inventory, rows, states.baseline, marks, notices)
         effects = self._checked_reads(effects, inventory, after_replacements)
         exports, exports_after = self._exports(inventory, resolver, after_replacements)
         pending_checks = yield from run_obligations(inventory, after_replacements, notices)

@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from carina_analysis.plan import model as m
 
+_GAPS: tuple[m.NoticeCode, ...] = (
+    "base_incomplete", "input_unverified", "provider_changed", "row_ambiguous", "secret_unverified", "state_unsettled",
+)  # fmt: skip
+"""The warnings that say that something was not compared."""
+
 
 class Impact(IntEnum):
     """The worst that a plan does. A greater one is worse."""
@@ -40,6 +45,16 @@ class RootPlan(NamedTuple):
     @property
     def has_errors(self) -> bool:
         return any(plan.errors for plan in self.plans)
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether something could not be compared, so that "no changes" would claim too much."""
+        return any(warning.code in _GAPS for plan in self.plans for warning in plan.warnings)
+
+    @property
+    def gravity(self) -> float:
+        """The greater comes first. An error is worse than a change in place, and less bad than a certain loss."""
+        return max(self.impact, Impact.CHANGE + 0.5) if self.has_errors else self.impact
 
 
 def impact_of(plan: m.Plan) -> Impact:

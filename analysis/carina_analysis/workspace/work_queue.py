@@ -182,7 +182,7 @@ class WorkQueue:
                     self.files(analysis.directory), analysis.index.documents, analysis.files_with_findings()
                 )
                 self.enqueue(analysis)
-        former, self.link_folders = self.link_folders, set(filter(self._is_link_folder, directories - self._named))
+        former, self.link_folders = self.link_folders, set(filter(self.is_link_folder, directories - self._named))
         for directory in former ^ self.link_folders:
             self._stale.update(self.files(directory))
 
@@ -208,7 +208,8 @@ class WorkQueue:
         self._imports = {analysis: imports for analysis, imports in self._imports.items() if analysis in needed}
         return needed.union(*self._imports.values())
 
-    def _is_link_folder(self, directory: Path) -> bool:
+    def is_link_folder(self, directory: Path) -> bool:
+        """Whether a directory only holds files for others to link to."""
         if not self.module_graph.imported.isdisjoint(self.module_graph.views(directory)):
             return False
         return is_link_folder(directory, self._store.files(directory), self._store.sources.is_link_target)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from carina_analysis.ide.reach import Outlook, outlook_of, reach_of
+from carina_analysis.ide.reach import Focus, Outlook, focus_of, outlook_of, reach_of
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.model import Plan
 from carina_analysis.plan.roots import RootPlan
@@ -35,10 +35,10 @@ class Plans:
         """Called when an outlook has been made, whoever asked for it."""
         self.planner = RootPlanner(session, self._invalidate)
         self._session = session
-        self._fresh: dict[Path, Outlook] = {}
+        self._fresh: dict[Focus, Outlook] = {}
         self._root_plans: dict[Path, Plan] = {}
         """The plans that the outlooks share."""
-        self._turns: defaultdict[Path, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._turns: defaultdict[Focus, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._stepping = asyncio.Lock()
         """One plan must not replace the analysis of a git commit while another is reading it."""
         self._revision = 0
@@ -49,19 +49,24 @@ class Plans:
         # Through modules and upstreams, any file may bear on any plan.
         session.scheduler.on_file_checked.append(lambda _: self._invalidate())
 
-    def fresh(self, directory: Path) -> Outlook | None:
-        return self._fresh.get(directory)
+    def fresh(self, focus: Focus) -> Outlook | None:
+        return self._fresh.get(focus)
 
-    async def current(self, directory: Path) -> Outlook:
+    async def of_file(self, path: Path) -> Outlook:
+        """The plans that an edit of a file bears on. Its links are all known only once checking has finished."""
+        await self._session.scheduler.settled()
+        return await self.current(focus_of(self._session.workspace, path))
+
+    async def current(self, focus: Focus) -> Outlook:
         """The plans of the text as it is on return. Requests share the work, and one that is cancelled leaves it."""
         try:
-            async with self._turns[directory]:
+            async with self._turns[focus]:
                 await self._session.scheduler.settled()
-                while directory not in self._fresh:
+                while focus not in self._fresh:
                     await self._quiet()
-                    async with progress(self._session, f"Planning {directory.name}"):
-                        await self._attempt(directory)
-                return self._fresh[directory]
+                    async with progress(self._session, f"Planning {focus.directory.name}"):
+                        await self._attempt(focus)
+                return self._fresh[focus]
         finally:
             self._was_asked = True
 
@@ -71,22 +76,22 @@ class Plans:
             await asyncio.sleep(rest)
             await self._session.scheduler.settled()
 
-    async def _attempt(self, directory: Path) -> None:
+    async def _attempt(self, focus: Focus) -> None:
         revision = self._revision
         try:
-            outlook = await self._make(directory, revision)
+            outlook = await self._make(focus, revision)
         except Exception:
             if await self._still(revision):
                 raise
         else:
             if await self._still(revision):
-                self._fresh[directory] = outlook
+                self._fresh[focus] = outlook
                 for callback in self.on_fresh:
                     callback()
 
-    async def _make(self, directory: Path, revision: int) -> Outlook:
+    async def _make(self, focus: Focus, revision: int) -> Outlook:
         """Consumers are planned only if an export will change."""
-        reach = reach_of(self._session.workspace, directory)
+        reach = reach_of(self._session.workspace, focus)
         comparisons = await self.planner.comparisons(reach.callers)
         roots = await self._plan(comparisons, revision)
         if reach.consumers and any(plan.next_exports for root in roots for plan in root.plans):
@@ -94,7 +99,7 @@ class Plans:
             roots = await self._plan(comparisons, revision)
         compared = (root.directory for root in roots if not is_without_base(root.plan))
         bases = {root: base for root in compared if (base := comparisons[root].base)}
-        return outlook_of(directory, reach, roots, bases)
+        return outlook_of(focus.directory, reach, roots, bases)
 
     async def _plan(self, comparisons: dict[Path, Comparison], revision: int) -> list[RootPlan]:
         def plan_one(root: Path, next_exports: NextExports) -> Steps[Plan]:

@@ -35,7 +35,8 @@ def baseline_of(
     targets = (block.addresses.get("to") for block in inventory.state_blocks if block.keyword == "import")
     imports = [import_digest(*target) for target in targets if target]
     known = frozenset(filter(None, [*reads, *imports, *inventory.template_loops]))
-    return Baseline(State(None, tuple(rows), exports), known, [*secrets.values, *secrets.resolved], secrets.loops)
+    values = [*secrets.values, *secrets.resolved]
+    return Baseline(State(None, tuple(rows), exports), known, values, secrets.loops, marks.of_providers())
 
 
 def assumed_exports(inventory: Inventory, resolver: ReferenceResolver, marks: Placeholders) -> dict[str, Stored]:

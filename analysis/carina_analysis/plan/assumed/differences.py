@@ -6,6 +6,7 @@ from carina_analysis.plan.assumed.placeholders import Placeholders, import_diges
 from carina_analysis.plan.diff.pairing import Pairing
 from carina_analysis.plan.inputs import Baseline
 from carina_analysis.plan.inventory.declarations import Inventory
+from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import Effect, ExportChange, Import, Read
 from carina_analysis.plan.notices import Notices
 from carina_analysis.plan.values.display import plain
@@ -39,6 +40,27 @@ def without_repeated_imports(effects: list[Effect], inventory: Inventory, baseli
         for effect in effects
         if not (isinstance(effect, Import) and import_digest(effect.subject.type, effect.subject.name) in done)
     ]
+
+
+def warn_of_changed_providers(
+    inventory: Inventory, rows: Rows, baseline: Baseline, marks: Placeholders, notices: Notices
+) -> None:
+    """A row names no region or account, so a resource that is sent to another would look unchanged."""
+    providers = marks.of_providers()
+    for provider in inventory.providers:
+        name = provider.instance or provider.kind
+        now = providers[name]
+        before = baseline.providers.get(name, now)
+        # Default tags are compared as a part of each resource.
+        for setting in sorted({*now, *before} - {"default_tags"}):
+            if now.get(setting) != before.get(setting):
+                message = f"`{setting}` of the provider `{name}` changes, and the plan cannot show what that does"
+                notices.warn("provider_changed", message, inventory.configuration.locate(provider.site))
+    for resource in inventory.resources:
+        row = rows.of(resource)
+        if row and row.address.provider_instance != resource.address.provider_instance:
+            message = "it gets another provider, and the plan cannot show what that does"
+            notices.warn("provider_changed", message, resource.subject)
 
 
 def changed_exports(

@@ -67,6 +67,15 @@ class Placeholders:
             self._reads[read] = arguments and digest(read.declared.type_name, read.address.provider_instance, arguments)
         return self._reads[read]
 
+    def of_providers(self) -> dict[str, dict[str, str | None]]:
+        """What tells, setting by setting, whether each provider is configured as at the last apply."""
+        return {
+            provider.instance or provider.kind: {
+                name: self._origin_if_any(self._resolver.value(value)) for name, value in provider.settings.pairs()
+            }
+            for provider in self._inventory.providers
+        }
+
     def _filled(self, value: Value, in_secret: bool) -> Value:
         data, in_secret = value.data, in_secret or value.secret
         if isinstance(data, v.Items | v.Entries):

@@ -10,10 +10,6 @@ from carina_analysis.plan.formats.json import FORMAT, as_json
 from carina_analysis.plan.formats.text import text_lines, totals
 from carina_analysis.plan.roots import Impact, RootPlan, impact_of, short_names
 
-_GAPS: tuple[m.NoticeCode, ...] = (
-    "base_incomplete", "input_unverified", "row_ambiguous", "secret_unverified", "state_unsettled",
-)  # fmt: skip
-"""The warnings that say that something was not compared."""
 _VERBS = {Impact.CHANGE: "change", Impact.REPLACE: "replace resources", Impact.DESTROY: "destroy resources"}
 
 
@@ -22,14 +18,14 @@ class Overview:
 
     def __init__(self, roots: Sequence[RootPlan]) -> None:
         self.names = short_names(root.directory for root in roots)
-        self.roots = sorted(roots, key=lambda root: (-_gravity(root), self.names[root.directory]))
+        self.roots = sorted(roots, key=lambda root: (-root.gravity, self.names[root.directory]))
 
     def headline(self) -> str:
         """How many roots change and how many have errors. It says "no changes" only if that holds for all."""
         changing = sum(root.impact > Impact.NONE for root in self.roots)
         failed = sum(root.has_errors for root in self.roots)
         if not (changing or failed):
-            doubt = ", but not everything could be compared" if any(map(_has_gaps, self.roots)) else ""
+            doubt = ", but not everything could be compared" if any(root.has_gaps for root in self.roots) else ""
             return f"No changes in {plural(len(self.roots), 'root')}{doubt}."
         parts = [f"{count} with {what}" for count, what in ((changing, "changes"), (failed, "errors")) if count]
         return f"{plural(len(self.roots), 'root').capitalize()}: {', '.join(parts)}."
@@ -50,7 +46,7 @@ class Overview:
             yield plural(len(root.plan.errors), "error")
         if root.plan.warnings:
             yield plural(len(root.plan.warnings), "warning")
-        if _has_gaps(root):
+        if root.has_gaps:
             yield "not everything could be compared"
 
     def condition(self, root: RootPlan) -> str:
@@ -101,11 +97,3 @@ def _section(title: str, plan: m.Plan) -> Iterator[Line]:
     yield Line("")
     yield from text_lines(plan)
     yield Line("")
-
-
-def _gravity(root: RootPlan) -> float:
-    return max(root.impact, Impact.CHANGE + 0.5) if root.has_errors else root.impact
-
-
-def _has_gaps(root: RootPlan) -> bool:
-    return any(warning.code in _GAPS for warning in root.plan.warnings)

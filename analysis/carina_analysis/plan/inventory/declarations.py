@@ -244,7 +244,7 @@ class Inventory:
         """What the names of a statement's instances start with, if it is a `for` or `if` that names them by hashes."""
         if not (self.hashes_instances and isinstance(unit.node, tree.For | tree.If)):
             return ()
-        return tuple(scope.name(f"{stem}_") for stem in _name_stems(unit.node))
+        return tuple(scope.name(f"{name_stem(each)}_") for each in products_of(unit.node))
 
     def _resource(self, declared: DeclaredResource, scope: ModuleScope, after: frozenset[str]) -> Resource:
         body = scope.value(declared.body)
@@ -323,14 +323,17 @@ def _loop_names(declarations: Iterable[Declared]) -> frozenset[str]:
     return frozenset(let.name.text for let in lets if isinstance(let.value, tree.For))
 
 
-def _name_stems(node: tree.Node) -> list[str]:
-    """What comes before the hash in the name of each anonymous thing that an expression may declare."""
-    if isinstance(node, tree.Resource):
-        return [snake(node.type.text)]
-    if isinstance(node, tree.ModuleCall):
-        return [node.module.text]
+def products_of(node: tree.Node) -> list[tree.Resource | tree.ModuleCall]:
+    """The resources and module calls that an expression may declare, in any branch."""
+    if isinstance(node, tree.Resource | tree.ModuleCall):
+        return [node]
     if isinstance(node, tree.For):
-        return _name_stems(node.body.result)
+        return products_of(node.body.result)
     if isinstance(node, tree.If):
-        return [stem for branch in (node.then, node.otherwise) if branch for stem in _name_stems(branch.result)]
+        return [each for branch in (node.then, node.otherwise) if branch for each in products_of(branch.result)]
     return []
+
+
+def name_stem(node: tree.Resource | tree.ModuleCall) -> str:
+    """What comes before the hash in the name of something anonymous."""
+    return snake(node.type.text) if isinstance(node, tree.Resource) else node.module.text

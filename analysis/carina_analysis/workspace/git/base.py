@@ -18,7 +18,7 @@ from carina_analysis.workspace.settings import FILE_NAME, parse_settings
 from carina_analysis.workspace.states import NoStates
 from carina_analysis.workspace.workspace import Workspace
 
-_NOTHING = Baseline(EMPTY, frozenset(), [], {})
+_NOTHING = Baseline(EMPTY, frozenset(), [], {}, {})
 """What a directory that is no root at the base has applied."""
 
 

@@ -5,13 +5,13 @@ import * as vscode from "vscode";
 import { Plans } from "./plans";
 import { Preview } from "./preview";
 import { Server } from "./server";
-import { activeSource, directoryOf } from "./sources";
+import { activeSource } from "./sources";
 import { Status } from "./status";
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const running = (server = new Server(context, (directory, card) => preview.open(directory, card)));
+  const running = (server = new Server(context, (target, card) => preview.open(target, card)));
   const plans = new Plans(running);
   const preview = new Preview(context.extensionUri, plans);
   const status = new Status(running, plans);
@@ -26,7 +26,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("carina.listUnchecked", () => status.listUnchecked()),
     vscode.commands.registerCommand("carina.preview", (given?: unknown) => {
       const source = given instanceof vscode.Uri ? given : activeSource();
-      if (source) preview.open(directoryOf(source));
+      if (source) preview.open(source);
       else void vscode.window.showInformationMessage("Open a saved .crn file to preview the plan of its directory.");
     }),
   );

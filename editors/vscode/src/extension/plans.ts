@@ -5,10 +5,13 @@ import * as vscode from "vscode";
 import { nameOf, type Root, type View } from "../shared/messages";
 import { isInvalid, type Problem } from "../shared/plan";
 import type { PlannedRoot, Server } from "./server";
+import { directoryOf } from "./sources";
 
 type Listener = (view: View) => void;
 
 interface Followed {
+  /** A file or a directory. A file that is linked into other directories reaches more roots than its own does. */
+  target: string;
   view: View;
   listeners: Set<Listener>;
   request?: vscode.CancellationTokenSource;
@@ -23,11 +26,13 @@ export class Plans implements vscode.Disposable {
   }
 
   /** Calls `listener` now and at each change, until the result is disposed of. */
-  follow(directory: vscode.Uri, listener: Listener): vscode.Disposable {
-    const key = directory.toString();
+  follow(target: vscode.Uri, listener: Listener): vscode.Disposable {
+    const key = target.toString();
     const known = this.followed.get(key);
-    const view = { directory: key, roots: [], pending: true };
-    const followed: Followed = known ?? { view, listeners: new Set() };
+    const directory = (target.path.endsWith(".crn") ? directoryOf(target) : target).toString();
+    const sibling = [...this.followed.values()].find(({ view }) => view.directory === directory);
+    const view = sibling?.view ?? { directory, roots: [], pending: true };
+    const followed: Followed = known ?? { target: key, view, listeners: new Set() };
     this.followed.set(key, followed);
     followed.listeners.add(listener);
     if (known) listener(followed.view);
@@ -62,7 +67,7 @@ export class Plans implements vscode.Disposable {
     if (this.server.state === "starting") return;
     const { directory, roots: last } = followed.view;
     try {
-      const { roots } = await this.server.plans(directory, token);
+      const { roots } = await this.server.plans(followed.target, token);
       show({
         roots: roots.map((root) =>
           shown(

@@ -6,7 +6,7 @@ import * as vscode from "vscode";
 import { type CardAddress, type FromPage, nameOf, type Root, type ToPage, type View } from "../shared/messages";
 import type { Location } from "../shared/plan";
 import type { Plans } from "./plans";
-import { activeSource, directoryOf, reveal } from "./sources";
+import { activeSource, reveal } from "./sources";
 
 const VIEW_TYPE = "carina.plan";
 /** In milliseconds: how often remote state is asked for while the panel is in view. */
@@ -26,7 +26,7 @@ export class Preview implements vscode.Disposable {
       const source = activeSource();
       if (!source || !this.panel || source.path === this.revealed?.path) return;
       this.revealed = undefined;
-      this.follow(directoryOf(source));
+      this.follow(source);
     }),
     vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: (panel, state?: { directory?: string }) => {
@@ -42,11 +42,11 @@ export class Preview implements vscode.Disposable {
     private readonly plans: Plans,
   ) {}
 
-  open(directory: vscode.Uri, card?: CardAddress): void {
+  open(target: vscode.Uri, card?: CardAddress): void {
     const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
     if (this.panel) this.panel.reveal(undefined, true);
     else this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "Plan", place, { retainContextWhenHidden: true }));
-    this.follow(directory);
+    this.follow(target);
     this.wanted = card;
     this.showWanted();
   }
@@ -102,10 +102,9 @@ export class Preview implements vscode.Disposable {
     this.wanted = undefined;
   }
 
-  private follow(directory: vscode.Uri): void {
-    if (this.view?.directory === directory.toString()) return;
-    this.following?.dispose();
-    this.following = this.plans.follow(directory, (view) => {
+  private follow(target: vscode.Uri): void {
+    const before = this.following;
+    this.following = this.plans.follow(target, (view) => {
       const isKept = ({ uri, plan }: Root) => this.view?.roots.some((old) => old.uri === uri && old.plan === plan);
       const kept = view.roots.filter(isKept).map(({ uri }) => uri);
       const roots = view.roots.map((root) => (isKept(root) ? { ...root, plan: undefined } : root));
@@ -113,6 +112,7 @@ export class Preview implements vscode.Disposable {
       if (this.panel) this.panel.title = `Plan: ${nameOf(view.directory)}`;
       this.post({ kind: "view", view: { ...view, roots }, kept });
     });
+    before?.dispose();
   }
 
   private post(message: ToPage): void {

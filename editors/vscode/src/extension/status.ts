@@ -52,7 +52,7 @@ export class Status implements vscode.Disposable {
     const source = (this.source = activeSource());
     this.totals.hide();
     this.points.hide();
-    this.following = source && this.plans.follow(directoryOf(source), (view) => this.show(source, view));
+    this.following = source && this.plans.follow(source, (view) => this.show(source, view));
     before?.dispose();
   }
 

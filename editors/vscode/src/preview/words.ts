@@ -17,7 +17,7 @@ export interface Outline {
 }
 
 /** What a root's button says. "No changes" is said only of a plan that is whole and current. */
-export function outlineOf({ plan, obstacles, remote, changesAfter = [] }: Root): Outline[] {
+export function outlineOf({ plan, obstacles, remote, hasGaps, changesAfter = [] }: Root): Outline[] {
   if (!plan || isBlocked(plan)) return [{ words: "no plan", tone: plan ? "error" : "warning" }];
   const parts: Outline[] = counts(plan)
     .filter(({ count }) => count > 0)
@@ -26,5 +26,5 @@ export function outlineOf({ plan, obstacles, remote, changesAfter = [] }: Root):
   if (plan.errors.length > 0) parts.push({ words: plural(plan.errors.length, "error"), tone: "error" });
   if (obstacles.length > 0 || remote?.failure) parts.push({ words: "stale", tone: "warning" });
   if (changesAfter.length > 0) parts.push({ words: `changes after ${changesAfter.join(", ")}`, tone: "update" });
-  return parts.length > 0 ? parts : [{ words: "no changes", tone: "neutral" }];
+  return parts.length > 0 ? parts : [{ words: hasGaps ? "no known changes" : "no changes", tone: "neutral" }];
 }

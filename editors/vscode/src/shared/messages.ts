@@ -18,6 +18,8 @@ export interface Root {
   remote?: RemoteState;
   /** The names of the upstream roots whose apply will change this one. */
   changesAfter?: string[];
+  /** Whether a warning says that something could not be compared. */
+  hasGaps?: boolean;
 }
 
 export interface RemoteState {

@@ -32,7 +32,7 @@ function single(root: Root, directory: string): string {
   if (!plan || isBlocked(plan)) return `No plan${whose}: ${plural(problems(root).length, "error")}`;
   const errors = problems(root).length > 0 ? [plural(problems(root).length, "error")] : [];
   const signs = counted(plan).map(({ sign, count }) => `${sign}${count}`);
-  const outcome = [...errors, ...signs].join(" ") || "no changes";
+  const outcome = [...errors, ...signs].join(" ") || `${nothing(root)}s`;
   return `Plan${whose}${against(base)}: ${outcome}${isStale(root) ? " (stale)" : ""}`;
 }
 
@@ -57,7 +57,11 @@ function outcome(root: Root): string {
   const destroys = plan.summary.delete > 0 ? ["destroy"] : [];
   const replaces = losses(plan) > plan.summary.delete ? ["replace"] : [];
   const changes = counted(plan).some(({ total }) => total !== "read" && total !== "wait");
-  return [...errors, ...destroys, ...replaces].join(", ") || (changes ? "change" : "no change");
+  return [...errors, ...destroys, ...replaces].join(", ") || (changes ? "change" : nothing(root));
+}
+
+function nothing({ hasGaps }: Root): string {
+  return hasGaps ? "no known change" : "no change";
 }
 
 function sentences(root: Root): string[] {
@@ -65,7 +69,7 @@ function sentences(root: Root): string[] {
   const errors = problems(root).map(({ message }) => `Error: ${message}`);
   if (!plan || isBlocked(plan)) return [`${name} has no plan.`, ...errors.slice(0, MOST_NAMES)];
   const totals = counted(plan).map(({ count, words }) => `${count} ${words}`);
-  const outcome = `${totals.join(", ") || "no changes"}${once(root)}${isStale(root) ? " (stale)" : ""}`;
+  const outcome = `${totals.join(", ") || `${nothing(root)}s`}${once(root)}${isStale(root) ? " (stale)" : ""}`;
   return [`${name}${against(base)}: ${outcome}. ${assumption(plan)}`.trim(), ...errors.slice(0, MOST_NAMES)];
 }
 

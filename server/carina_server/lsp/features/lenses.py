@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from carina_analysis.ide.code_lenses import Captions, Lens, captions, is_invalid
-from carina_analysis.ide.reach import Outlook
+from carina_analysis.ide.reach import Outlook, focus_of
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session
@@ -41,20 +41,23 @@ class _Lenses:
         session = self._session
         if path not in session.buffers:
             return []
-        if self._plans.fresh(path.parent) is None:
-            planning = self._plan_in_background(path.parent)
+        if self._outlook(path) is None:
+            planning = self._plan_in_background(path)
             if session.client.awaits_lenses:
                 await asyncio.wait([planning], timeout=_PATIENCE)
         if path not in session.buffers or (document := session.workspace.document(path)) is None:
             return []
         return [
-            types.CodeLens(session.span(document, lens.offset, lens.offset), self._command(path.parent, lens))
+            types.CodeLens(session.span(document, lens.offset, lens.offset), self._command(path, lens))
             for lens in self._lenses(path, document)
         ]
 
+    def _outlook(self, path: Path) -> Outlook | None:
+        return self._plans.fresh(focus_of(self._session.workspace, path))
+
     def _lenses(self, path: Path, document: Document) -> list[Lens]:
         """The captions of the last plans outlive sources that cannot be understood."""
-        outlook, last = self._plans.fresh(path.parent), self._last.setdefault(path, None)
+        outlook, last = self._outlook(path), self._last.setdefault(path, None)
         if outlook and (last is None or (last[0] is not outlook and (is_invalid(last[0]) or not is_invalid(outlook)))):
             last = self._last[path] = outlook, captions(self._session.workspace, path, outlook)
         if last is None:
@@ -65,21 +68,21 @@ class _Lenses:
             lenses[0] = Lens(0, captions(self._session.workspace, path, outlook).totals)
         return lenses
 
-    def _command(self, directory: Path, lens: Lens) -> types.Command:
+    def _command(self, path: Path, lens: Lens) -> types.Command:
         uri = self._session.buffers.uri
         card = {"card": lens.card._asdict() | {"root": uri(lens.card.root)}} if lens.card else {}
-        return types.Command(lens.title, SHOW_PLAN, arguments=[{"uri": uri(directory), **card}])
+        return types.Command(lens.title, SHOW_PLAN, arguments=[{"uri": uri(path), **card}])
 
-    def _plan_in_background(self, directory: Path) -> asyncio.Task[Outlook]:
+    def _plan_in_background(self, path: Path) -> asyncio.Task[Outlook]:
         def done(task: asyncio.Task[Outlook]) -> None:
-            del self._planning[directory]
+            del self._planning[path]
             if not task.cancelled() and isinstance(error := task.exception(), Exception):
-                self._session.failures.report(f"planning {directory.name}", error)
+                self._session.failures.report(f"planning {path.parent.name}", error)
 
-        if directory not in self._planning:
-            self._planning[directory] = asyncio.create_task(self._plans.current(directory))
-            self._planning[directory].add_done_callback(done)
-        return self._planning[directory]
+        if path not in self._planning:
+            self._planning[path] = asyncio.create_task(self._plans.of_file(path))
+            self._planning[path].add_done_callback(done)
+        return self._planning[path]
 
     def _refresh(self) -> None:
         if self._last and not self._session.server.protocol.is_shut_down:

@@ -11,7 +11,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from carina_analysis.ide.reach import Outlook
+from carina_analysis.ide.reach import Focus, Outlook
 from carina_analysis.plan.formats.json import as_json
 from carina_analysis.plan.formats.text import as_text
 from carina_analysis.plan.roots import RootPlan
@@ -38,6 +38,10 @@ def register(session: Session) -> None:
         await session.scheduler.settled()
         return session.directory(uri)
 
+    async def outlook_at(target: Any) -> Outlook:
+        directory, path = await named(target), session.buffers.file(target["uri"])
+        return await (plans.current(Focus(directory)) if path == directory else plans.of_file(path))
+
     def remote(root: Path) -> dict[str, Any]:
         if (freshness := plans.planner.freshness(root)) is None:
             return {}
@@ -48,7 +52,7 @@ def register(session: Session) -> None:
 
     @session.server.command(PLAN)
     async def on_plan(target: Any) -> dict[str, Any]:
-        outlook = await plans.current(await named(target))
+        outlook = await plans.current(Focus(await named(target)))
         worst = outlook.callers[0]
         caller = {"directory": session.buffers.uri(worst.directory)} if worst.directory != outlook.directory else {}
         # A plan is immutable, so another thread may render it.
@@ -57,7 +61,7 @@ def register(session: Session) -> None:
 
     @session.server.command(PLANS)
     async def on_plans(target: Any) -> dict[str, Any]:
-        outlook = await plans.current(await named(target))
+        outlook = await outlook_at(target)
         if outlook.reach.is_unused:
             return {"roots": []}
         places = [{"uri": session.buffers.uri(root.directory)} | remote(root.directory) for root in outlook.roots]
@@ -72,7 +76,7 @@ def register(session: Session) -> None:
 
     @session.server.command(lenses.SHOW_PLAN)
     async def on_show_plan(target: Any) -> str:
-        outlook = await plans.current(await named(target))
+        outlook = await outlook_at(target)
         file = await asyncio.to_thread(_write, outlook, Path(_scratch().name))
         if session.client.shows_documents:
             session.server.window_show_document(types.ShowDocumentParams(file.as_uri(), take_focus=True))
@@ -92,7 +96,8 @@ def _root_json(outlook: Outlook, root: RootPlan) -> dict[str, Any]:
         elif REMOTE_STATE in error["message"]:
             error["setting"] = REMOTE_STATE
     later = {"changesAfter": outlook.awaited(root)} if root.later else {}
-    return {"name": outlook.name(root), "plan": plan} | _base(outlook, root) | later
+    gaps = {"hasGaps": True} if root.has_gaps else {}
+    return {"name": outlook.name(root), "plan": plan} | _base(outlook, root) | later | gaps
 
 
 def _base(outlook: Outlook, root: RootPlan) -> dict[str, str]:
