@@ -25,7 +25,8 @@ def report(location, message, *related):
 
 
 def test_sarif_results_point_at_their_rules(check, project):
-    document = check(BAD_CIDR + WARNING + "let aB = 1\n" + UNKNOWN_CIDR, "--format", "sarif", "--unchecked").json
+    names = "let aB = 1\nexports { both = \"${name}${aB}\" }\n"
+    document = check(BAD_CIDR + WARNING + names + UNKNOWN_CIDR, "--format", "sarif", "--unchecked").json
     assert document["version"] == "2.1.0"
     [run] = document["runs"]
     assert run["columnKind"] == "unicodeCodePoints"

@@ -29,7 +29,9 @@ WITH_EXAMPLES = {code: page for code, page in pages().items() if code != Code.IN
 def test_a_pages_example_gives_its_code_and_no_other(check, code, page):
     meaning, example, remedy = re.split(r"^```(?:crn)?\n", page.markdown, flags=re.MULTILINE)
     assert meaning.strip() and remedy.strip()
-    assert set(check(example, "--format", "json").codes) == {code}
+    found = set(check(example, "--format", "json").codes)
+    # An example is cut to what its code needs, so it may leave a name unused.
+    assert code in found and found <= {code, Code.UNUSED_BINDING}
 
 
 def test_a_page_is_printed_whole_and_alone(run):

@@ -15,7 +15,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pip
 LIST_IMPORTS = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
 FAKE_SERVER = """
 import carina_server.lsp.server as server
-server.serve = lambda options: print([path.name for path in options.schemas], options.catalog) or 7
+server.serve = lambda options, editor_process=None: print([path.name for path in options.schemas], options.catalog) or 7
 """
 
 
