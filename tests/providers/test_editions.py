@@ -53,7 +53,9 @@ def test_what_either_provider_takes_is_no_error(check):
         let c = awscc.elasticloadbalancingv2.TargetGroup { port = 70000 }  # warning: [constraint-violation]
         let d = awscc.logs.LogGroup { retention_in_days = 31 }             # warning: [constraint-violation]
         let e = awscc.ecr.Repository { repository_policy_text = { Version = '2012-10-17' } }
-        let f = awscc.ecr.Repository { repository_policy_text = { statement = { effect = allow } } }
+        let f = awscc.ecr.Repository { repository_policy_text = {
+          statement = { effect = allow, action = '*', principal = '*' }
+        } }
         let g = awscc.ec2.SecurityGroupIngress { ip_protocol = IpProtocol.50 }
         let h = awscc.cloudwatch.Alarm {
           metric_name = 'a'
