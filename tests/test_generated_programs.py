@@ -12,6 +12,7 @@ from carina_analysis.workspace.inputs import Inputs
 from carina_analysis.workspace.reporter import Reporter
 from tools.programs import laws
 from tools.programs.apply import ApplyError, apply, changes
+from tools.programs.demands import BrokenLawError
 from tools.programs.generator import Program, generate
 from tools.programs.project import Project
 
@@ -26,6 +27,25 @@ CHECKS = {
     laws.secrets_stay_hidden: {"hover near a secret", "plan near a secret", "check near a secret"},
     laws.late_errors_were_unchecked: {"late error"},
     laws.renames_only_move: {"moves", "no moves", "refused"},
+    laws.refactorings_only_move: {
+        "refactor.extract.module: Extract a module",
+        "inlined again",
+        "applied and inlined again",
+        "refactor.extract: Extract the value into a",
+        "refactor.extract: Extract the value into a wherever it is repeated",
+        "refactor.extract: Extract the value into an argument of the module",
+        "refactor.inline: Inline",
+        "refactor.inline: Inline the call of",
+        "refactor.move: Move into the module of",
+        "refactor.move: Move to",
+        "refactor.move: Move to a new file",
+        "refactor.rewrite.loop: Fold the resources into a loop",
+        "refactor.rewrite.loop: Name the instances by not by number",
+        "refactor.rewrite: Give the loop a",
+        "refactor.rewrite: Give the resource a",
+        "moves",
+        "refused",
+    },
 }
 """The kinds of check that each law must have made, or it would hold for want of cases."""
 
@@ -133,5 +153,5 @@ def test_a_law_notices_a_fault(law, owner, name, fault, tmp_path, monkeypatch):
         project.deploy()
     laws.check(law, project, 0)
     monkeypatch.setattr(owner, name, fault)
-    with pytest.raises(laws.BrokenLawError):
+    with pytest.raises(BrokenLawError):
         laws.check(law, project, 0)

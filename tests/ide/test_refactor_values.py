@@ -109,7 +109,7 @@ INLINED = {
 @pytest.mark.parametrize(("let", "use", "result"), INLINED.values(), ids=INLINED)
 def test_inlining(tmp_path, let, use, result):
     made, offers = selected(tmp_path, f"# Why.\n{let}\nlet h = acme.net.Host {{ note =  {use} }}\n")
-    apply(made)
+    apply(made, version=21)
     text = refactored(made, offers, "Inline")["main.crn"]
     assert text.replace("\n\n", "\n") == f"# Why.\nlet h = acme.net.Host {{ note =  {result} }}\n"
     assert outcome(made) == []

@@ -24,7 +24,7 @@ async def test_the_edit_comes_on_resolve_with_the_name_that_the_client_chose(tmp
     write(tmp_path, {"main.crn": TEXT})
     async with started(capabilities_of("neovim@0.11"), workspace_folders=[folder(tmp_path)]) as editor:
         uri = editor.open(tmp_path / "main.crn")
-        action, _ = await listed(editor, uri, only=["refactor"])
+        action, *_ = await listed(editor, uri, only=["refactor"])
         assert (action.title, action.kind, action.edit) == (EVERYWHERE, "refactor.extract", None)
         assert await listed(editor, uri, only=["refactor.inline", "refactor.ex"]) == []
 
@@ -61,6 +61,6 @@ async def test_a_client_that_cannot_resolve_gets_a_command(tmp_path):
             applied.append(params.edit)
             return types.ApplyWorkspaceEditResult(True)
 
-        command, _ = await listed(editor, editor.open(tmp_path / "main.crn"))
+        command, *_ = await listed(editor, editor.open(tmp_path / "main.crn"))
         await editor.workspace_execute_command_async(types.ExecuteCommandParams(command.command, command.arguments))
         assert list(map(new_texts, applied)) == [["let value = 'twice'\n\n", "value", "value"]]

@@ -32,30 +32,15 @@ from carina_analysis.typesystem.resolution import resolve
 from carina_analysis.typesystem.verdicts import holds
 from carina_server.cli.group import dispatch
 from tools.programs.apply import SECRET_HASH, changes, empty_state
+from tools.programs.demands import require, require_equal
 from tools.programs.expressions import SECRET_TEXT
 from tools.programs.outputs import Place, findings, hovers, places, plans, some, without_locations
 from tools.programs.project import Project
 from tools.programs.provider import LABEL
+from tools.programs.refactorings import refactorings_only_move
 
 Law: TypeAlias = Callable[[Project, Random], Iterator[str]]
 """It yields a few words for each check that has passed, and raises at the first that fails."""
-
-
-class BrokenLawError(Exception):
-    """The product has done what a law forbids."""
-
-
-def _require(condition: object, message: str) -> None:
-    if not condition:
-        raise BrokenLawError(message)
-
-
-def _require_equal(first: object, second: object, message: str) -> None:
-    """The error shows the two sides from where they begin to differ."""
-    if first != second:
-        texts = repr(first), repr(second)
-        at = next((at for at, pair in enumerate(zip(*texts, strict=False)) if pair[0] != pair[1]), 0)
-        raise BrokenLawError("\n  ".join([message, *(text[max(at - 200, 0) : at + 300] for text in texts)]))
 
 
 def _errors(project: Project) -> list[str]:
@@ -77,10 +62,10 @@ def _cursor(project: Project, path: Path, offset: int) -> Cursor:
 
 def no_errors(project: Project, random: Random) -> Iterator[str]:
     """Neither the checker nor the planner finds an error, and that includes `internal-error`."""
-    _require_equal(_errors(project), [], "a well-formed program has errors")
+    require_equal(_errors(project), [], "a well-formed program has errors")
     for root in project.roots:
         plan = project.plan(root)
-        _require_equal(plan.errors, (), f"the plan of {root} has errors")
+        require_equal(plan.errors, (), f"the plan of {root} has errors")
         yield "plan with changes" if changes(plan) else "plan without changes"
 
 
@@ -98,7 +83,7 @@ def ticks_are_earned(project: Project, random: Random) -> Iterator[str]:
         if _differs_by_round(cursor, value):
             yield "tick in a loop"
             continue
-        _require(_is_settled(value, sink), f"{_name(project, place)} has a tick that it has not earned: {shown.plain}")
+        require(_is_settled(value, sink), f"{_name(project, place)} has a tick that it has not earned: {shown.plain}")
         yield "tick by proof" if v.first_unknown(value) else "tick by value"
 
 
@@ -149,7 +134,7 @@ def late_errors_were_unchecked(project: Project, random: Random) -> Iterator[str
         for error in project.diagnostics():
             if error.severity is Severity.ERROR:
                 was_listed = any(point.location == error.location for point in points)
-                _require(was_listed, f"this was not listed as unchecked before the state had its value: {error}")
+                require(was_listed, f"this was not listed as unchecked before the state had its value: {error}")
                 yield "late error"
 
 
@@ -171,7 +156,7 @@ def offered_names_resolve(project: Project, random: Random) -> Iterator[str]:
         for item, (first, last) in random.sample(offers, min(len(offers), 4)):
             inserted = f"{item.label}('a')" if item.kind is Kind.FUNCTION else item.label
             project.workspace.inputs.replace(place.path, typed[:first] + inserted + typed[last:])
-            _require(
+            require(
                 _resolves(project, place, first + len(item.label)),
                 f"`{item.label}` is offered for {_name(project, place)}, but does not resolve",
             )
@@ -209,9 +194,9 @@ def formatting_changes_nothing(project: Project, random: Random) -> Iterator[str
     before = meaning()
     formatted = {path: edit.text for path in project.sources() for edit in format_file(project.workspace, path)}
     with project.changed(formatted):
-        _require_equal(before, meaning(), "formatting has changed a finding or a plan")
+        require_equal(before, meaning(), "formatting has changed a finding or a plan")
         for path in formatted:
-            _require_equal(format_file(project.workspace, path), [], f"formatting {path} again changes it")
+            require_equal(format_file(project.workspace, path), [], f"formatting {path} again changes it")
             yield "file changed"
 
 
@@ -233,12 +218,12 @@ def renames_only_move(project: Project, random: Random) -> Iterator[str]:
         action = f"renaming {_name(project, place)} to `{new}`"
         renamed = {path: rewritten(sources.get(path, ""), each) for path, each in rewrites.items()}
         with project.changed(renamed | project.states()):
-            _require_equal(_errors(project), [], f"{action} adds errors")
+            require_equal(_errors(project), [], f"{action} adds errors")
             effects = []
             for root in project.roots:
                 effects += changes(project.plan(root))
                 others = [effect for effect in effects if not isinstance(effect, m.Move)]
-                _require_equal(others, [], f"{action} changes the resources of {root}")
+                require_equal(others, [], f"{action} changes the resources of {root}")
                 project.apply(root)
             yield "moves" if effects else "no moves"
 
@@ -274,12 +259,12 @@ def _edit(project: Project, random: Random) -> dict[Path, str]:
 
 def _compare_with_batch(project: Project, random: Random) -> Iterator[str]:
     fresh = Project(project.directory, project.program)
-    _require_equal(project.diagnostics(), fresh.diagnostics(), "diagnostics differ from those of a fresh analysis")
-    _require(all(each.code != Code.INTERNAL_ERROR for each in fresh.diagnostics()), "an edit gives `internal-error`")
-    _require_equal(plans(project), plans(fresh), "plans differ from those of a fresh analysis")
+    require_equal(project.diagnostics(), fresh.diagnostics(), "diagnostics differ from those of a fresh analysis")
+    require(all(each.code != Code.INTERNAL_ERROR for each in fresh.diagnostics()), "an edit gives `internal-error`")
+    require_equal(plans(project), plans(fresh), "plans differ from those of a fresh analysis")
     where = some(random, places(project, tree.Name, tree.Key), 60)
     shown = hovers(project, where)
-    _require_equal(shown, hovers(fresh, where), "hovers differ from those of a fresh analysis")
+    require_equal(shown, hovers(fresh, where), "hovers differ from those of a fresh analysis")
     yield from ["hover"] * sum(each is not None for each in shown)
     yield "diagnostics and plans"
 
@@ -306,7 +291,7 @@ def secrets_stay_hidden(project: Project, random: Random) -> Iterator[str]:
 def _look_for_secrets(project: Project, random: Random) -> Iterator[str]:
     for kind, text in _outputs(project, random):
         at = text.lower().find(SECRET_TEXT)
-        _require(at < 0, f"{kind} shows a secret: {text[max(at - 300, 0) : at + 100]}")
+        require(at < 0, f"{kind} shows a secret: {text[max(at - 300, 0) : at + 100]}")
         yield f"{kind} near a secret" if "secret" in text.lower() else kind
 
 
@@ -335,7 +320,7 @@ ANY_TIME: tuple[Law, ...] = (
     incremental_equals_batch,
     secrets_stay_hidden,
 )
-ONCE_DEPLOYED: tuple[Law, ...] = (late_errors_were_unchecked, renames_only_move)
+ONCE_DEPLOYED: tuple[Law, ...] = (late_errors_were_unchecked, renames_only_move, refactorings_only_move)
 
 
 def check(law: Law, project: Project, seed: int) -> Counter[str]:

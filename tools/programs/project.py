@@ -38,6 +38,7 @@ class Project:
     def write(self, files: Mapping[Path, str]) -> None:
         """Save files, and tell the workspace."""
         for path, text in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
             self.workspace.inputs.disk_changed(path)
         self.workspace.queue.finish()

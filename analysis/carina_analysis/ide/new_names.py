@@ -1,7 +1,7 @@
 """Names for new declarations: a suggestion that is free, and the checks of one that the user gives."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import count
 
 from carina_analysis.ide.rewrites import RefusedError
@@ -31,9 +31,19 @@ def check_free(analysis: DirectoryAnalysis, name: str, users: Iterable[Unit] = (
 
 def free_name(analysis: DirectoryAnalysis, idea: str, users: Iterable[Unit] = ()) -> str:
     """A name that passes `check_free`, made of the words of `idea`."""
-    units, stem = list(users), "_".join(_WORD.findall(idea)).lower() or "value"
+    units = list(users)
+    return numbered(name_from(idea), lambda name: not _is_free(analysis, name, units))
+
+
+def name_from(idea: str) -> str:
+    """The words of a text in snake case."""
+    return "_".join(_WORD.findall(idea)).lower() or "value"
+
+
+def numbered(stem: str, is_taken: Callable[[str], bool]) -> str:
+    """The first of `stem`, `stem_2`, `stem_3` and so on that is not taken."""
     candidates = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(name for name in candidates if is_name(name) and _is_free(analysis, name, units))
+    return next(name for name in candidates if name not in _LITERALS and not is_taken(name))
 
 
 def plural(noun: str) -> str:

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 
 from carina_analysis.ide.new_names import is_name
+from carina_analysis.ide.refactor.expressions import Placed
 from carina_analysis.semantics.api import LATER_FORMATS, DirectoryAnalysis, Feature, Releases
+from carina_analysis.syntax import tree
+from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.display import show_type
@@ -21,6 +24,23 @@ def annotation(analysis: DirectoryAnalysis, value: v.Value, sinks: Iterable[t.Ty
     """
     fallback = "Any" if analysis.profile.extensions else None
     return _Speller(analysis).of_value(value, list(sinks)) or fallback
+
+
+def sinks_of(analysis: DirectoryAnalysis, placed: Placed) -> list[t.Type]:
+    """The type that an expression flows into, be it through an `if`, a `??` or a `concat`, if that is known."""
+    flows, inner = analysis.facts(placed.unit).complete().flows, placed.node
+    for outer in reversed(placed.around):
+        if span(inner) in flows or not _hands_on(outer, inner):
+            break
+        inner = outer
+    return [flows[span(inner)].sink] if span(inner) in flows else []
+
+
+def _hands_on(outer: tree.Node, inner: tree.Node) -> bool:
+    match outer:
+        case tree.Group() | tree.Branch() | tree.Binary(operator="??") | tree.Call(callee=tree.Name(text="concat")):
+            return True
+    return isinstance(outer, tree.If) and inner is not outer.condition
 
 
 def identity_name(analysis: DirectoryAnalysis, type_: t.Type) -> str | None:

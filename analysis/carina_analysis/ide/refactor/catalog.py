@@ -10,16 +10,23 @@ from carina_analysis.ide.refactor.fold import fold
 from carina_analysis.ide.refactor.inline_value import inline_value
 from carina_analysis.ide.refactor.key_loop import key_loop
 from carina_analysis.ide.refactor.model import Offer, Refactoring, Selection
+from carina_analysis.ide.refactor.modules.extract import extract_module
+from carina_analysis.ide.refactor.modules.inline import inline_call
+from carina_analysis.ide.refactor.modules.move import move_into_module, move_to_file
 from carina_analysis.ide.rewrites import Rewrite
 from carina_analysis.workspace.planning import finished
 from carina_analysis.workspace.workspace import Workspace
 
 OFFERS: tuple[Offer, ...] = (
     extract_value,
+    extract_module,
     inline_value,
+    inline_call,
     key_loop,
     fold,
     bind,
+    move_into_module,
+    move_to_file,
 )
 
 
