@@ -1,7 +1,7 @@
 """What the 46 types of August's `awscc` provider have gained since, by its reference pages of November 2026.
 
-A project may have either provider. So what only the later one takes is accepted, and what only the later one refuses
-is advice, which gives a warning. The tables are keyed by a type, then by `attribute` or `Struct.field`.
+A project may have either provider. So what only the later one takes is accepted. What only the later one refuses
+is among AWS's own rules, which give a warning. The tables are keyed by a type, then by `attribute` or `Struct.field`.
 """
 
 from carina_analysis.providers import wire
@@ -27,14 +27,6 @@ def _aliased(identity: str, words: dict[str, str]) -> wire.ClosedEnum:
 
 def _struct(name: str, /, **fields: Node) -> wire.Struct:
     return wire.Struct(name, [wire.Field(key, required=False, field_type=node) for key, node in fields.items()])
-
-
-def _text(pattern: str | None, shortest: int | None, longest: int | None) -> wire.Scalar:
-    return string(pattern and f"^(?:{pattern})$", (shortest, longest))
-
-
-def _numbers(*allowed: int) -> wire.Union:
-    return union(*(integer(number, number) for number in allowed))
 
 
 _LISTENER = "elasticloadbalancingv2.Listener"
@@ -166,66 +158,6 @@ ANY_KEY_REFERENCE = {
     "s3.Bucket": "ServerSideEncryptionByDefault.kms_master_key_id EncryptionConfiguration.replica_kms_key_id",
 }
 """The fields at which AWS takes a key's id as well as its ARN, and the attribute that gives the id."""
-
-_PORT = integer(1, 65535)
-_NETMASK = integer(16, 28)
-_RULE_TEXT = _text(r"[a-zA-Z0-9. _:/()#,@\[\]+=\&;{}!$*-]*", None, 255)
-_BALANCER_NAME = _text("[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?", 1, 32)
-_ATTRIBUTE_KEY = _text("[a-zA-Z0-9._]+", None, 256)
-_RETENTION_DAYS = (1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288)
-
-NARROWED: dict[str, dict[str, Node]] = {
-    "cloudfront.OriginAccessControl": {"OriginAccessControlConfig.name": _text(None, None, 64)},
-    "dynamodb.Table": {"table_name": _text("[a-zA-Z0-9_.-]+", 3, 255)},
-    "ec2.FlowLog": {"max_aggregation_interval": _numbers(60, 600)},
-    "ec2.IpamPool": _each(
-        "allocation_default_netmask_length allocation_max_netmask_length allocation_min_netmask_length", integer(0, 128)
-    ),
-    "ec2.NatGateway": {"secondary_private_ip_address_count": integer(1, 31)},
-    "ec2.SecurityGroup": _each("group_description Egress.description Ingress.description", _RULE_TEXT),
-    "ec2.SecurityGroupEgress": {"description": _RULE_TEXT},
-    "ec2.SecurityGroupIngress": {"description": _RULE_TEXT},
-    "ec2.Subnet": {"ipv4_netmask_length": _NETMASK, "ipv6_netmask_length": _numbers(44, 48, 52, 56, 60, 64)},
-    "ec2.TransitGateway": {"amazon_side_asn": union(integer(64512, 65534), integer(4_200_000_000, 4_294_967_294))},
-    "ec2.Vpc": {"ipv4_netmask_length": _NETMASK},
-    "ecs.Cluster": {
-        "cluster_name": _text("[a-zA-Z0-9_-]+", 1, 255),
-        "CapacityProviderStrategyItem.base": integer(0, 100_000),
-        "CapacityProviderStrategyItem.weight": integer(0, 1000),
-    },
-    _LISTENER: {
-        "port": _PORT,
-        "Action.order": integer(1, 50_000),
-        **{
-            f"AuthenticateOidcConfig.{name}": aws.built_in("HttpsUrl")
-            for name in ("authorization_endpoint", "issuer", "token_endpoint", "user_info_endpoint")
-        },
-    },
-    "elasticloadbalancingv2.LoadBalancer": {"name": _BALANCER_NAME, "LoadBalancerAttribute.key": _ATTRIBUTE_KEY},
-    "elasticloadbalancingv2.TargetGroup": {
-        **_each("port target_control_port TargetDescription.port", _PORT),
-        **_each("healthy_threshold_count unhealthy_threshold_count", integer(2, 10)),
-        "health_check_interval_seconds": integer(5, 300),
-        "health_check_path": _text(None, 1, 1024),
-        "health_check_timeout_seconds": integer(2, 120),
-        "name": _BALANCER_NAME,
-        "TargetDescription.quic_server_id": _text("0x[0-9a-f]{16}", None, None),
-        "TargetGroupAttribute.key": _ATTRIBUTE_KEY,
-    },
-    "iam.OidcProvider": {"url": aws.built_in("HttpsUrl")},
-    "iam.Role": {
-        "description": _text(r"[\t\n\r -~\xA1-\xFF]*", None, 1000),
-        "path": _text("/|/[!-~]+/", 1, 512),
-        "role_name": _text("[A-Za-z0-9_+=,.@-]+", 1, 64),
-    },
-    "logs.LogGroup": {"retention_in_days": _numbers(*_RETENTION_DAYS, 3653)},
-    "organizations.Account": {"account_name": _text("[ -~]+", 1, 50)},
-    "wafv2.WebAcl": {"name": _text("[A-Za-z0-9_-]+", 1, 128)},
-}
-"""The narrower type that the later provider gives a scalar field."""
-
-TAG_KEY, TAG_VALUE = _text(None, None, 128), _text(None, None, 256)
-"""The later provider bounds the tags of its EC2 types so."""
 
 NEW_IDENTITIES: list[wire.Scalar] = [
     *(

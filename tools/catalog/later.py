@@ -13,7 +13,6 @@ from tools.catalog.names import enum_alias
 from tools.catalog.nodes import STRING_MAP, Node, enum, string, union
 from tools.catalog.policy import AUGUST_POLICY_DOCUMENT, POLICY_DOCUMENT
 
-_ADVISER = "August's provider takes it, but later ones and AWS do not"
 _COEXISTING = [
     "ec2.EgressOnlyInternetGateway",
     "ec2.InternetGateway",
@@ -131,12 +130,6 @@ def with_gains(august: wire.Resource) -> wire.Resource:
     for key in gains.ANY_KEY_REFERENCE.get(name, "").split():
         for _, field in find(resource, key):
             set_type(field, aws.KEY_REFERENCE)
-    for key, node in gains.NARROWED.get(name, {}).items():
-        for owner, field in find(resource, key):
-            add_rule(owner, _advice(wire.Target("value", field.name), node))
-    if name.startswith("ec2.") and "tags" in resource.attributes:
-        add_rule(resource, _advice(wire.Target("map_keys", "tags"), gains.TAG_KEY))
-        add_rule(resource, _advice(wire.Target("items", "tags"), gains.TAG_VALUE))
     return _with_lifecycle(resource)
 
 
@@ -204,7 +197,3 @@ def _with_values(closed: object, values: list[str]) -> wire.ClosedEnum:
     assert isinstance(closed, wire.ClosedEnum)
     aliases = tuple((value, enum_alias(closed.name, value)) for value in values)
     return replace(closed, values=(*closed.values, *values), dsl_aliases=closed.dsl_aliases + aliases)
-
-
-def _advice(target: wire.Target, narrower: Node) -> wire.InputRule:
-    return wire.InputRule("advice", target, _ADVISER, wire.Tagged("fits", narrower))

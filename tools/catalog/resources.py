@@ -61,21 +61,7 @@ def unreleased_schema(schema: Schema, properties: UnreleasedProperties) -> wire.
         resource.exclusive_required = (exclusive,)
     needed = (_one_key_each(schema, "anyOf"), _attribute_names(schema, schema.get("requiredOr", [])))
     resource.field_groups = tuple(wire.Group("at_least_one", names) for names in needed if names)
-    for rule in _dependencies(schema):
-        add_rule(resource, rule)
     return resource
-
-
-def _dependencies(schema: Schema) -> Iterator[wire.InputRule]:
-    """Advice on the attributes that need or exclude one another. `cfn-lint` adds many of these to AWS's schemas."""
-    known = schema["properties"].keys()
-    for keyword, predicate in (("dependentRequired", "present"), ("dependentExcluded", "absent")):
-        for given, others in schema.get(keyword, {}).items():
-            condition = wire.Tagged("present", snake_case(given))
-            for other in others:
-                if given in known and other in known:
-                    target = wire.Target("value", snake_case(other))
-                    yield wire.InputRule("advice", target, "by AWS's schema", wire.Tagged(predicate), condition)
 
 
 def _resource(schema: Schema, properties: Properties | UnreleasedProperties) -> wire.Resource:

@@ -180,7 +180,7 @@ class _Decoder:
         return t.Struct(tuple(fields.values()), node.name, groups, rules, omitted)
 
     def _rules(self, node: wire.Resource | wire.Struct, fields: Iterable[t.Field]) -> tuple[t.InputRule, ...]:
-        return decode_rules(node.input_rules, {field.name for field in fields}, decode_type)
+        return decode_rules(node.input_rules, {field.name for field in fields})
 
     def _field(self, name: str, node: object, place: Place, depth: int) -> t.Field:
         try:

@@ -11,29 +11,28 @@ from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.display import quote, show_bounds, show_type
 
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
-_SUBJECTS = {"value": t.Subject.VALUE, "map_keys": t.Subject.KEYS, "items": t.Subject.ITEMS}
+_SUBJECTS = {"value": t.Subject.VALUE, "map_keys": t.Subject.KEYS}
 _WHOLE_STRUCT = t.InputRule((), t.Unreadable(may_require=True))
 
-TypeDecoder: TypeAlias = Callable[[object], t.Type]
 
 
-def decode_rules(nodes: object, names: Collection[str], decode_type: TypeDecoder) -> tuple[t.InputRule, ...]:
+def decode_rules(nodes: object, names: Collection[str]) -> tuple[t.InputRule, ...]:
     """The rules of a struct whose fields have these names."""
     if not nodes:
         return ()
     if not isinstance(nodes, list):
         return (_WHOLE_STRUCT,)
-    return tuple(_rule(node, names, decode_type) for node in nodes)
+    return tuple(_rule(node, names) for node in nodes)
 
 
-def _rule(node: object, names: Collection[str], decode_type: TypeDecoder) -> t.InputRule:
+def _rule(node: object, names: Collection[str]) -> t.InputRule:
     try:
         rule = convert(node, wire.InputRule)
         path = _path(rule.target.path, names)
     except (ValueError, msgspec.ValidationError):
         return _WHOLE_STRUCT
     try:
-        predicate, demand = _predicate(rule.predicate, decode_type)
+        predicate, demand = _predicate(rule.predicate)
         conditions, when = _conditions(rule.condition, names)
         subject, scope = _SUBJECTS[rule.target.kind], t.RuleScope(rule.scope)
     except (KeyError, ValueError, msgspec.ValidationError):
@@ -67,7 +66,7 @@ def _conditions(node: wire.Tagged, names: Collection[str]) -> tuple[tuple[t.Cond
     raise ValueError(f"unknown condition `{node.kind}`")
 
 
-def _predicate(node: wire.Tagged, decode_type: TypeDecoder) -> tuple[t.Predicate, str]:
+def _predicate(node: wire.Tagged) -> tuple[t.Predicate, str]:
     """With the words that say what it demands."""
     match node.kind:
         case "present":
@@ -86,9 +85,6 @@ def _predicate(node: wire.Tagged, decode_type: TypeDecoder) -> tuple[t.Predicate
         case "matches":
             pattern = scalars.pattern(convert(node.value, str | wire.Pattern))
             return t.Fits(t.Str(pattern=pattern)), f"must match {quote(pattern)}"
-        case "fits":
-            type_ = decode_type(node.value)
-            return t.Fits(type_), f"must be {_describe(type_)}"
     pattern, demand = _forbidden(node)
     return t.Avoids(pattern), demand
 
@@ -156,12 +152,3 @@ def _literal(node: wire.Tagged) -> bool | float | str:
 
 def _show(literal: bool | float | str) -> str:
     return quote(literal) if isinstance(literal, str) else str(literal).lower()
-
-
-def _describe(type_: t.Type) -> str:
-    """What a type allows, in words that follow "must be"."""
-    options = t.members(type_)
-    ranges = [one.range for one in options if isinstance(one, t.Int)]
-    if len(ranges) == len(options) > 1 and all(one.low == one.high for one in ranges):
-        return "one of " + ", ".join(str(one.low) for one in ranges)
-    return " or ".join(show_bounds(one.range) if isinstance(one, t.Int) else show_type(one) for one in options)

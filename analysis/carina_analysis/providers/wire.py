@@ -175,10 +175,7 @@ class Target(_Record):
 
 
 class InputRule(_Record):
-    """A demand on values that their types cannot express.
-
-    The scope `advice`, the target `items` and the predicate `fits`, whose value is a type, are the catalogue's own.
-    """
+    """A demand on values that their types cannot express."""
 
     scope: str
     target: Target

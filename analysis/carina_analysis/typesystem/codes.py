@@ -116,6 +116,8 @@ class Code(StrEnum):
     REPEATED_DEPENDENCY = "repeated-dependency", Severity.WARNING
     REDUNDANT_DEPENDENCY = "redundant-dependency", Severity.WARNING
     DUPLICATE_KEY = "duplicate-key", Severity.WARNING
+    REFUSED_COMBINATION = "refused-combination", Severity.WARNING
+    REFUSED_VALUE = "refused-value", Severity.WARNING
     MIXED_TAG_KEYS = "mixed-tag-keys", Severity.WARNING
 
     CIDR_SIZE = "cidr-size", Severity.WARNING
@@ -154,6 +156,8 @@ AWS_RULES = frozenset[Code](
         Code.MALFORMED_POLICY,
         Code.POLICY_TOO_LARGE,
         Code.UNLISTED_ACTION,
+        Code.REFUSED_COMBINATION,
+        Code.REFUSED_VALUE,
     }
 )
 """The codes of warnings on values that AWS will refuse. A module's call is blamed for those that it causes."""

@@ -279,6 +279,10 @@ class _Flow:
                 result[field.name] = part
         self.rules = outer
         whole = replace(value, data=v.Entries(tuple(result), tuple(result.values()), data.size, data.depth))
+        if value.written and spans and len(result) < len(spans):
+            names = (field.name if field else name for name, field in zip(data.names, fields, strict=True))
+            kept = dict(zip(names, spans, strict=True))
+            whole = replace(whole, written=replace(value.written, keys=tuple(kept[name] for name in result)))
         if sink.rules:
             self._apply_rules(whole, sink, place)
         return whole
@@ -298,7 +302,7 @@ class _Flow:
                     self.findings.append(FlowFinding(Code.CONSTRAINT_VIOLATION, message, at, sink, not is_error))
                     if is_error:
                         self._revise(at, Failed(Code.CONSTRAINT_VIOLATION))
-                case Undecided(reason) if rule.scope is not t.RuleScope.ADVICE:
+                case Undecided(reason):
                     undecided.setdefault(target_of(value, rule, None, place), []).append((rule, reason))
         for at, waiting in undecided.items():
             rules, reasons = zip(*waiting, strict=True)

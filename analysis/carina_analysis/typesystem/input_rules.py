@@ -38,13 +38,15 @@ class Undecided(NamedTuple):
 
 def evaluate_rule(rule: t.InputRule, struct: Value) -> Broken | Undecided | None:
     """How a struct fares under a rule; None if it keeps the rule, or the rule does not apply."""
-    applies = [_applies(condition, struct) for condition in rule.conditions]
-    if False in applies:
-        return None
+    applies = []
+    for condition in rule.conditions:
+        applies.append(_applies(condition, struct))
+        if applies[-1] is False:
+            return None
     waiting = None
     for part, value in _subjects(rule, _at(struct, rule.path)):
-        outcome = _test(rule.predicate, value)
-        if outcome is False:
+        outcome = _test(rule.predicate, value, struct)
+        if outcome is rule.negated:
             waiting = next((one for one in applies if isinstance(one, Undecided)), None)
             return waiting or Broken(_message(rule, part), part)
         if isinstance(outcome, Undecided):
@@ -147,21 +149,65 @@ def _subjects(rule: t.InputRule, target: Value | None) -> list[tuple[v.Step | No
 
 
 def _applies(condition: t.Condition, struct: Value) -> bool | Undecided:
-    outcome = _test(condition.predicate, _at(struct, condition.path))
+    outcome = _test(condition.predicate, _at(struct, condition.path), struct)
     return outcome if isinstance(outcome, Undecided) else outcome != condition.negated
 
 
-def _test(predicate: t.Predicate, value: Value | None) -> bool | Undecided:
+def _test(predicate: t.Predicate, value: Value | None, struct: Value) -> bool | Undecided:
     if isinstance(predicate, t.Unreadable):
         return Undecided(t.Reason.PROVIDER_RULE) if value or predicate.may_require else True
     if value is None:
-        return not isinstance(predicate, t.Present | t.Among)
+        return not isinstance(predicate, t.Present | t.Among | t.Includes)
     if isinstance(predicate, t.Present | t.Absent):
         return (
             Undecided(_reason(value)) if may_be_null(value) or value is v.FAILED else isinstance(predicate, t.Present)
         )
     if isinstance(predicate, t.IsSecret) and value.secret:
         return True
+    if v.failed(value):
+        return Undecided(t.Reason.ERROR)
+    if isinstance(predicate, t.Sized):
+        return _is_sized(predicate.length, value)
+    if isinstance(predicate, t.Includes):
+        return _includes(predicate.literals, value)
+    if isinstance(predicate, t.NotBelow):
+        return _is_not_below(_at(struct, (predicate.field,)), value)
+    return _test_scalar(predicate, value)
+
+
+def _is_sized(length: t.Bounds, value: Value) -> bool | Undecided:
+    if isinstance(value.data, v.Items | v.Entries):
+        return length.holds(len(value.data.parts))
+    return length.holds(len(value.data.text)) if isinstance(value.data, v.Text) else Undecided(_reason(value))
+
+
+def _includes(literals: tuple[bool | float | str, ...], value: Value) -> bool | Undecided:
+    if not isinstance(value.data, v.Items):
+        return Undecided(_reason(value))
+    outcomes = [_test_scalar(t.Among(literals), part) for part in value.data.parts]
+    return True in outcomes or next((one for one in outcomes if isinstance(one, Undecided)), False)
+
+
+def _is_not_below(other: Value | None, value: Value) -> bool | Undecided:
+    if other is None:
+        return True
+    low = _number(other)
+    return Undecided(_reason(other)) if low is None else _test_scalar(t.Within(t.Bounds(low)), value)
+
+
+def _number(value: Value) -> float | None:
+    match value.data:
+        case _ if v.failed(value):
+            return None
+        case v.Integer(number) | v.Real(number):
+            return number
+        case v.Text(text) if text.removeprefix("-").isdecimal():
+            return float(text)
+        case _:
+            return None
+
+
+def _test_scalar(predicate: t.ScalarPredicate, value: Value) -> bool | Undecided:
     data = value.data
     if v.failed(value) or not isinstance(data, v.Scalar) or isinstance(data, v.Word):
         return Undecided(_reason(value))
@@ -175,9 +221,15 @@ def _test(predicate: t.Predicate, value: Value | None) -> bool | Undecided:
             if any(map(holds, verdicts)):
                 return True
             return Undecided(t.Reason.BAD_SCHEMA) if any(isinstance(one, Deferred) for one in verdicts) else False
-        case t.Avoids(pattern):
+        case t.Avoids(pattern) | t.Matches(pattern):
             found = pattern_matches(pattern, as_text(data))
-            return Undecided(t.Reason.BAD_SCHEMA) if found is None else not found
+            return Undecided(t.Reason.BAD_SCHEMA) if found is None else found == isinstance(predicate, t.Matches)
+        case t.Within(bounds):
+            number = _number(value)
+            return Undecided(_reason(value)) if number is None else bounds.holds(number)
+        case t.MultipleOf(factor):
+            number = _number(value)
+            return Undecided(_reason(value)) if number is None else number % factor == 0
         case _:
             assert_never(predicate)
 
@@ -211,8 +263,8 @@ def _message(rule: t.InputRule, part: v.Step | None) -> str:
             source = f"the provider's rule `{rule.code}`"
         case t.RuleScope.CREATE_ONLY:
             source = f"the provider's rule `{rule.code}`, for a resource that is created or replaced"
-        case t.RuleScope.ADVICE:
-            source = rule.code
+        case t.RuleScope.AWS:
+            return f"{target} {rule.demand}"
         case _:
             assert_never(rule.scope)
     return f"{target} {rule.demand} ({source})"

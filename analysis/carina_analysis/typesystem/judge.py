@@ -180,7 +180,7 @@ class _Judgment:
                 if name not in given:
                     yield Refuted(Code.TYPE_MISMATCH, detail=f"the field `{name}` is missing")
             yield PROVEN if set(sink.groups) <= set(source.groups) else _SHAPE
-            yield PROVEN if sink.binding_rules <= source.binding_rules else RULED
+            yield PROVEN if set(sink.rules) <= set(source.rules) else RULED
         else:
             yield MISMATCH
 

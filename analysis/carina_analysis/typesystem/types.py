@@ -230,6 +230,42 @@ class Avoids(_Frozen, frozen=True):
     pattern: str
 
 
+class Matches(_Frozen, frozen=True):
+    """The predicate that a pattern is found in the text of a scalar, if that is set."""
+
+    pattern: str
+
+
+class Within(_Frozen, frozen=True):
+    """The predicate that a number, if it is set, is in a range. It may be written as a string."""
+
+    range: Bounds
+
+
+class MultipleOf(_Frozen, frozen=True):
+    """The predicate that a number, if it is set, is a multiple of this one."""
+
+    factor: int
+
+
+class NotBelow(_Frozen, frozen=True):
+    """The predicate that a number is at least that in another field of the rule's struct, if both are set."""
+
+    field: str
+
+
+class Sized(_Frozen, frozen=True):
+    """The predicate that a string, a list or a map, if it is set, has a length in a range."""
+
+    length: Bounds
+
+
+class Includes(_Frozen, frozen=True):
+    """The predicate that a list is set and has an item that equals one of these."""
+
+    literals: tuple[bool | float | str, ...]
+
+
 class IsSecret(_Frozen, frozen=True):
     """The predicate that a value, if it is set, is a secret."""
 
@@ -241,7 +277,8 @@ class Unreadable(_Frozen, frozen=True):
     """Whether leaving the target out can break it."""
 
 
-Predicate: TypeAlias = Present | Absent | Among | Fits | Avoids | IsSecret | Unreadable
+ScalarPredicate: TypeAlias = Among | Fits | Avoids | Matches | Within | MultipleOf | IsSecret
+Predicate: TypeAlias = Present | Absent | ScalarPredicate | NotBelow | Sized | Includes | Unreadable
 
 
 class Condition(_Frozen, frozen=True):
@@ -259,8 +296,8 @@ class RuleScope(StrEnum):
     """Breaking it is an error."""
     CREATE_ONLY = "create_only"
     """Breaking it is a warning, and an error in a plan that creates or replaces the resource."""
-    ADVICE = "advice"
-    """The catalogue's scope for what not every release of a provider demands. Breaking it is only ever a warning."""
+    AWS = "aws"
+    """No schema has it: it is AWS's own, which the provider lets through. Breaking it is only ever a warning."""
 
 
 class Subject(StrEnum):
@@ -282,10 +319,12 @@ class InputRule(_Frozen, frozen=True):
     """The predicate and the conditions in words that follow the target's name: "must be set when `a` is set"."""
     scope: RuleScope = RuleScope.EVERY_WRITE
     code: str = ""
-    """The provider's name for the rule. For advice, words that say whose it is."""
+    """The provider's name for the rule."""
     subject: Subject = Subject.VALUE
     conditions: tuple[Condition, ...] = ()
     """It applies only if all of them hold."""
+    negated: bool = False
+    """It demands that the predicate does not hold."""
 
 
 class Struct(_Frozen, frozen=True, dict=True):
@@ -307,11 +346,6 @@ class Struct(_Frozen, frozen=True, dict=True):
     def by_key(self) -> Mapping[str, Field]:
         """By every key that sets a field: its name and its block name."""
         return {field.block_name: field for field in self.fields if field.block_name} | dict(self.by_name)
-
-    @cached_property
-    def binding_rules(self) -> frozenset[InputRule]:
-        """Its rules without those that are only advice."""
-        return frozenset(rule for rule in self.rules if rule.scope is not RuleScope.ADVICE)
 
     @cached_property
     def required(self) -> tuple[str, ...]:

@@ -22,6 +22,7 @@ _BY_CODE: dict[Code, tuple[FixProvider, ...]] = {
     Code.WRONG_RESOURCE_KIND: (replacements.resource_kind,),
     Code.MISSING_ATTRIBUTE: (missing.add_keys,),
     Code.EXCLUSIVE_ATTRIBUTES: (missing.add_keys,),
+    Code.REFUSED_COMBINATION: (missing.add_keys,),
     Code.MISSING_ARGUMENT: (missing.add_keys,),
     Code.WRONG_KIND: (identities.other_identifier,),
     Code.UNDECLARED_TARGET: (missing.add_resource,),

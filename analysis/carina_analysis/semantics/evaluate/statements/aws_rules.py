@@ -8,6 +8,7 @@ from carina_analysis.semantics.evaluate.context import EvalContext
 from carina_analysis.semantics.model.findings import Finding
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.places import locate
 from carina_analysis.typesystem.values import Value
 
@@ -23,7 +24,7 @@ def check_aws_rules(ctx: EvalContext, schema: t.ResourceType, body: Value) -> No
 
 def _report(ctx: EvalContext, violation: Violation, body: Value) -> None:
     found = locate(body, violation.path, on_key=violation.on_key)
-    if v.failed(found.value):
+    if v.failed(found.value) or _repeats_provider(ctx, violation, found.span):
         return
     slots = [found.value.slot, *(locate(body, cause).value.slot for cause in violation.causes)]
     finding = Finding(
@@ -36,3 +37,11 @@ def _report(ctx: EvalContext, violation: Violation, body: Value) -> None:
         quoted=violation.quoted,
     )
     ctx.add(replace(finding, suggestion=violation.suggestion) if found.is_literal else finding)
+
+
+def _repeats_provider(ctx: EvalContext, violation: Violation, span: v.Span) -> bool:
+    """Whether the provider's own schema has refused the same text. Some releases know some of AWS's constraints."""
+    if violation.code not in (Code.REFUSED_VALUE, Code.REFUSED_COMBINATION):
+        return False
+    site = ctx.site(span)
+    return any(one.code is Code.CONSTRAINT_VIOLATION and one.site == site for one in ctx.facts.findings)
