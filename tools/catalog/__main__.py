@@ -5,10 +5,10 @@ from carina_analysis.rules.across import duplicates
 from carina_analysis.rules.iam import reference
 from tools.catalog import iam
 from carina_analysis.rules.constraint_data import FILE as CONSTRAINTS
-from tools.catalog.rules.build import constraints
 from tools.catalog.archive import write_archive
 from tools.catalog.build import archives
 from tools.catalog.primary_identifiers import primary_identifiers
+from tools.catalog.rules.build import constraints
 
 for name, contents in archives().items():
     write_archive(DIRECTORY / name, contents)

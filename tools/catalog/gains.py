@@ -5,9 +5,8 @@ is among AWS's own rules, which give a warning. The tables are keyed by a type, 
 """
 
 from carina_analysis.providers import wire
-from tools.catalog import aws_types as aws
 from tools.catalog.names import snake_case
-from tools.catalog.nodes import STRING, UNTYPED, Node, enum, integer, string, union
+from tools.catalog.nodes import STRING, UNTYPED, Node, enum, union
 from tools.catalog.policy import POLICY_DOCUMENT
 
 

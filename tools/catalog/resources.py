@@ -1,12 +1,10 @@
 """Turns a CloudFormation schema into a resource schema of the `awscc` provider."""
 
-from collections.abc import Iterator
-
 from carina_analysis.providers import wire
 from tools.catalog import overrides
 from tools.catalog.aws_types import arn_of
 from tools.catalog.cloudformation import Schema
-from tools.catalog.editing import add_rule, fields_of, flag_nested
+from tools.catalog.editing import fields_of, flag_nested
 from tools.catalog.names import snake_case, type_name
 from tools.catalog.properties import Properties
 from tools.catalog.sites import Site

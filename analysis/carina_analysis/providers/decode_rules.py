@@ -1,19 +1,17 @@
 """Lifts the wire's input rules into the checker's. One that cannot be read leaves what it is about unchecked."""
 
-from collections.abc import Callable, Collection
-from typing import TypeAlias
+from collections.abc import Collection
 
 import msgspec
 from msgspec import convert
 
 from carina_analysis.providers import scalars, wire
 from carina_analysis.typesystem import types as t
-from carina_analysis.typesystem.display import quote, show_bounds, show_type
+from carina_analysis.typesystem.display import quote, show_bounds
 
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _SUBJECTS = {"value": t.Subject.VALUE, "map_keys": t.Subject.KEYS}
 _WHOLE_STRUCT = t.InputRule((), t.Unreadable(may_require=True))
-
 
 
 def decode_rules(nodes: object, names: Collection[str]) -> tuple[t.InputRule, ...]:

@@ -1,7 +1,7 @@
 """Rules within a resource that are data: attributes that need or exclude one another, names and allowed numbers."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
@@ -25,7 +25,8 @@ def broken_constraints(schema: t.ResourceType, body: Value) -> Sequence[Violatio
     return _Check(constraints, schema.body).of(body) if constraints else ()
 
 
-class _Check(NamedTuple):
+@dataclass(frozen=True)
+class _Check:
     """The check of a struct, or of a list of them. It is the key under which a reused entry keeps the result."""
 
     constraints: Constraints
@@ -55,7 +56,9 @@ class _Check(NamedTuple):
         missing: dict[str, t.InputRule] = {}
         for rule in self.constraints.rules:
             requires = isinstance(rule.predicate, t.Present) and not rule.negated
-            is_relevant = not has_stray_key and self._can_be_missing(rule.path) if requires else rule.path[0] in data.names
+            is_relevant = (
+                not has_stray_key and self._can_be_missing(rule.path) if requires else rule.path[0] in data.names
+            )
             if is_relevant and isinstance(broken := evaluate_rule(rule, value), Broken):
                 if requires and len(rule.path) == 1:
                     missing.setdefault(rule.path[0], rule)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from carina_analysis.rules.cidr_sizes import cidr_sizes
-from carina_analysis.rules.iam.policies import check_policies
 from carina_analysis.rules.constraints import broken_constraints
+from carina_analysis.rules.iam.policies import check_policies
 from carina_analysis.rules.schedules import invalid_schedules
 from carina_analysis.rules.table_keys import mismatched_table_keys
 from carina_analysis.rules.violation import Violation
