@@ -50,8 +50,8 @@ def test_what_either_provider_takes_is_no_error(check):
     check("""
         let a = awscc.elasticloadbalancingv2.TargetGroup { health_check_protocol = https }
         let b = awscc.elasticloadbalancingv2.TargetGroup { health_check_protocol = 'HTTPS' }
-        let c = awscc.elasticloadbalancingv2.TargetGroup { port = 70000 }  # warning: [constraint-violation]
-        let d = awscc.logs.LogGroup { retention_in_days = 31 }             # warning: [constraint-violation]
+        let c = awscc.ecs.Cluster { cluster_name = 'a b' }                 # warning: [refused-value]
+        let d = awscc.logs.LogGroup { retention_in_days = 31 }             # warning: [refused-value]
         let e = awscc.ecr.Repository { repository_policy_text = { Version = '2012-10-17' } }
         let f = awscc.ecr.Repository { repository_policy_text = {
           statement = { effect = allow, action = '*', principal = '*' }
@@ -158,8 +158,8 @@ def test_attributes_that_need_or_exclude_one_another_get_advice(check):
     check("""
         let a = awscc.ec2.Instance { subnet_id = 'subnet-0123abcd' }
         let b = awscc.ec2.Instance {
-          subnet_id = 'subnet-0123abcd'                  # warning: [constraint-violation]
-          network_interface { device_index = '0' }       # warning: [constraint-violation]
+          subnet_id = 'subnet-0123abcd'                  # warning: [refused-combination]
+          network_interface { device_index = '0' }
         }
         let c = awscc.events.Rule {}                     # error: [exclusive-attributes]
         """)

@@ -91,7 +91,8 @@ def test_messages_say_what_aws_takes(messages):
 def test_what_is_null_empty_or_unknown_breaks_nothing(check):
     check("""
         let a = awscc.ec2.Subnet {
-          vpc_id = 'vpc-0a1b2c3d', cidr_block = '10.0.0.0/24', availability_zone = null, availability_zone_id = 'use1-az1'
+          vpc_id = 'vpc-0a1b2c3d', cidr_block = '10.0.0.0/24'
+          availability_zone = null, availability_zone_id = 'use1-az1'
         }
         let b = awscc.elasticloadbalancingv2.LoadBalancer {
           type = network, subnets = ['subnet-0a1b2c3d'], subnet_mappings = []
@@ -126,7 +127,7 @@ def test_a_call_is_blamed_for_its_argument_and_not_for_the_module(check):
 
 def test_a_block_among_many_is_found(check):
     rules = "".join(
-        f"  security_group_ingress {{ ip_protocol = tcp, from_port = {port}, to_port = {port}, cidr_ip = '10.0.0.0/8' }}\n"
+        f"  security_group_ingress {{ ip_protocol = tcp, from_port = {port}, to_port = 99, cidr_ip = '10.0.0.0/8' }}\n"
         for port in range(40)
     )
     check(

@@ -56,9 +56,10 @@ class _Check:
         missing: dict[str, t.InputRule] = {}
         for rule in self.constraints.rules:
             requires = isinstance(rule.predicate, t.Present) and not rule.negated
-            is_relevant = (
-                not has_stray_key and self._can_be_missing(rule.path) if requires else rule.path[0] in data.names
-            )
+            if requires:
+                is_relevant = not has_stray_key and self._can_be_missing(rule.path)
+            else:
+                is_relevant = rule.path[0] in data.names
             if is_relevant and isinstance(broken := evaluate_rule(rule, value), Broken):
                 if requires and len(rule.path) == 1:
                     missing.setdefault(rule.path[0], rule)

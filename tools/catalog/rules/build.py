@@ -10,7 +10,7 @@ from carina_analysis.typesystem.types import Bounds, Group
 from tools.catalog.cloudformation import Schema, alternatives, read_schema, resolved, schema_paths
 from tools.catalog.names import snake_case, type_name
 from tools.catalog.released import RELEASED
-from tools.catalog.rules.logic import cases
+from tools.catalog.rules.logic import cases, simplified
 from tools.catalog.rules.sources import Fact, api_limits, facts, value_limits
 from tools.catalog.rules.wording import stored_rule
 
@@ -71,7 +71,7 @@ def _add(struct: StoredStruct, schema: Schema, demand: str = "") -> bool:
         if all(set(group.fields) != set(known.fields) for known in struct.groups):
             struct.groups.append(group)
     rest = {key: operand for key, operand in schema.items() if key not in _COUNTS}
-    rules = [rule for case in cases(rest, keeps=False) if (rule := stored_rule(case, demand))]
+    rules = [rule for case in simplified(cases(rest, keeps=False)) if (rule := stored_rule(case, demand))]
     for rule in rules:
         if all(set(rule.tests) != set(known.tests) for known in struct.rules):
             struct.rules.append(rule)

@@ -7,6 +7,8 @@ it or for keeping it, so leaving it out never makes a false finding.
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
 from carina_analysis.rules.constraint_data import ITEMS, KEYS, StoredTest, TestKind
 from carina_analysis.typesystem.patterns import pattern_problem
 from tools.catalog.cloudformation import Schema
@@ -27,6 +29,20 @@ def cases(schema: Schema | bool, keeps: bool, path: Path = ()) -> list[Case]:
         return _ALWAYS if schema == keeps else []
     keywords = sorted(schema.keys() - _DEMAND_NOTHING)
     return _each((_keyword(keyword, schema, keeps, path) for keyword in keywords), keeps)
+
+
+def simplified(found: list[Case]) -> list[Case]:
+    """The cases, with any two that differ only in the answer to one test joined into one without that test."""
+    known = {frozenset(case) for case in found}
+
+    def matters(test: StoredTest, case: Case) -> bool:
+        return frozenset(case) - {test} | {replace(test, answer=not test.answer)} not in known
+
+    shorter = []
+    for case in found:
+        idle = next((test for test in case if not matters(test, case)), None)
+        shorter.append(tuple(test for test in case if test != idle))
+    return list(dict.fromkeys(shorter))
 
 
 def _keyword(keyword: str, schema: Schema, keeps: bool, path: Path) -> list[Case]:

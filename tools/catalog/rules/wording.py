@@ -7,13 +7,17 @@ from carina_analysis.typesystem.display import quote, show_bounds
 from carina_analysis.typesystem.types import Bounds
 from tools.catalog.rules.logic import Case
 
+_MOST_CLAUSES = 3
+
 
 def stored_rule(case: Case, demand: str = "") -> StoredRule | None:
-    """The rule that blames a case's last telling test. None if the checker could not evaluate it."""
+    """The rule that blames a case's last telling test. None if the checker could not evaluate or explain it."""
     telling = [test for test in case if not _is_implied(test, case)]
     if not telling:
         return None
     *given, fault = telling
+    if len(given) > _MOST_CLAUSES:
+        return None
     if any(test.path[-1] in (ITEMS, KEYS) or test.kind == "not_below" for test in given):
         return None
     conditions = [test for test in case if test != fault and not _is_needless(test, fault)]
