@@ -2,9 +2,9 @@
 
 from carina_analysis.providers.archive import DIRECTORY
 from carina_analysis.rules.across import duplicates
+from carina_analysis.rules.constraint_data import FILE as CONSTRAINTS
 from carina_analysis.rules.iam import reference
 from tools.catalog import iam
-from carina_analysis.rules.constraint_data import FILE as CONSTRAINTS
 from tools.catalog.archive import write_archive
 from tools.catalog.build import archives
 from tools.catalog.primary_identifiers import primary_identifiers
