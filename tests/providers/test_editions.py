@@ -48,8 +48,12 @@ def test_completion_keeps_the_namespace_that_was_typed(tmp_path, namespace):
 
 def test_what_either_provider_takes_is_no_error(check):
     check("""
-        let a = awscc.elasticloadbalancingv2.TargetGroup { health_check_protocol = https }
-        let b = awscc.elasticloadbalancingv2.TargetGroup { health_check_protocol = 'HTTPS' }
+        let a = awscc.elasticloadbalancingv2.TargetGroup {
+          port = 80  protocol = tcp  vpc_id = 'vpc-0123abcd'  health_check_protocol = https
+        }
+        let b = awscc.elasticloadbalancingv2.TargetGroup {
+          port = 80  protocol = tcp  vpc_id = 'vpc-0123abcd'  health_check_protocol = 'HTTPS'
+        }
         let c = awscc.ecs.Cluster { cluster_name = 'a b' }                 # warning: [refused-value]
         let d = awscc.logs.LogGroup { retention_in_days = 31 }             # warning: [refused-value]
         let e = awscc.ecr.Repository { repository_policy_text = { Version = '2012-10-17' } }

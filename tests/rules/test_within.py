@@ -65,10 +65,10 @@ def test_a_test_that_does_not_matter_is_never_blamed():
 def test_ports_and_sources(check, provider):
     check(f"""
         let a = {provider}.ec2.SecurityGroupIngress {{
-          group_id = 'sg-0a1b2c3d', ip_protocol = icmp, from_port = 8, to_port = 0, cidr_ip = '10.0.0.0/8'
+          group_id = 'sg-0a1b2c3d'  ip_protocol = icmp  from_port = 8  to_port = 0  cidr_ip = '10.0.0.0/8'
         }}
         let b = {provider}.ec2.SecurityGroupIngress {{
-          group_id = 'sg-0a1b2c3d', ip_protocol = tcp, from_port = 443
+          group_id = 'sg-0a1b2c3d'  ip_protocol = tcp  from_port = 443
           to_port = 80                              # warning: [refused-value]
           cidr_ip = '10.0.0.0/8'
           source_security_group_id = 'sg-0a1b2c3e'  # warning: [refused-combination]
@@ -78,9 +78,9 @@ def test_ports_and_sources(check, provider):
 
 def test_messages_say_what_aws_takes(messages):
     assert messages("""
-        awscc.ec2.SecurityGroupIngress { group_id = 'sg-0a1b2c3d', ip_protocol = udp, cidr_ip = '10.0.0.0/8' }
-        aws.ec2.Route { route_table_id = 'rtb-0a1b2c3d', destination_cidr_block = '0.0.0.0/0' }
-        awscc.elasticloadbalancingv2.TargetGroup { target_type = lambda, healthy_threshold_count = 11 }
+        awscc.ec2.SecurityGroupIngress { group_id = 'sg-0a1b2c3d'  ip_protocol = udp  cidr_ip = '10.0.0.0/8' }
+        aws.ec2.Route { route_table_id = 'rtb-0a1b2c3d'  destination_cidr_block = '0.0.0.0/0' }
+        awscc.elasticloadbalancingv2.TargetGroup { target_type = lambda  healthy_threshold_count = 11 }
         """) == [
         "`from_port` and `to_port` must be set when `ip_protocol` is 'tcp', 'udp', 6 or 17",
         "exactly 1 of `gateway_id`, `nat_gateway_id` must be set",
@@ -91,11 +91,11 @@ def test_messages_say_what_aws_takes(messages):
 def test_what_is_null_empty_or_unknown_breaks_nothing(check):
     check("""
         let a = awscc.ec2.Subnet {
-          vpc_id = 'vpc-0a1b2c3d', cidr_block = '10.0.0.0/24'
-          availability_zone = null, availability_zone_id = 'use1-az1'
+          vpc_id = 'vpc-0a1b2c3d'  cidr_block = '10.0.0.0/24'
+          availability_zone = null  availability_zone_id = 'use1-az1'
         }
         let b = awscc.elasticloadbalancingv2.LoadBalancer {
-          type = network, subnets = ['subnet-0a1b2c3d'], subnet_mappings = []
+          type = network  subnets = ['subnet-0a1b2c3d']  subnet_mappings = []
         }
         let c = awscc.ecs.Cluster { cluster_name = env('NAME') }
         """)
@@ -104,7 +104,7 @@ def test_what_is_null_empty_or_unknown_breaks_nothing(check):
 def test_a_misspelt_attribute_is_not_also_missing(check):
     check("""
         awscc.ec2.SecurityGroupIngress {
-          group_id = 'sg-0a1b2c3d', ip_protocol = tcp, from_port = 1, cidr_ip = '10.0.0.0/8'
+          group_id = 'sg-0a1b2c3d'  ip_protocol = tcp  from_port = 1  cidr_ip = '10.0.0.0/8'
           to_prot = 2  # error: [unknown-attribute]
         }
         """)
@@ -127,12 +127,12 @@ def test_a_call_is_blamed_for_its_argument_and_not_for_the_module(check):
 
 def test_a_block_among_many_is_found(check):
     rules = "".join(
-        f"  security_group_ingress {{ ip_protocol = tcp, from_port = {port}, to_port = 99, cidr_ip = '10.0.0.0/8' }}\n"
+        f"  security_group_ingress {{ ip_protocol = tcp  from_port = {port}  to_port = 99  cidr_ip = '10.0.0.0/8' }}\n"
         for port in range(40)
     )
     check(
         f"awscc.ec2.SecurityGroup {{\n  vpc_id = 'vpc-0a1b2c3d'\n  group_description = 'web'\n{rules}"
-        "  security_group_ingress {\n    ip_protocol = tcp, cidr_ip = '10.0.0.0/8', from_port = 90\n"
+        "  security_group_ingress {\n    ip_protocol = tcp  cidr_ip = '10.0.0.0/8'  from_port = 90\n"
         "    to_port = 80  # warning: [refused-value]\n  }\n}\n"
     )
 
@@ -157,8 +157,6 @@ def test_the_rules_lie_over_a_schema_file(tmp_path):
         ("cron(0 0 ? * 0 *)", "day of week field"),
         ("rate(0 minutes)", "above 0"),
         ("rate(1 hours)", "singular"),
-        ("at(2031-01-01T00:00:00)", "is written"),
-        ("0 12 * * ? *", "is written"),
     ],
 )
 def test_schedules(messages, expression, problem):
@@ -166,17 +164,26 @@ def test_schedules(messages, expression, problem):
     assert [problem in message for message in found] == ([True] if problem else [])
 
 
+@pytest.mark.parametrize(
+    ("expression", "problem"),
+    [("at(2031-01-01T00:00:00)", None), ("rate(1 hours)", None), ("at(2031-02-30)", "date"), ("daily", "is written")],
+)
+def test_the_scheduler_takes_more(messages, expression, problem):
+    found = messages(f"awscc.scheduler.Schedule {{ schedule_expression = '{expression}' }}\n")
+    assert [problem in message for message in found] == ([True] if problem else [])
+
+
 def test_a_table_defines_exactly_its_keys(check):
     check("""
         let a = awscc.dynamodb.Table {
           billing_mode = pay_per_request
-          attribute_definition { attribute_name = 'owner', attribute_type = s }
-          key_schema { attribute_name = 'ownr', key_type = hash }               # warning: [refused-combination]
+          attribute_definition { attribute_name = 'owner'  attribute_type = s }
+          key_schema { attribute_name = 'ownr'  key_type = hash }               # warning: [refused-combination]
         }
         let b = awscc.dynamodb.Table {
           billing_mode = pay_per_request
-          attribute_definition { attribute_name = 'id', attribute_type = s }
-          attribute_definition { attribute_name = 'note', attribute_type = s }  # warning: [refused-combination]
-          key_schema { attribute_name = 'id', key_type = hash }
+          attribute_definition { attribute_name = 'id'  attribute_type = s }
+          attribute_definition { attribute_name = 'note'  attribute_type = s }  # warning: [refused-combination]
+          key_schema { attribute_name = 'id'  key_type = hash }
         }
         """)
