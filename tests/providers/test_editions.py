@@ -60,7 +60,7 @@ def test_what_either_provider_takes_is_no_error(check):
         let f = awscc.ecr.Repository { repository_policy_text = {
           statement = { effect = allow, action = '*', principal = '*' }
         } }
-        let g = awscc.ec2.SecurityGroupIngress { ip_protocol = IpProtocol.50 }
+        let g = awscc.ec2.SecurityGroupIngress { ip_protocol = IpProtocol.50  cidr_ip = '10.0.0.0/8' }
         let h = awscc.cloudwatch.Alarm {
           metric_name = 'a'
           statistic = 'Sum'
