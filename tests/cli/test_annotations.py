@@ -25,7 +25,7 @@ def report(location, message, *related):
 
 
 def test_sarif_results_point_at_their_rules(check, project):
-    names = "let aB = 1\nexports { both = \"${name}${aB}\" }\n"
+    names = 'let aB = 1\nexports { both = "${name}${aB}" }\n'
     document = check(BAD_CIDR + WARNING + names + UNKNOWN_CIDR, "--format", "sarif", "--unchecked").json
     assert document["version"] == "2.1.0"
     [run] = document["runs"]

@@ -64,6 +64,7 @@ def test_what_either_provider_takes_is_no_error(check):
         let h = awscc.cloudwatch.Alarm {
           metric_name = 'a'
           statistic = 'Sum'
+          period = 60
           unit = bytes_second
         }
         """)
