@@ -174,7 +174,7 @@ def test_keyed_rows_of_a_loop_that_its_sources_number_get_a_warning(today, eleme
 def test_a_delete_and_a_create_with_equal_values_get_advice(today):
     today.store(row("Lan", "old", {"zone": "a"}))
     (warning,) = today.plan("let new = acme.net.Lan { zone = 'a' }").warnings
-    assert warning.code == "move_suggested" and "from `old` to `new`" in warning.message
+    assert warning.code == "probable_move" and "`new` is probably `old`" in warning.message
     assert today.plan("let new = acme.net.Lan { zone = 'b' }").warnings == ()
 
 

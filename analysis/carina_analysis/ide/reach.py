@@ -65,6 +65,9 @@ class Outlook(NamedTuple):
     def name(self, root: RootPlan) -> str:
         return self.reach.names[root.directory]
 
+    def plan_of(self, caller: Path) -> Plan:
+        return next(root.plan for root in self.roots if root.directory == caller)
+
     def awaited(self, root: RootPlan) -> list[str]:
         """The names of the upstreams whose apply will change a root."""
         return [self.reach.names[upstream] for upstream in root.waits_for]

@@ -1,7 +1,7 @@
 """All that a plan is a function of."""
 
 import os
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -13,6 +13,7 @@ from carina_analysis.state.model import State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Value
 
 _Result = TypeVar("_Result")
@@ -34,6 +35,8 @@ class Configuration:
     """In the root and in its modules."""
     decision: Decision
     """The releases of Carina that it may be running, and why."""
+    silences: Callable[[Code, Location], bool] = lambda code, location: False
+    """Whether a rule or an ignore comment silences a code at the statement that starts at a place."""
     _files: dict[Path, str] = field(default_factory=dict)
     _labels: dict[Path, dict[Chunk, str]] = field(default_factory=dict)
 

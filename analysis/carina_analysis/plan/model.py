@@ -25,10 +25,10 @@ NoticeCode: TypeAlias = Literal[
     "input_unverified",
     "loop_mismatch",
     "loop_numbered",
-    "move_suggested",
     "move_unused",
     "obligation_failed",
     "prevent_destroy",
+    "probable_move",
     "provider_changed",
     "replacement_possible",
     "root_gone",
@@ -280,6 +280,21 @@ class PendingCheck(Struct, frozen=True):
     location: Location
 
 
+class ProbableMove(Struct, frozen=True):
+    """A resource that is created or replaced, while the state probably has it under another name."""
+
+    subject: Subject
+    location: Location
+    """The declaration that gives it the new name: its own, or a module call around it."""
+    sources: tuple[str, ...]
+    """The name of its row or, if that is not certain, those of the candidates."""
+    is_certain: bool
+    planned_name: str
+    """What the plan calls the first source, which a `moved` block may already take elsewhere."""
+    needs_new_name: bool
+    """Whether Carina would refuse the move, because the old name is still declared or the new one is stored."""
+
+
 class AssumedRelease(Struct, frozen=True):
     """The release of Carina whose rules a plan follows."""
 
@@ -363,6 +378,11 @@ class Plan(Struct, frozen=True):
     warnings: tuple[Notice, ...] = ()
     pending_checks: tuple[PendingCheck, ...] = ()
     ignored: tuple[IgnoredDifferences, ...] = ()
+    probable_moves: tuple[ProbableMove, ...] = ()
+    applied_blocks: tuple[Location, ...] = ()
+    """The `moved` and `import` blocks that the state shows to have been carried out."""
+    is_assumed: bool = False
+    """Whether the state was worked out from earlier sources."""
     release: AssumedRelease | None = None
     addresses: AddressList | None = None
     """None if an error stopped the plan."""

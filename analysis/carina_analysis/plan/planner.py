@@ -24,8 +24,9 @@ from carina_analysis.plan.inventory.dependencies import DependencyGraph
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import Rows
 from carina_analysis.plan.model import AssumedRelease, Effect, ExportChange, ExportValues, Plan, Read, Subject
+from carina_analysis.plan.moves.probable import describe, probable_moves
 from carina_analysis.plan.names.address_list import address_list
-from carina_analysis.plan.names.advice import suggest_moves, warn_of_keyed_rows, warn_of_numbered_loops
+from carina_analysis.plan.names.advice import warn_of_keyed_rows, warn_of_numbered_loops
 from carina_analysis.plan.names.collisions import check_ambiguity, name_collisions
 from carina_analysis.plan.names.generated import Namer, name_untyped
 from carina_analysis.plan.names.instances import instance_renames, unowned_hashed_names
@@ -122,8 +123,10 @@ class _Planner:
         effects = self._checked_reads(effects, inventory, after_replacements)
         exports, exports_after = self._exports(inventory, resolver, after_replacements)
         pending_checks = yield from run_obligations(inventory, after_replacements, notices)
-        if self._releases.may_have(Feature.PLAN_NOTES):
-            suggest_moves(selection.created, effects, rows, notices)
+        unsettled = [*selection.created, *selection.replaced, *selection.refused]
+        moves = yield from probable_moves(inventory, resources, rows, states, effects, unsettled)
+        for move in moves:
+            notices.warn("probable_move", f"{describe(move)} (`carina-ls explain probable-move`)", move.subject)
         self._warn_of_doubts(inventory)
         return Plan(
             state=states.description,
@@ -133,6 +136,9 @@ class _Planner:
             warnings=distinct(notices.warnings),
             pending_checks=pending_checks,
             ignored=tuple(selection.ignored),
+            probable_moves=moves,
+            applied_blocks=() if states.is_assumed else blocks.applied(),
+            is_assumed=states.is_assumed,
             addresses=(yield from address_list(inventory, rows, deferred)),
             next_exports=exports_after,
         )

@@ -70,6 +70,7 @@ class Secrets:
             warnings=tuple(map(mask.notice, plan.warnings)),
             pending_checks=tuple(map(mask.struct, plan.pending_checks)),
             ignored=tuple(map(mask.struct, plan.ignored)),
+            probable_moves=tuple(map(mask.struct, plan.probable_moves)),
         )
 
     def _secret_instances(self, texts: set[str]) -> dict[str, tuple[str, str]]:

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_STEP = re.compile(r"\[[0-9]+\]|\['.*?'\]|[^.\[]+")
 
 
 class Address(Struct, frozen=True, gc=False):
@@ -51,3 +52,12 @@ def canonical(name: str) -> str:
 def enclosing(name: str) -> list[str]:
     """The name, and those of the loops and module instances that it may be in."""
     return [name, *[name[:end] for end in range(len(name) - 1, 0, -1) if name[end] in ".["]]
+
+
+def steps_of(name: str) -> tuple[str, ...]:
+    """The bindings and subscripts that a name is made of: `a`, `[0]` and `b` for `a[0].b`."""
+    return tuple(_STEP.findall(name))
+
+
+def is_index(step: str) -> bool:
+    return step.startswith("[") and step[1:-1].isdigit()

@@ -118,6 +118,7 @@ class Code(StrEnum):
     DUPLICATE_KEY = "duplicate-key", Severity.WARNING
     REFUSED_COMBINATION = "refused-combination", Severity.WARNING
     REFUSED_VALUE = "refused-value", Severity.WARNING
+    PROBABLE_MOVE = "probable-move", Severity.WARNING
     MIXED_TAG_KEYS = "mixed-tag-keys", Severity.WARNING
 
     CIDR_SIZE = "cidr-size", Severity.WARNING
@@ -136,12 +137,13 @@ class Code(StrEnum):
     UNRELEASED_TYPE = "unreleased-type", Severity.INFO
     PLUGIN_MISSING = "plugin-missing", Severity.INFO
 
+    APPLIED_BLOCK = "applied-block", Severity.HINT
     PREFER_BLOCKS = "prefer-blocks", Severity.HINT
     UNUSED_BINDING = "unused-binding", Severity.HINT
 
 
 UNNECESSARY = frozenset(
-    {Code.UNUSED_VARIABLE, Code.UNUSED_BINDING, Code.REPEATED_DEPENDENCY, Code.REDUNDANT_DEPENDENCY}
+    {Code.UNUSED_VARIABLE, Code.UNUSED_BINDING, Code.REPEATED_DEPENDENCY, Code.REDUNDANT_DEPENDENCY, Code.APPLIED_BLOCK}
 )
 """The codes of findings on text that could go, which editors fade."""
 

@@ -1,5 +1,7 @@
 """Gathering the Facts of a root and of its modules for the planner."""
 
+import os
+from functools import cache
 from pathlib import Path
 
 from carina_analysis.plan.inputs import Configuration, Steps, relative_to
@@ -12,6 +14,7 @@ from carina_analysis.semantics.api import (
     Finding,
     NameKey,
     Namespace,
+    Site,
     limits,
 )
 from carina_analysis.state.model import State
@@ -23,6 +26,23 @@ from carina_analysis.workspace.workspace import Workspace
 
 def declared_upstreams(configuration: Configuration) -> list[DeclaredUpstream]:
     return [each for facts in configuration.facts for each in facts.declared if isinstance(each, DeclaredUpstream)]
+
+
+def statement_at(workspace: Workspace, root: Path, location: Location) -> Site:
+    """The statement at a place in the plan of a root."""
+    path = Path(os.path.normpath(root / location.file))
+    index = workspace.analysis(path.parent, workspace.analysis(root).profile).index
+    document = index.documents[path]
+    chunk = document.chunk_at(document.offset(location.line - 1, location.column - 1))
+    assert chunk is not None
+    unit = index.units_in(chunk)[0]
+    return Site(unit, (unit.node.start, unit.node.end))
+
+
+def severity_at(workspace: Workspace, root: Path, code: Code, site: Site) -> Severity | None:
+    """The severity of what the plan of a root finds at a site, or None if that is silenced."""
+    rules = workspace.profiles.settings(workspace.analysis(root).profile).rules
+    return effective_severity(rules, code, code.severity, site)
 
 
 def _errors(count: int) -> str:
@@ -72,11 +92,17 @@ class Gathering:
             raise NoPlanError(notice("config_invalid", limits.TOO_MANY))
         documents = {path: document for each in analyses for path, document in each.index.documents.items()}
         schemas = root.profile.schemas
-        configuration = Configuration(self._directory, schemas, everything[root], documents, errors, root.release())
+        configuration = Configuration(
+            self._directory, schemas, everything[root], documents, errors, root.release(), cache(self._silences)
+        )
         if errors:
             message = f"the sources have {self._describe(errors)}, so Carina may refuse to plan"
             self._notices.warn("config_errors", message, configuration.locate(errors[0].site))
         return configuration
+
+    def _silences(self, code: Code, location: Location) -> bool:
+        site = statement_at(self._workspace, self._directory, location)
+        return severity_at(self._workspace, self._directory, code, site) is None
 
     def _describe(self, errors: list[Finding]) -> str:
         """How many errors there are, and which of them `check` lists. Silencing one does not make Carina accept it."""

@@ -1,18 +1,46 @@
-"""Replacing a file's content, so that a reader or a crash sees all of the old text or all of the new."""
+"""Replacing the content of files, so that a reader or a crash sees all of a file's old text or all of the new."""
 
 import errno
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from carina_analysis.workspace.files import real
+from carina_analysis.workspace.files import CannotRun, real
 from carina_server.cli.leftovers import SUFFIX, prefix_for
+from carina_server.cli.terminal import relative
 
 
 def rewrite(path: Path, text: str) -> None:
     """A link stays a link, and the file keeps its permissions and, where that is allowed, its owner."""
+    with _prepared(path, text) as put_in_place:
+        put_in_place()
+
+
+def rewrite_all(changes: Mapping[Path, tuple[str, str]]) -> None:
+    """Rewrite all of some files or none, given their texts before and after. A file changed meanwhile stops it."""
+    try:
+        with ExitStack() as temporaries, ExitStack() as undo:
+            steps = {}
+            for path, (old, new) in changes.items():
+                steps[path] = [temporaries.enter_context(_prepared(path, text)) for text in (new, old)]
+            for path, (old, _) in changes.items():
+                if path.read_bytes() != old.encode():
+                    raise CannotRun(f"{relative(path)} has changed meanwhile, so no file was fixed")
+            for path in changes:
+                put_new, put_old = steps[path]
+                put_new()
+                undo.callback(put_old)
+            undo.pop_all()
+    except OSError as error:
+        raise CannotRun(f"{relative(path)} cannot be written ({error.strerror}), so no file was fixed") from None
+
+
+@contextmanager
+def _prepared(path: Path, text: str) -> Iterator[Callable[[], object]]:
+    """Write a text beside a file, and give the step that makes it the file's."""
     target = real(path)
     # Renaming needs no permission on the file, and would get past its being read-only.
     if not os.access(target, os.W_OK):
@@ -28,6 +56,8 @@ def rewrite(path: Path, text: str) -> None:
             with suppress(OSError):
                 os.chown(temporary, target.stat().st_uid, target.stat().st_gid)
         shutil.copymode(target, temporary)
-        temporary.replace(target)
+        # Renaming would part a file from its hard links.
+        put = shutil.copyfile if target.stat().st_nlink > 1 else os.replace
+        yield lambda: put(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)

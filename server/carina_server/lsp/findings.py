@@ -22,7 +22,8 @@ _SEVERITIES = {
 def converted(session: Session, path: Path) -> list[Json]:
     document = session.workspace.document(path)
     is_ascii = document is not None and document.text.isascii()
-    return [_diagnostic(session, found, is_ascii) for found in session.workspace.reporter.editor_diagnostics(path)]
+    diagnostics = session.workspace.reporter.editor_diagnostics(path) + session.plan_diagnostics(path)
+    return [_diagnostic(session, found, is_ascii) for found in diagnostics]
 
 
 def _diagnostic(session: Session, diagnostic: Diagnostic, is_ascii: bool) -> Json:

@@ -12,6 +12,7 @@ from carina_analysis.state.model import State, Unreadable, unreadable
 from carina_analysis.state.remote import StateRequest
 from carina_analysis.workspace.git.base import Bases
 from carina_analysis.workspace.planning import NextExports, planning_steps, remote_requests
+from carina_analysis.workspace.workspace import Workspace
 from carina_server.lsp.refs import Refs
 from carina_server.lsp.remotes import Freshness, Remotes
 from carina_server.lsp.session import Session
@@ -53,16 +54,18 @@ class RootPlanner:
                 comparisons[root] = Comparison({}, ref)
         return comparisons
 
-    def steps(self, root: Path, comparison: Comparison, next_exports: NextExports) -> Steps[Plan]:
+    def steps(
+        self, root: Path, comparison: Comparison, next_exports: NextExports, trial: Workspace | None = None
+    ) -> Steps[Plan]:
         """The making of a plan. If git cannot stand in for the state, the errors say both why and what is missing."""
 
         def remote(request: StateRequest) -> State | Unreadable:
             return comparison.remote_states.get(request) or _not_read(request)
 
-        workspace = self._session.workspace
+        workspace = trial or self._session.workspace
         if comparison.base is None:
             return (yield from planning_steps(workspace, root, next_exports, remote=remote))
-        plan = yield from self._bases.planning_steps(root, comparison.base, next_exports)
+        plan = yield from self._bases.planning_steps(root, comparison.base, next_exports, workspace)
         if not is_without_base(plan):
             return plan
         without_git = yield from planning_steps(workspace, root, next_exports, remote=remote)

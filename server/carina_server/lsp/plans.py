@@ -29,6 +29,8 @@ class Plans:
     """Makes the plans that the editor asks for, and keeps each until something changes."""
 
     def __init__(self, session: Session) -> None:
+        self.on_change: list[Callable[[], None]] = []
+        """Called at every change that may bear on a plan."""
         self.on_stale: list[Callable[[], None]] = []
         """Called at the first change after a plan was asked for."""
         self.on_fresh: list[Callable[[], None]] = []
@@ -39,7 +41,7 @@ class Plans:
         self._root_plans: dict[Path, Plan] = {}
         """The plans that the outlooks share."""
         self._turns: defaultdict[Focus, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._stepping = asyncio.Lock()
+        self.stepping = asyncio.Lock()
         """One plan must not replace the analysis of a git commit while another is reading it."""
         self._revision = 0
         self._was_asked = False
@@ -63,14 +65,15 @@ class Plans:
             async with self._turns[focus]:
                 await self._session.scheduler.settled()
                 while focus not in self._fresh:
-                    await self._quiet()
+                    await self.quiet()
                     async with progress(self._session, f"Planning {focus.directory.name}"):
                         await self._attempt(focus)
                 return self._fresh[focus]
         finally:
             self._was_asked = True
 
-    async def _quiet(self) -> None:
+    async def quiet(self) -> None:
+        """Returns when typing has paused and all is checked."""
         await self._session.scheduler.settled()
         while (rest := self._pause_ends - time.monotonic()) > 0:
             await asyncio.sleep(rest)
@@ -110,7 +113,7 @@ class Plans:
                 self._root_plans[root] = yield from self.planner.steps(root, comparisons[root], next_exports)
             return self._root_plans[root]
 
-        async with self._stepping:
+        async with self.stepping:
             with closing(plan_roots(self._session.workspace, comparisons, plan_one)) as steps:
                 while revision == self._revision:
                     try:
@@ -141,6 +144,8 @@ class Plans:
         self._fresh.clear()
         self._root_plans.clear()
         self.planner.refs.forget()
+        for callback in self.on_change:
+            callback()
         if self._was_asked:
             self._was_asked = False
             for callback in self.on_stale:

@@ -15,6 +15,7 @@ from carina_server.lsp.edits import workspace_edit
 from carina_server.lsp.progress import progress
 from carina_server.lsp.refusals import refusing
 from carina_server.lsp.session import Cursor, Session
+from carina_server.lsp.state_fixes import StateFixes
 
 _REFACTOR = "carina.refactor"
 
@@ -44,10 +45,12 @@ def listed(session: Session, cursor: Cursor, end: int, kinds: Container[Kind]) -
     return found
 
 
-def register(session: Session) -> None:
+def register(session: Session, state_fixes: StateFixes) -> None:
     @session.server.feature(types.CODE_ACTION_RESOLVE)
     async def on_resolve(action: types.CodeAction) -> types.CodeAction:
-        if action.data is not None and action.edit is None:
+        if state_fixes.owns(action.data):
+            action.edit = await state_fixes.resolve(action.data)
+        elif action.data is not None and action.edit is None:
             action.edit, action.command = await _proven_edit(session, action.data), None
         return action
 

@@ -29,9 +29,20 @@ from carina_server.lsp.features import (
     tokens,
     unchecked,
 )
+from carina_server.lsp.plan_diagnostics import PlanDiagnostics
+from carina_server.lsp.plans import Plans
 from carina_server.lsp.protocol import Server
 from carina_server.lsp.session import Session
+from carina_server.lsp.state_fixes import StateFixes
 from carina_server.lsp.transport import Stdio
+
+
+def _register_with_plans(session: Session) -> None:
+    """Register the features that share the session's plans."""
+    plans = Plans(session)
+    plan.register(session, plans)
+    code_actions.register(session, StateFixes(session, plans, PlanDiagnostics(session, plans)))
+
 
 FEATURES: list[Callable[[Session], None]] = [
     configuration.register,
@@ -41,7 +52,6 @@ FEATURES: list[Callable[[Session], None]] = [
     diagnostics.register,
     hover.register,
     completion.register,
-    code_actions.register,
     formatting.register,
     hints.register,
     navigation.register,
@@ -49,7 +59,7 @@ FEATURES: list[Callable[[Session], None]] = [
     ranges.register,
     signatures.register,
     tokens.register,
-    plan.register,
+    _register_with_plans,
     unchecked.register,
     rename.register,
     file_moves.register,

@@ -11,7 +11,7 @@ from pygls.workspace import PositionCodec
 
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.files import is_directory
-from carina_analysis.workspace.reports import Location, Position
+from carina_analysis.workspace.reports import Diagnostic, Location, Position
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.lsp.buffers import Buffers
 from carina_server.lsp.client import Client
@@ -54,6 +54,10 @@ class Session:
         """Called when `settings` has changed."""
         self.on_buffer: list[Callable[[Path], None]] = []
         """Called when the client has opened, edited or closed a file, before anything is checked."""
+        self.plan_diagnostics: Callable[[Path], list[Diagnostic]] = lambda _: []
+        """What the plans of the present text say of a file. It is empty while they are being made."""
+        self.on_plan_diagnostics: list[Callable[[Path], None]] = []
+        """Called with each file for which new plans have diagnostics."""
         self._codec = PositionCodec(self.client.encoding)
         self._refreshes: dict[str, bool] = {}
 

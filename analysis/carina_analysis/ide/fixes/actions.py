@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 from carina_analysis.ide.cursor import cursor_at
 from carina_analysis.ide.fixes import identities, missing, removals, replacements, unused, waits
 from carina_analysis.ide.fixes.context import Fix, FixContext
-from carina_analysis.ide.rewrites import Rewrite
+from carina_analysis.ide.rewrites import Rewrite, rewrite
+from carina_analysis.semantics.api import Finding
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.reports import Diagnostic
 from carina_analysis.workspace.workspace import Workspace
@@ -62,10 +63,8 @@ def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Acti
     }
     found: dict[tuple[Rewrite, ...], Action] = {}
     for _, (finding, diagnostic) in islice(sorted(touched.items(), key=lambda pair: pair[0]), _MOST_FINDINGS):
-        cursor = cursor_at(workspace, path, document.start_of(finding.site.unit.chunk) + finding.site.span[0])
-        if cursor is None or cursor.unit.chunk is not finding.site.unit.chunk:
+        if (context := context_of(workspace, path, finding)) is None:
             continue
-        context = FixContext(workspace, finding, cursor)
         for provider in (
             replacements.suggestion,
             replacements.unquote,
@@ -75,3 +74,11 @@ def actions(workspace: Workspace, path: Path, start: int, end: int) -> list[Acti
             for fix in provider(context):
                 found.setdefault(fix.rewrites, Action(diagnostic, fix))
     return list(found.values())
+
+
+def context_of(workspace: Workspace, path: Path, finding: Finding) -> FixContext | None:
+    """What the fixes of a finding in a file are made from."""
+    cursor = cursor_at(workspace, path, rewrite(workspace, finding.site, "").start)
+    if cursor is None or cursor.unit.chunk is not finding.site.unit.chunk:
+        return None
+    return FixContext(workspace, finding, cursor)

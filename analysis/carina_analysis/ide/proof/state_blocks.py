@@ -14,13 +14,14 @@ from carina_analysis.state.model import State
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.display import quote
+from carina_analysis.workspace.workspace import Workspace
 
 _Key: TypeAlias = tuple[str, str]
 """The type and the name of a resource."""
 
 
 class NewBlock(NamedTuple):
-    """A `moved` block for the end of a file."""
+    """A state block for the end of a file."""
 
     path: Path
     text: str
@@ -52,6 +53,12 @@ class BlockWriter:
     def without_moves(self) -> list[Rewrite]:
         """The removal of all `moved` blocks."""
         return [self._removal(unit) for unit in self._blocks if _end(unit, "from") and _end(unit, "to")]
+
+    def removed(self, type_name: str, name: str) -> NewBlock:
+        """A `removed` block for a row."""
+        documents = self._root.index.documents
+        file = self._own_file(min(documents, key=lambda path: (path.name != "main.crn", path)))
+        return NewBlock(file, f"\nremoved {{\n  from = {type_name} {_quoted(name)}\n}}\n")
 
     def edits(self, changes: list[AddressChange]) -> BlockEdits:
         """The updates of existing blocks, and the new ones, that these changes call for."""
@@ -93,14 +100,18 @@ class BlockWriter:
         return next((path for path in files if self._trial.before.aliases(path) == [path]), wanted)
 
     def _removal(self, unit: Unit) -> Rewrite:
-        """The removal of a block. One that ends its line takes the white space before it along."""
-        found, text = rewrite(self._trial.before, Site(unit, span(unit.node)), ""), self._trial.text(unit.path)
-        ends_line = text[found.end : found.end + 1] in "\r\n"
-        if not ends_line:
-            return found
-        aliases = self._trial.before.aliases(unit.path)
-        edited = [each.end for each in self._trial.edit.rewrites if each.path in aliases and each.end <= found.start]
-        return found._replace(start=max([len(text[: found.start].rstrip()), *edited]))
+        """The removal of a block, which stops short of the edit's own rewrites."""
+        found, aliases = block_removal(self._trial.before, unit), self._trial.before.aliases(unit.path)
+        edited = [each.end for each in self._trial.edit.rewrites if each.path in aliases and each.end < found.end]
+        return found._replace(start=max([found.start, *edited]))
+
+
+def block_removal(workspace: Workspace, unit: Unit) -> Rewrite:
+    """The removal of a block. One that ends its line takes the white space before it along."""
+    found = rewrite(workspace, Site(unit, span(unit.node)), "")
+    text = workspace.sources.folder(unit.path.parent).documents[unit.path].text
+    ends_line = text[found.end : found.end + 1] in "\r\n"
+    return found._replace(start=len(text[: found.start].rstrip())) if ends_line else found
 
 
 def appended(trial: Trial, blocks: Iterable[NewBlock]) -> list[Rewrite]:

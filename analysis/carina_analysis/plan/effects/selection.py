@@ -38,6 +38,8 @@ class Selection:
         self.created: list[Resource] = []
         """The resources that do not exist yet."""
         self.replaced: set[Resource] = set()
+        self.refused: set[Resource] = set()
+        """The resources whose replacement is an error."""
         self._inventory = inventory
         self._rows = rows
         self._graph = graph
@@ -50,6 +52,7 @@ class Selection:
         yield from cascade.run()
         causes = Causes(diffs, cascade.changed, self._graph)
         self.replaced = {resource for resource, change in cascade.changed.items() if change.forced_by}
+        self.refused = cascade.refused
         for resource, found in diffs.items():
             if found is None:
                 self.created.append(resource)

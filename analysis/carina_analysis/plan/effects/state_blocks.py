@@ -1,5 +1,6 @@
 """`moved`, `import` and `removed`: effects that the user asks for, which may retract those that were chosen."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -7,10 +8,10 @@ from msgspec.structs import replace
 from carina_analysis.plan.inventory.declarations import Inventory
 from carina_analysis.plan.inventory.entries import Resource
 from carina_analysis.plan.inventory.rows import RowKey, Rows
-from carina_analysis.plan.model import Create, Effect, Import, Remove, Subject
+from carina_analysis.plan.model import Create, Effect, Import, Location, Remove, Subject
 from carina_analysis.plan.notices import NoPlanError, Notices, notice
 from carina_analysis.plan.values.display import shown
-from carina_analysis.semantics.api import DeclaredStateBlock
+from carina_analysis.semantics.api import DeclaredStateBlock, reachable
 from carina_analysis.state.address import Address
 from carina_analysis.state.model import Row
 from carina_analysis.typesystem.values import Value
@@ -58,6 +59,18 @@ class StateBlocks:
     def removed_rows(self) -> set[RowKey]:
         """The rows that are to leave the state without being destroyed."""
         return {_address(block, "from").key for block in self._of_kind("removed") if "from" in block.addresses}
+
+    def applied(self) -> tuple[Location, ...]:
+        """The `moved` and `import` blocks whose resource is stored under their target, or where later moves lead."""
+        done = [block for block in self._of_kind("moved") if "to" in block.addresses and not self._is_pending(block)]
+        sources: defaultdict[RowKey, list[RowKey]] = defaultdict(list)
+        for block in done:
+            sources[_address(block, "to").key] += [_address(block, end).key for end in block.addresses]
+        blocks = [*done, *(block for block in self._of_kind("import") if "to" in block.addresses)]
+        stored = [_address(block, "to").key for block in blocks if self._stored(block, "to")]
+        reached = set(reachable(stored, sources.__getitem__))
+        locate = self._inventory.configuration.locate_declaration
+        return tuple(locate(block.site) for block in blocks if _address(block, "to").key in reached)
 
     def apply(self, effects: list[Effect], resolve: Callable[[Value], Value]) -> list[Effect]:
         """The effects with the imports, removals and moves, and without the creates that the imports make needless."""

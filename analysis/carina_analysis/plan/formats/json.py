@@ -33,6 +33,7 @@ def as_json(plan: m.Plan) -> dict[str, Any]:
         "warnings": to_builtins(list(plan.warnings)),
         "owed": to_builtins(list(plan.pending_checks)),
         "ignored": [_ignored(each) for each in plan.ignored],
+        "probable_moves": [_probable_move(move) for move in plan.probable_moves],
         "release": to_builtins(plan.release),
     }
 
@@ -66,6 +67,17 @@ def _ignored(differences: m.IgnoredDifferences) -> dict[str, Any]:
     subject = differences.subject
     location = to_builtins(subject.location)
     return {"type": subject.type, "name": subject.name, "paths": list(differences.paths), "location": location}
+
+
+def _probable_move(move: m.ProbableMove) -> dict[str, Any]:
+    return {
+        "type": move.subject.type,
+        "name": move.subject.name,
+        "from_names": list(move.sources),
+        "certain": move.is_certain,
+        "needs_new_name": move.needs_new_name,
+        "location": to_builtins(move.location),
+    }
 
 
 def _replacement(replacement: m.Replacement) -> dict[str, Any]:

@@ -89,6 +89,8 @@ class Inventory:
         """For each statement of the root, the names of its calls without `let`, by the names that its values use."""
         self.numbered_loops: dict[str, Location] = {}
         """The list loops that are numbered although their elements could be keys."""
+        self.keyed_loops: set[str] = set()
+        """The list loops whose instances are named by their elements."""
         self.template_loops: list[str | None] = []
         """The digest of each loop whose template has been added in place of its instances."""
         self.loops_without_keys: dict[str, Location] = {}
@@ -226,6 +228,8 @@ class Inventory:
             self.unknown_keys.append((scope.value(naming.unknown_key), self.configuration.locate_declaration(site)))
         if naming.has_secret_key:
             self._secrets.loops.setdefault(self._loop_name(naming.binding, site, scope), []).append(str(naming.key))
+        elif naming.binding and isinstance(naming.key, str) and site.unit.loop and site.unit.loop.header == "element":
+            self.keyed_loops.add(scope.name(naming.binding))
         elif naming.has_element_key and naming.key == 0:
             self.numbered_loops[scope.name(naming.binding)] = self.configuration.locate_declaration(site)
         elif naming.binding and naming.key == 0 and site.unit.loop and site.unit.loop.header == "element":

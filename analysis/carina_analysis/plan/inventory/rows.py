@@ -53,7 +53,12 @@ class Rows:
 
     def stored_name(self, resource: Resource) -> str | None:
         """What a resource's row was called before this plan renamed any."""
-        return self._stored_names.get(resource.address.key, resource.identity) if self.of(resource) else None
+        row = self.of(resource)
+        return self.name_as_read(row) if row else None
+
+    def name_as_read(self, row: Row) -> str:
+        """What a row was called before this plan renamed any."""
+        return self._stored_names.get(row.address.key, row.address.identity)
 
     def rename(self, row: Row, address: Address) -> None:
         """Give a row another name, with no effect in the plan."""

@@ -47,7 +47,7 @@ def written_values(resource: Resource, rows: Rows | None = None) -> IdentityValu
         elif len(path) == 1 and path[0] in resource.prefixes:
             values[path] = prefix_text(resource.prefixes[path[0]])
         elif known := known_value(value, field.type, rows):
-            values[path] = _text(known, field.type)
+            values[path] = comparable_text(known, field.type)
     return values
 
 
@@ -73,7 +73,7 @@ def stored_values(row: Row, schema: t.ResourceType) -> IdentityValues:
         if len(path) == 1 and path[0] in row.prefixes:
             values[path] = prefix_text(row.prefixes[path[0]])
         elif stored is not None:
-            values[path] = _text(from_stored(stored, field.type), field.type)
+            values[path] = comparable_text(from_stored(stored, field.type), field.type)
         elif field.identity is t.IdentityRole.WHEN_PRESENT:
             values[path] = _ABSENT
     return values
@@ -93,7 +93,8 @@ def _as_written(row: Row, path: FieldPath) -> Stored | None:
     return stored_at(dict(row.attributes), path)
 
 
-def _text(value: Value, type_: t.Type) -> str:
+def comparable_text(value: Value, type_: t.Type) -> str:
+    """A text that two values of a type share if they are equal."""
     normal = normalise(_without_symbols(value), type_)
     if isinstance(string := t.unfold(type_), t.Str) and isinstance(normal.data, v.Text):
         normal = Value(v.Text(string.transform.apply(normal.data.text)))

@@ -38,8 +38,6 @@ class Feature(Enum):
     """A `depends_on` inside a module names the resources of its own instance."""
     STATE_ONLY_UPDATES = auto()
     """A change of `prevent_destroy` alone is an effect, and the state tells `false` from unspecified."""
-    PLAN_NOTES = auto()
-    """A plan proposes `moved` blocks, and counts the differences that `ignore_changes` hides."""
     KEYED_LIST_LOOPS = auto()
     """The instances of `let v = for x in list` are named by their elements, not numbered."""
     STRICT_LANGUAGE = auto()
@@ -72,7 +70,6 @@ _OF_0_15 = (
     Feature.MOVES_ON_REHASH,
     Feature.FULL_DEPENDENCY_NAMES,
     Feature.STATE_ONLY_UPDATES,
-    Feature.PLAN_NOTES,
 )
 
 RELEASES = (

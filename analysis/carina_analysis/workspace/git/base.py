@@ -37,13 +37,15 @@ class Bases:
             self._bases[repository, ref] = Base(self._workspace, repository, ref, commit)
         return self._bases[repository, ref]
 
-    def planning_steps(self, directory: Path, ref: str, next_exports: NextExports = NO_EXPORTS) -> Steps[Plan]:
+    def planning_steps(
+        self, directory: Path, ref: str, next_exports: NextExports = NO_EXPORTS, head: Workspace | None = None
+    ) -> Steps[Plan]:
         """The making of a plan against a ref. If git cannot give that, the plan has the error `base_unreadable`."""
         try:
             base = self.at(directory, ref)
         except GitError as error:
             return no_plan(NoPlanError(notice("base_unreadable", str(error))), NOT_COMPARED, Notices())
-        return (yield from base.planning_steps(directory, next_exports))
+        return (yield from base.planning_steps(directory, next_exports, head))
 
 
 class Base:
@@ -66,20 +68,22 @@ class Base:
         outside = self.snapshot.outside
         return self.workspace.profiles is not self._head.profiles or any(map(outside.is_outdated, outside))
 
-    def planning_steps(self, directory: Path, next_exports: NextExports = NO_EXPORTS) -> Steps[Plan]:
-        """The making of a root's plan, with pauses as in `planning.planning_steps`."""
-        return in_slices(self._plan(directory, next_exports))
+    def planning_steps(
+        self, directory: Path, next_exports: NextExports = NO_EXPORTS, head: Workspace | None = None
+    ) -> Steps[Plan]:
+        """The making of a root's plan, with pauses as in `planning.planning_steps`. `head` may be a trial."""
+        return in_slices(self._plan(head or self._head, directory, next_exports))
 
     def gone_roots(self, top: Path) -> list[Path]:
         """The directories from `top` down that are roots in the commit, and now are empty, missing or modules."""
         roots = roots_among(self.workspace, self.snapshot.configurations(top))
         return [root for root in roots if not _is_root(self._head.analysis(root))]
 
-    def _plan(self, directory: Path, next_exports: NextExports) -> Steps[Plan]:
+    def _plan(self, head: Workspace, directory: Path, next_exports: NextExports) -> Steps[Plan]:
         notices = Notices()
         try:
             baseline = yield from self._baseline(directory, ())
-            configuration = yield from self._head_configuration(directory, baseline, notices)
+            configuration = yield from self._head_configuration(head, directory, baseline, notices)
             upstreams = yield from self._upstreams(configuration, (directory,), notices)
         except GitError as error:
             return no_plan(NoPlanError(notice("base_unreadable", str(error))), NOT_COMPARED, notices)
@@ -95,14 +99,16 @@ class Base:
             return f"an empty state, since {self._name} has no such root"
         return f"the sources at {self._name}, as if applied; unknown values of unchanged resources count as unchanged"
 
-    def _head_configuration(self, directory: Path, baseline: Baseline, notices: Notices) -> Steps[Configuration]:
-        analysis = self._head.analysis(directory)
+    def _head_configuration(
+        self, head: Workspace, directory: Path, baseline: Baseline, notices: Notices
+    ) -> Steps[Configuration]:
+        analysis = head.analysis(directory)
         is_unlisted = analysis.problem is not None and directory.is_dir()
         if baseline is not _NOTHING and not (is_unlisted or _is_root(analysis)):
             message = "this root is gone, but its resources stay in the cloud until `carina destroy` is run on it"
             notices.warn("root_gone", message)
             return Configuration(directory, analysis.profile.schemas, [], {}, [], analysis.release())
-        gathering = Gathering(self._head, directory, notices)
+        gathering = Gathering(head, directory, notices)
         gathering.refuse_non_root(analysis)
         if baseline is not _NOTHING and str(self._analysis(directory).backend()) != str(analysis.backend()):
             message = f"the backend is another than at {self._name}; the plan assumes that the state is moved to it"

@@ -86,6 +86,8 @@ export class Preview implements vscode.Disposable {
         return goTo(this.revealed, message.location);
       case "refresh":
         return this.refresh(message.root);
+      case "keep":
+        return keep(message);
       case "openSetting":
         return vscode.commands.executeCommand("workbench.action.openSettings", message.setting);
     }
@@ -118,6 +120,11 @@ export class Preview implements vscode.Disposable {
   private post(message: ToPage): void {
     void this.panel?.webview.postMessage(message);
   }
+}
+
+/** The server makes the edit, and the language client shows a refusal. */
+async function keep({ root, type, name }: Required<CardAddress>): Promise<void> {
+  await vscode.commands.executeCommand("carina.keep", { uri: root, resources: [{ type, name }] });
 }
 
 function fileOf(root: string, location: Location): vscode.Uri {

@@ -29,6 +29,8 @@ export function asCommand(action: vscode.CodeAction | vscode.Command): vscode.Co
   if (!(action instanceof vscode.CodeAction) || !action.kind || !("data" in action) || !action.data) return action;
   const listed: Listed = { title: action.title, kind: action.kind.value, data: action.data };
   const command = new vscode.CodeAction(action.title, action.kind);
+  command.diagnostics = action.diagnostics;
+  command.isPreferred = action.isPreferred;
   command.command = { title: action.title, command: REFACTOR, arguments: [listed] };
   return command;
 }

@@ -1,12 +1,13 @@
 /** A card for each resource that the plan touches. */
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Effect, Origin, Replacement } from "../shared/plan";
 import { Diff } from "./diff";
 import { type Entry, movedFrom } from "./entries";
+import { send } from "./host";
 import { Relations, type Selection } from "./selection";
-import { Message, Source } from "./text";
+import { Message, RootUri, Source } from "./text";
 
 /** In a longer list, only the first cards start open. */
 const MOST_OPEN = 40;
@@ -71,6 +72,7 @@ function Details({ entry, showsCauses }: { entry: Entry; showsCauses: boolean })
     <div class="details">
       {effect.data_loss && <p class="loss">It is destroyed, with {effect.data_loss}.</p>}
       {notes.map((note) => note && <p class="quiet">{note}</p>)}
+      {effect.kind === "delete" && !effect.replacement && !effect.deposed && <Keep effect={effect} />}
       {showsCauses &&
         effect.causes?.map(({ text }) => (
           <p class="quiet">
@@ -80,6 +82,17 @@ function Details({ entry, showsCauses }: { entry: Entry; showsCauses: boolean })
       <Diff lines={effect.diff} />
       {effect.replacement && <Steps replacement={effect.replacement} />}
     </div>
+  );
+}
+
+function Keep({ effect: { type, name } }: { effect: Effect }) {
+  const root = useContext(RootUri);
+  return (
+    <p>
+      <button class="link" onClick={() => send({ kind: "keep", root, type, name })}>
+        Keep it in the cloud: add a removed block
+      </button>
+    </p>
   );
 }
 

@@ -56,6 +56,8 @@ export type FromPage =
   | { kind: "reveal"; root: string; location: Location }
   /** The user has pressed Refresh or Retry. */
   | { kind: "refresh"; root: string }
+  /** The user wants a `removed` block for a resource that is no longer declared. */
+  | { kind: "keep"; root: string; type: string; name: string }
   | { kind: "openSetting"; setting: string };
 
 /** What the page keeps when the window is reloaded. */

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from carina_analysis.ide.secrets import SecretText
@@ -10,6 +11,7 @@ from carina_analysis.workspace import batch, sharding
 from carina_analysis.workspace.files import list_directory
 from carina_analysis.workspace.reports import Diagnostic, Report
 from carina_analysis.workspace.workspace import Workspace
+from carina_server.cli.checking.plans import Against, diagnostics_of, plan_findings
 from carina_server.cli.checking.pool import WorkerPool
 from carina_server.cli.checking.progress import progress
 from carina_server.cli.formats.excerpts import Place, SourceLine
@@ -33,11 +35,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def check(pool: WorkerPool, directories: Sequence[Path]) -> list[Report]:
-    """The report of each worker."""
+def check(pool: WorkerPool, directories: Sequence[Path], against: Against) -> list[Report]:
+    """The report of each worker. The first also has what the plans of all show."""
     with progress(len(directories)) as advance:
         surveys = pool.distribute(sharding.survey, directories, advance)
-        return pool.run_on_each(batch.check, sharding.assign_roots(surveys))
+        first, *others = pool.run_on_each(batch.check, sharding.assign_roots(surveys))
+        found = pool.run_on_each(plan_findings, [([each.directory for each in own], against) for own in surveys])
+    from_plans = diagnostics_of([finding for own in found for finding in own], directories)
+    return [replace(first, diagnostics=first.diagnostics + from_plans), *others]
 
 
 def source_lines(pool: WorkerPool, reports: Sequence[Report], unchecked: bool) -> dict[Place, SourceLine]:

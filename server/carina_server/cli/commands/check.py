@@ -14,6 +14,7 @@ from carina_analysis.workspace.reports import Diagnostic, Report, about_whole
 from carina_analysis.workspace.workspace import Options
 from carina_server.cli.checking import run
 from carina_server.cli.checking.jobs import WorkerLostError
+from carina_server.cli.checking.plans import Against
 from carina_server.cli.checking.pool import WorkerPool, worker_pool
 from carina_server.cli.formats.excerpts import Place, SourceLine
 from carina_server.cli.options import schema_options
@@ -27,6 +28,10 @@ Format = Literal["text", "json", "sarif", "github"]
 @click.option("-r", "--recursive", is_flag=True, help="Take every configuration below each PATH.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--unchecked", is_flag=True, help="List the `?` points: what could not be checked, and why.")
+@click.option("--fix", is_flag=True, help="First apply the fixes that are safe, to all their files or to none.")
+@click.option("--diff", is_flag=True, help="Write nothing, and show what --fix would change.")
+@click.option("--remote-state", is_flag=True, help="Look for probable moves in remote state, with your credentials.")
+@click.option("--base", "ref", metavar="REF", help="Look for probable moves since this git ref, in place of any state.")
 @click.option("--format", "form", type=click.Choice(get_args(Format)), default="text", show_default=True)
 @click.option(
     "-j",
@@ -41,6 +46,10 @@ def command(
     recursive: bool,
     strict: bool,
     unchecked: bool,
+    fix: bool,
+    diff: bool,
+    remote_state: bool,
+    ref: str | None,
     form: Format,
     jobs: int | None,
     options: Options,
@@ -50,13 +59,25 @@ def command(
     A file stands for its directory, and no PATH for the current one. The exit status is 0 if all is fine, 1 if there
     are findings, and 2 if the check could not run.
     """
+    if ref is not None and remote_state:
+        raise CannotRun("--base reads no state, so it cannot go with --remote-state")
     skipped: list[Diagnostic] = []
     directories = batch.configurations_to_check(paths or [Path()], recursive, skipped)
+    against, more_keys, would_fix = Against(remote_state, ref), {}, False
+    if fix or diff:
+        from carina_server.cli.checking import fixing
+
+        fixes = fixing.fix(directories, options, against, writes=not diff)
+        more_keys, would_fix = fixes.as_json(), bool(fixes.diff)
+        if form != "json":
+            fixes.print(is_text=form == "text")
+        if diff and form == "text" and not skipped:
+            return Status.FINDINGS if would_fix else Status.FINE
     size = run.pool_size(directories, jobs)
     while True:
         try:
             with worker_pool(size, options) as pool:
-                reports = run.check(pool, directories)
+                reports = run.check(pool, directories, against)
                 report = sharding.merge([*reports, Report(skipped, [], {})])
                 report, lines = _without_secrets(pool, report, reports if form == "text" else [], unchecked)
             break
@@ -66,10 +87,11 @@ def command(
             # What the worker had done is lost with it, so the check starts again without this configuration.
             directories.remove(lost.argument)
             skipped.append(about_whole(lost.argument, Code.INTERNAL_ERROR, str(lost)))
-    _print(report, lines, form, unchecked)
+    _print(report, lines, form, unchecked, more_keys)
     if skipped:
         raise CannotRun("; ".join(f"{each.location.path} was not checked: {each.message}" for each in skipped))
-    return Status.FINDINGS if any(_fails(diagnostic, strict) for diagnostic in report.diagnostics) else Status.FINE
+    fails = would_fix or any(_fails(diagnostic, strict) for diagnostic in report.diagnostics)
+    return Status.FINDINGS if fails else Status.FINE
 
 
 def _without_secrets(
@@ -107,7 +129,9 @@ def _fails(diagnostic: Diagnostic, strict: bool) -> bool:
     return diagnostic.severity is Severity.ERROR and diagnostic.code != Code.SCHEMA_DECODE
 
 
-def _print(report: Report, lines: dict[Place, SourceLine], form: Format, unchecked: bool) -> None:
+def _print(
+    report: Report, lines: dict[Place, SourceLine], form: Format, unchecked: bool, more_keys: dict[str, object]
+) -> None:
     """Print a report. Each format is imported only when it is wanted, so that none waits for another's libraries."""
     match form:
         case "text":
@@ -117,7 +141,7 @@ def _print(report: Report, lines: dict[Place, SourceLine], form: Format, uncheck
         case "json":
             from carina_server.cli.formats.json import print_json
 
-            print_json(report)
+            print_json(report, more_keys)
         case "sarif":
             from carina_server.cli.formats.sarif import print_sarif
 

@@ -51,9 +51,9 @@ def command(paths: tuple[str, ...], recursive: bool, check: bool, diff: bool, op
         for path in files:
             run.format_file(path)
     if diff and run.changes:
-        from carina_server.cli.formats.diff import print_diff
+        from carina_server.cli.formats.diff import diff_lines, print_diff
 
-        print_diff(run.workspace, run.changes)
+        print_diff(diff_lines(run.workspace, run.changes))
     return run.status
 
 

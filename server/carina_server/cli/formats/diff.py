@@ -1,7 +1,8 @@
-"""What `fmt` would change, as a unified diff in which secrets are masked."""
+"""What `fmt` or `check --fix` would change, as a unified diff in which secrets are masked."""
 
 import difflib
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -13,17 +14,21 @@ from carina_server.cli.terminal import printable, relative
 _MASK = "***"
 
 
-def print_diff(workspace: Workspace, changes: dict[Path, tuple[str, str]]) -> None:
-    """Show changes as a unified diff. `changes` has each file's text before and after."""
+def diff_lines(workspace: Workspace, changes: dict[Path, tuple[str, str]]) -> Iterator[str]:
+    """Changes as a unified diff, each line with its end. `changes` has each file's text before and after."""
     before = _masked(workspace, {path: texts[0] for path, texts in changes.items()})
     after = _masked(workspace, {path: texts[1] for path, texts in changes.items()})
     for path in changes:
         name = printable(relative(path))
         for line in difflib.unified_diff(before[path], after[path], name, name):
-            content = line.removesuffix("\n")
-            click.echo(printable(content) if sys.stdout.isatty() else content.encode())
-            if content == line:
-                click.echo("\\ No newline at end of file")
+            yield from [line] if line.endswith("\n") else [f"{line}\n", "\\ No newline at end of file\n"]
+
+
+def print_diff(lines: Iterable[str], to_stderr: bool = False) -> None:
+    is_terminal = (sys.stderr if to_stderr else sys.stdout).isatty()
+    for line in lines:
+        content = line.removesuffix("\n")
+        click.echo(printable(content) if is_terminal else content.encode(), err=to_stderr)
 
 
 def _masked(workspace: Workspace, texts: dict[Path, str]) -> dict[Path, list[str]]:

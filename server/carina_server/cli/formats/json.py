@@ -1,13 +1,14 @@
 """The report for scripts. Lines and columns count from 1, in code points."""
 
 import json
+from collections.abc import Mapping
 
 from carina_analysis.workspace.reports import Diagnostic, Location, Report
 from carina_server.cli.formats.summary import totals
 from carina_server.cli.terminal import relative
 
 
-def print_json(report: Report) -> None:
+def print_json(report: Report, more_keys: Mapping[str, object]) -> None:
     document = {
         "format": 1,
         "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
@@ -15,6 +16,7 @@ def print_json(report: Report) -> None:
             {**_span(point.location), "reason": point.reason, "expected": point.expected} for point in report.unchecked
         ],
         "summary": totals(report),
+        **more_keys,
     }
     print(json.dumps(document))
 

@@ -10,13 +10,14 @@ from carina_server.lsp import refactorings
 from carina_server.lsp.action_commands import offered, register_apply_command
 from carina_server.lsp.edits import workspace_edit
 from carina_server.lsp.session import Cursor, Session
+from carina_server.lsp.state_fixes import StateFixes
 
 _FIX = types.CodeActionKind.QuickFix
 
 
-def register(session: Session) -> None:
+def register(session: Session, state_fixes: StateFixes) -> None:
     register_apply_command(session)
-    refactorings.register(session)
+    refactorings.register(session, state_fixes)
     options = types.CodeActionOptions(code_action_kinds=[_FIX, *map(str, Kind)], resolve_provider=True)
 
     @session.server.feature(types.TEXT_DOCUMENT_CODE_ACTION, options)
@@ -30,6 +31,8 @@ def register(session: Session) -> None:
         is_resting = context.trigger_kind is types.CodeActionTriggerKind.Automatic and end == cursor.offset
         if kinds := [kind for kind in Kind if _is_wanted(kind, context) and not is_resting]:
             found += refactorings.listed(session, cursor, end, kinds)
+        if _is_wanted(_FIX, context):
+            found = await state_fixes.listed(cursor, end, context) + found
         return offered(session, found)
 
 

@@ -38,6 +38,7 @@ def register(session: Session) -> None:
     delivery, reports = _Delivery(session), _WorkspaceReports(session.buffers)
     session.scheduler.on_file_checked.append(delivery.file_checked)
     session.scheduler.on_early_answer.append(delivery.file_checked)
+    session.on_plan_diagnostics.append(delivery.file_checked)
     if not session.client.pulls_diagnostics:
         return
     session.on_buffer.append(delivery.expect_pull)

@@ -7,9 +7,11 @@ from lsprotocol import types
 
 from carina_analysis.ide.code_lenses import Captions, Lens, captions, is_invalid
 from carina_analysis.ide.reach import Outlook, focus_of
+from carina_analysis.ide.state_fixes.keeping import KeepOffer, keep_offers
 from carina_analysis.syntax.document import Document
 from carina_server.lsp.plans import Plans
 from carina_server.lsp.session import Session
+from carina_server.lsp.state_fixes import KEEP
 
 SHOW_PLAN = "carina.showPlan"
 
@@ -47,10 +49,19 @@ class _Lenses:
                 await asyncio.wait([planning], timeout=_PATIENCE)
         if path not in session.buffers or (document := session.workspace.document(path)) is None:
             return []
-        return [
+        lenses = [
             types.CodeLens(session.span(document, lens.offset, lens.offset), self._command(path, lens))
             for lens in self._lenses(path, document)
         ]
+        if session.client.applies_edits and (outlook := self._outlook(path)):
+            top = session.span(document, 0, 0)
+            lenses[1:1] = [types.CodeLens(top, self._keep_command(offer)) for offer in keep_offers(outlook)]
+        return lenses
+
+    def _keep_command(self, offer: KeepOffer) -> types.Command:
+        resources = [{"type": each.type, "name": each.name} for each in offer.resources]
+        target = {"uri": self._session.buffers.uri(offer.root), "resources": resources}
+        return types.Command(offer.title, KEEP, arguments=[target])
 
     def _outlook(self, path: Path) -> Outlook | None:
         return self._plans.fresh(focus_of(self._session.workspace, path))

@@ -26,8 +26,7 @@ REFRESH_STATE = "carina.refreshState"
 PLANS_STALE = "carina/plansStale"
 
 
-def register(session: Session) -> None:
-    plans = Plans(session)
+def register(session: Session, plans: Plans) -> None:
     lenses.register(session, plans)
     if session.client.follows_plans:
         plans.on_stale.append(lambda: session.server.protocol.notify(PLANS_STALE, {}))

@@ -1,0 +1,1 @@
+"""Probable moves: resources that the plan destroys under one name and creates under another."""
