@@ -12,6 +12,8 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const running = (server = new Server(context, (target, card) => preview.open(target, card)));
+  // First, or the status bar would ask a stopped server, and show that as an error until the first plan comes.
+  void running.restart();
   const plans = new Plans(running);
   const preview = new Preview(context.extensionUri, plans);
   const status = new Status(running, plans);
@@ -30,7 +32,6 @@ export function activate(context: vscode.ExtensionContext): void {
       else void vscode.window.showInformationMessage("Open a saved .crn file to preview the plan of its directory.");
     }),
   );
-  void running.restart();
 }
 
 export function deactivate(): Promise<void> | undefined {

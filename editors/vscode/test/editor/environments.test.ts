@@ -2,11 +2,19 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 
 import { eventually, SERVER, type Steps, Workbench } from "./workbench";
 
 const BACKEND = "backend s3 {\n  bucket = 'states'\n  key = 'orders'\n  region = 'eu-west-1'\n}\n";
+const AUDIT = `let names = { dev = 'audit-dev', prod = 'audit-prod' }
+
+let audit = awscc.s3.Bucket {
+  bucket_name = names[stage]
+}
+`;
 
 function commit(bench: Workbench): void {
   const options = ["user.name=test", "user.email=test@example.com", "commit.gpgsign=false"].flatMap((it) => ["-c", it]);
@@ -55,6 +63,22 @@ const steps: Steps = {
     await bench.page.locator(".tab.dirty").waitFor({ state: "detached" });
     commit(bench);
     await bench.status("Plan against HEAD: no change in dev, prod").waitFor();
+  },
+
+  async "a linked file shows every root that has it"(bench) {
+    bench.write("live/shared/audit.crn", AUDIT);
+    for (const name of ["dev", "prod"]) {
+      bench.write(`live/${name}/stage.crn`, `let stage = '${name}'\n`);
+      symlinkSync("../shared/audit.crn", path.join(bench.project, name, "audit.crn"));
+    }
+    commit(bench);
+    await bench.open("dev/stage.crn");
+    await bench.status("Plan against HEAD: no changes").waitFor();
+    await bench.open("shared/audit.crn");
+    await bench.replace("audit-prod", "audit-live");
+    await bench.status("Plan against HEAD: replace in prod; no change in dev").waitFor();
+    await bench.lens(/^replace in prod; no change in dev/).click();
+    await root(bench, "prod").locator('.card.replace[aria-current="true"]', { hasText: "audit" }).waitFor();
   },
 
   async "an error links to its setting"(bench) {
