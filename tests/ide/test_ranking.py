@@ -47,6 +47,12 @@ SUBNET = "awscc.ec2.Subnet {\n"
         ("awscc.ec2.SecurityGroupIngress { from_port = $0 }", "port"),
         ("awscc.ec2.SecurityGroup { group_description = $0 }", "'…'"),
         ("awscc.sqs.Queue { delay_seconds = $0 }", "number"),
+        ("let broken = absent\nawscc.sqs.Queue { delay_seconds = $0 }", "number"),
+        (
+            "awscc.sqs.Queue { delay_seconds = $0 }\n"
+            "let nets = for c in ['a'] {\n" + SUBNET + "vpc_id = vpc.vpc_id\ncidr_block =\n}\n}",
+            "number",
+        ),
         (
             "let blue = awscc.ec2.Vpc {}\nlet green = awscc.ec2.Vpc {}\nlet blue_a = " + SUBNET + "vpc_id = $0}",
             "blue.vpc_id",

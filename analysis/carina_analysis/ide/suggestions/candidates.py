@@ -141,7 +141,8 @@ class Search:
         parts = self._members(name, value, score) if self._deep else []
         if self._distance(name) is not None:
             rank = grade(value, self._sink)
-            leads = rank is Rank.UNFIT and not parts and self._leads(value, _LEAD_DEPTH)
+            # What has failed fits everywhere, which is no reason to put it first.
+            leads = v.failed(value) or (rank is Rank.UNFIT and not parts and self._leads(value, _LEAD_DEPTH))
             if leads or rank is not Rank.UNFIT:
                 yield Candidate(name, value, Rank.LEAD if leads else rank, score=score.plus(likeness.PLAIN_NAME))
         yield from parts
