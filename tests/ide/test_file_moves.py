@@ -66,6 +66,21 @@ def test_a_source_through_a_link(tmp_path, moves, after):
     assert mended(tmp_path, {"app/main.crn": use("'../link'")}, moves) == ({"app/main.crn": use(after)}, [])
 
 
+@pytest.mark.parametrize(
+    ("moves", "warnings"),
+    [
+        ({"shared": "common"}, ["The link dev/names.crn will break; make it lead to '../common/names.crn'."]),
+        ({"dev": "live/test"}, ["The link test/names.crn will break; make it lead to '../../shared/names.crn'."]),
+        ({"dev": "test"}, []),
+        ({"dev": "live/dev", "shared": "live/shared"}, []),
+    ],
+)
+def test_a_link_that_would_break_is_named(tmp_path, moves, warnings):
+    write(tmp_path, {"shared/names.crn": "let stage = 'dev'\n", "dev/main.crn": ""})
+    (tmp_path / "dev/names.crn").symlink_to("../shared/names.crn")
+    assert mended(tmp_path, {}, moves) == ({}, warnings)
+
+
 def test_a_shared_file_is_mended_only_if_that_suits_every_directory(tmp_path):
     write(tmp_path, {"dev/uses.crn": use("'../web'")})
     (tmp_path / "prod").mkdir()

@@ -34,6 +34,7 @@ def mend_paths(workspace: Workspace, moves: Mapping[Path, Path]) -> Mending:
     for analysis in analyses:
         mender.follow_links(analysis)
         mender.follow_state(analysis)
+        mender.follow_linked_files(analysis)
     return mender.result()
 
 
@@ -111,6 +112,16 @@ class _Mender:
         self._require(site, expression, written, wanted)
         if wanted != written and self._workspace.states.lock(directory):
             self._warn(site, "The backend lock still has the old `path` of {}, and Carina goes by the lock.")
+
+    def follow_linked_files(self, analysis: DirectoryAnalysis) -> None:
+        """An edit of text cannot mend a symbolic link."""
+        for path in analysis.index.documents:
+            if path.is_symlink():
+                written, home = path.readlink().as_posix(), self._moves.after(path).parent
+                wanted = self._moves.after(_joined(path.parent, written))
+                if _joined(home, written) != wanted:
+                    name, target = f"{home.name}/{self._moves.after(path).name}", _in_style_of(written, wanted, home)
+                    self._warnings.append(f"The link {name} will break; make it lead to {quote(target)}.")
 
     def result(self) -> Mending:
         rewrites = []
