@@ -1,15 +1,17 @@
 """What the product shows for a project, in forms that can be compared."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from carina_analysis.ide.hover.hover import Hover, hover
 from carina_analysis.plan.formats.json import as_json
 from carina_analysis.syntax import tree
 from tools.programs.project import Project
+
+_Item = TypeVar("_Item")
 
 
 class Place(NamedTuple):
@@ -37,7 +39,7 @@ def places(project: Project, *kinds: type[tree.Node]) -> Iterator[Place]:
                         yield Place(path, base + node.start, base + node.end, node, parent)
 
 
-def some(random: Random, found: Iterator[Place], count: int) -> list[Place]:
+def some(random: Random, found: Iterable[_Item], count: int) -> list[_Item]:
     every = list(found)
     return random.sample(every, min(count, len(every)))
 

@@ -57,9 +57,7 @@ def _untidy_code(project: Project, random: Random) -> dict[Path, str]:
         *twins,
         f"let tidy_hosts = for (i, x) in {names} {{ acme.net.Host {{ key = x note = {random.choice(names)}.id }} }}",
         "let tidy_module = use { source = '../tidy' }",
-        "tidy_module { name = 'tidy-unbound' }"
-        if random.random() < 0.3
-        else "let tidy = tidy_module { name = 'tidy' }",
+        "tidy_module { name = 'unbound' }" if random.random() < 0.3 else "let tidy = tidy_module { name = 'tidy' }",
     ]
     module = "arguments { name: String }\nlet lan = acme.net.Lan { key = name }\n"
     return {root / _UNTIDY: "\n".join(statements) + "\n", project.directory / "tidy" / _UNTIDY: module}

@@ -25,14 +25,14 @@ def check_spelling(name: str) -> None:
 def check_free(analysis: DirectoryAnalysis, name: str, users: Iterable[Unit] = ()) -> None:
     """Refuse a name for a new top-level binding, unless it would have that meaning in `users` and take no other."""
     check_spelling(name)
-    if not _is_free(analysis, name, users):
+    if not is_free(analysis, name, users):
         raise RefusedError(f"The name `{name}` is already in use here.")
 
 
 def free_name(analysis: DirectoryAnalysis, idea: str, users: Iterable[Unit] = ()) -> str:
     """A name that passes `check_free`, made of the words of `idea`."""
     units = list(users)
-    return numbered(name_from(idea), lambda name: not _is_free(analysis, name, units))
+    return numbered(name_from(idea), lambda name: not is_free(analysis, name, units))
 
 
 def name_from(idea: str) -> str:
@@ -52,7 +52,7 @@ def plural(noun: str) -> str:
     return noun + ("es" if noun.endswith(("s", "x", "ch")) else "s")
 
 
-def _is_free(analysis: DirectoryAnalysis, name: str, users: Iterable[Unit]) -> bool:
+def is_free(analysis: DirectoryAnalysis, name: str, users: Iterable[Unit] = ()) -> bool:
     keys = [NameKey(namespace, name) for namespace in (Namespace.BINDING, Namespace.FUNCTION)]
     if any(analysis.index.declares(key) or analysis.index.is_used(key) for key in keys):
         return False

@@ -5,7 +5,7 @@ from functools import partial
 
 from carina_analysis.ide.new_names import check_free, free_name
 from carina_analysis.ide.proof.edit import Edit
-from carina_analysis.ide.refactor.annotations import annotation
+from carina_analysis.ide.refactor.annotations import annotation, sinks_of
 from carina_analysis.ide.refactor.expressions import Placed, declares, is_alike, selected_nodes, statement_of
 from carina_analysis.ide.refactor.lines import above, written
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
@@ -59,9 +59,8 @@ def _into_argument(selection: Selection, value: Placed, name: str) -> Edit:
 
 
 def _annotation(selection: Selection, value: Placed) -> str:
-    facts = selection.analysis.facts(value.unit).complete()
-    flow, known = facts.flows.get(value.site.span), facts.values.get(value.site.span)
-    if known and (text := annotation(selection.analysis, known, [flow.sink] if flow else [])):
+    known = selection.analysis.facts(value.unit).complete().values.get(value.site.span)
+    if known and (text := annotation(selection.analysis, known, sinks_of(selection.analysis, value))):
         return text
     raise RefusedError("An argument needs a type, and that of this value is not known or has no name.")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.ide.new_names import name_from, numbered
+from carina_analysis.ide.new_names import is_name, name_from, numbered
 from carina_analysis.ide.refactor.annotations import annotation, sinks_of
 from carina_analysis.ide.refactor.expressions import declares, placed_at, statement_of
 from carina_analysis.ide.refactor.model import Selection
@@ -250,7 +250,7 @@ def _name_idea(steps: tuple[v.Step, ...]) -> str:
         return str(steps[0])
     is_repeated = str(steps[-1]).startswith(f"{steps[0]}_") and len(steps) == 2
     parts = steps[1:] if is_repeated else steps
-    return "_".join(name_from(part) if isinstance(part, str) else str(part) for part in parts)
+    return "_".join(name_from(part) if isinstance(part, str) and not is_name(part) else str(part) for part in parts)
 
 
 def _name(unit: Unit) -> str:

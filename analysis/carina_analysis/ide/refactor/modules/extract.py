@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from carina_analysis.ide.new_names import check_free, check_spelling, free_name, name_from, numbered
+from carina_analysis.ide.new_names import check_free, check_spelling, is_free, name_from, numbered
 from carina_analysis.ide.proof.edit import Carried, Edit
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.modules.crossing import Crossing, declarations_among
@@ -44,8 +44,8 @@ def _extracted(selection: Selection, name: str) -> Edit:
         pieces.append(Piece(block("attributes", attributes)))
     module = at_end_of(selection, directory / "main.crn", pieces)
 
-    alias, source = free_name(selection.analysis, f"{name}_module"), source_text(directory, selection.path.parent)
-    use = block(f"let {alias} = use", [f"source = {source}"])
+    alias = numbered(f"{name}_module", lambda each: not is_free(selection.analysis, each))
+    use = block(f"let {alias} = use", [f"source = {source_text(directory, selection.path.parent)}"])
     call = block(f"let {name} = {alias}", (f"{each.name} = {each.value}" for each in arguments))
     first = crossing.moved[0]
     caller = in_place_of(selection, first, [Piece(format_text(text).rstrip()) for text in (use, call)])
@@ -67,7 +67,7 @@ def _suggestion(selection: Selection, first: Unit) -> str:
         if _is_occupied(parent / name) or not is_walked(name):
             return True
         is_freed = index.first(NameKey(Namespace.BINDING, name)) is first
-        return not is_freed and free_name(selection.analysis, name) != name
+        return not is_freed and not is_free(selection.analysis, name)
 
     return numbered(name_from(idea), is_taken)
 
