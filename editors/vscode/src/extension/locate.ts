@@ -1,16 +1,15 @@
-/** Which server to run: the one in the settings, else the one on PATH, else the bundled one. */
+/** The server that the user has chosen over the bundled one: the one in the settings, else the one on PATH. */
 
 import { homedir } from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
 
-import { Bundled } from "./bundled";
 import { isProgram, onPath } from "./programs";
 
-export async function locateServer(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<string> {
+export function chosenServer(): string | undefined {
   // In an untrusted workspace VS Code leaves out the workspace's value: package.json lists the setting as restricted.
   const chosen = vscode.workspace.getConfiguration("carina").get<string>("server.path")?.trim();
-  return chosen ? configured(chosen) : (onPath("carina-ls") ?? (await bundled(context, log)));
+  return chosen ? configured(chosen) : onPath("carina-ls");
 }
 
 function configured(chosen: string): string {
@@ -27,26 +26,4 @@ function absolute(file: string): string {
   const folder = vscode.workspace.workspaceFolders?.[0];
   if (folder && vscode.workspace.isTrusted) return path.resolve(folder.uri.fsPath, file);
   throw new Error("The setting carina.server.path is relative, which needs a trusted folder. Make it absolute.");
-}
-
-async function bundled(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<string> {
-  const server = await Bundled.in(context.asAbsolutePath("dist"), context.globalStorageUri.fsPath);
-  const title = "Installing the Carina language server";
-  return (
-    (await server.installed()) ??
-    vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title, cancellable: true },
-      async (progress, token) => {
-        const abort = new AbortController();
-        token.onCancellationRequested(() => abort.abort());
-        progress.report({ message: "this happens once" });
-        try {
-          return await server.install(abort.signal, (text) => log.info(text));
-        } catch (cause) {
-          if (!abort.signal.aborted) throw cause;
-          throw new Error("The installation was cancelled, so Carina files are not checked.", { cause });
-        }
-      },
-    )
-  );
 }

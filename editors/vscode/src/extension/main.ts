@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { watchForNeighbour } from "./neighbour";
 import { Plans } from "./plans";
 import { Preview } from "./preview";
 import { Server } from "./server";
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     plans,
     preview,
     status,
+    watchForNeighbour(context),
     vscode.commands.registerCommand("carina.restart", () => running.restart()),
     vscode.commands.registerCommand("carina.showLog", () => running.log.show(true)),
     vscode.commands.registerCommand("carina.listUnchecked", () => status.listUnchecked()),

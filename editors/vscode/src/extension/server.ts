@@ -12,7 +12,8 @@ import {
 
 import type { CardAddress, Root } from "../shared/messages";
 import type { Plan } from "../shared/plan";
-import { locateServer } from "./locate";
+import { bundledServer } from "./bundled";
+import { chosenServer } from "./locate";
 import { asCommand, type Listed, REFACTOR, refactor } from "./refactoring";
 import { SingleUndo } from "./undo";
 
@@ -96,12 +97,24 @@ export class Server implements vscode.Disposable {
   }
 
   private async start(): Promise<void> {
-    const command = await locateServer(this.context, this.log);
+    const chosen = chosenServer();
+    if (chosen) {
+      if (await this.launch(chosen)) return;
+      await this.stop();
+      void this.warnOfOtherServer(chosen);
+    }
+    await this.launch(await bundledServer(this.context, this.log));
+  }
+
+  /** Starts a program, and returns whether it is our server. */
+  private async launch(command: string): Promise<boolean> {
     this.log.info(`Starting ${command}`);
     const executable = { command, options: { cwd: homedir() } };
     const client = new LanguageClient("carina", "Carina Language Server", executable, this.options());
+    let isAnother = false;
     client.registerFeature({
       fillClientCapabilities: (capabilities) => void (capabilities.experimental = { carinaPlansStale: true }),
+      preInitialize: () => void (isAnother = client.initializeResult?.serverInfo?.name !== "carina-ls"),
       initialize() {},
       getState: () => ({ kind: "static" }),
       clear() {},
@@ -110,9 +123,20 @@ export class Server implements vscode.Disposable {
     client.onDidChangeState(() => this.changed.fire());
     this.client = client;
     await client.start().catch((cause: unknown) => {
+      // Another server may fail here on commands that its own extension has registered already.
+      if (isAnother) return;
       const remedy = "Run it in a terminal to see why, or choose another with the setting carina.server.path.";
       throw new Error(`The Carina language server did not start. The log names the program. ${remedy}`, { cause });
     });
+    return !isAnother;
+  }
+
+  private async warnOfOtherServer(command: string): Promise<void> {
+    this.log.warn(`${command} is not carina-ls`);
+    const message =
+      "The program in the setting carina.server.path, or on PATH, is another language server, so the bundled " +
+      "carina-ls is used. Carina's own extension has a setting of the same name. The log names the program.";
+    await this.follow(await vscode.window.showWarningMessage(message, "Open Settings", "Show Log"));
   }
 
   private options(): LanguageClientOptions {
@@ -144,7 +168,10 @@ export class Server implements vscode.Disposable {
   private async explain(error: unknown): Promise<void> {
     const message = error instanceof Error ? error.message : String(error);
     this.log.error(message, ...(error instanceof Error && error.cause ? [error.cause] : []));
-    const choice = await vscode.window.showErrorMessage(message, "Try Again", "Open Settings", "Show Log");
+    await this.follow(await vscode.window.showErrorMessage(message, "Try Again", "Open Settings", "Show Log"));
+  }
+
+  private async follow(choice?: "Try Again" | "Open Settings" | "Show Log"): Promise<void> {
     if (choice === "Try Again") await this.restart();
     if (choice === "Open Settings") await vscode.commands.executeCommand("workbench.action.openSettings", "carina.");
     if (choice === "Show Log") this.log.show();

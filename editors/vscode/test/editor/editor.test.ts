@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import path from "node:path";
@@ -21,11 +21,9 @@ ${Array.from({ length: 999 }, (_, n) => `let t${n} = awscc.ec2.RouteTable { vpc_
 `;
 
 const steps: Steps = {
-  async "the bundled server is installed and starts"(bench) {
+  async "the bundled server starts"(bench) {
     await bench.load("shop/main.crn");
-    await bench.status("Plan: +1 ~1").waitFor({ timeout: 600_000 });
-    const storage = path.join(bench.root, "data/User/globalStorage/carina-ls.carina-ls");
-    assert.equal(readdirSync(storage).filter((name) => name.startsWith("server-")).length, 1);
+    await bench.status("Plan: +1 ~1").waitFor();
   },
 
   async "a nested mismatch gets a squiggle"(bench) {

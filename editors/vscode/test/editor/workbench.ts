@@ -15,7 +15,7 @@ import { onPath } from "../../src/extension/programs";
 export const CHECKOUT = path.resolve(__dirname, "../../../..");
 /** For each wait. It is long because the machine may be busy, and costs nothing when all is well. */
 export const PATIENCE = Number(process.env.CARINA_EDITOR_PATIENCE ?? 180_000);
-/** The checkout's own server. Naming it in `carina.server.path` saves installing the bundled one. */
+/** The checkout's own server. With it in `carina.server.path`, a test needs no package with a server in it. */
 export const SERVER = path.join(CHECKOUT, ".venv/bin/carina-ls");
 /** In milliseconds: between two keys, and before Enter or Tab, so that a list has the time to open. */
 const KEY_DELAY = 40;
@@ -47,7 +47,7 @@ export async function eventually<Value>(read: () => Value | Promise<Value>, want
   assert.deepEqual(await read(), wanted);
 }
 
-function program(name: string): string {
+export function program(name: string): string {
   const found = onPath(name);
   if (!found) throw new Error(`${name} is not on PATH. Run \`make test-editors\`, which installs it.`);
   return found;
@@ -61,23 +61,24 @@ export class Workbench {
   private host = "";
   private readonly cleanups: (() => unknown)[] = [() => rmSync(this.root, { recursive: true, maxRetries: 10 })];
 
-  /** No carina-ls is on its PATH, so unless the settings name one the bundled wheel is installed. */
+  /** No carina-ls is on its PATH, so unless the settings name one the bundled one runs. */
   async start({
     example = "live",
     settings = {},
     asksForTrust = false,
     scale = 1,
     variables = {},
+    vsix = "carina-ls.vsix",
   } = {}): Promise<void> {
     cpSync(path.join(CHECKOUT, "examples", example), this.project, { recursive: true });
     this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
     this.write("data/Machine/settings.json", JSON.stringify(settings));
     const PATH = process.env.PATH?.split(path.delimiter).filter((each) => !onPath("carina-ls", each));
     const homes = { XDG_CONFIG_HOME: path.join(this.root, "config"), XDG_DATA_HOME: path.join(this.root, "share") };
-    const env = { ...process.env, ...homes, ...variables, PATH: PATH?.join(path.delimiter), EXTENSIONS_GALLERY: "{}" };
+    const env = { ...process.env, ...homes, PATH: PATH?.join(path.delimiter), ...variables, EXTENSIONS_GALLERY: "{}" };
     const places = ["--user-data-dir", path.join(this.root, "data"), "--extensions-dir", path.join(this.root, "ext")];
-    const vsix = path.join(CHECKOUT, "editors/vscode/carina-ls.vsix");
-    execFileSync(program("code-server"), [...places, "--install-extension", vsix], { env, timeout: PATIENCE });
+    const file = path.join(CHECKOUT, "editors/vscode", vsix);
+    execFileSync(program("code-server"), [...places, "--install-extension", file], { env, timeout: PATIENCE });
 
     const trust = asksForTrust ? [] : ["--disable-workspace-trust"];
     const args = [...places, ...QUIET_SERVER, ...trust, "--bind-addr", "127.0.0.1:0", "--auth", "none"];
