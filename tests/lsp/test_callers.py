@@ -58,6 +58,12 @@ async def titles(editor, uri):
     return {"top": top} | dict(others)
 
 
+async def fates(editor, uri):
+    """The lenses of the statements, without the totals and the offers to keep a resource."""
+    _, *lenses = await planned_lenses(editor, uri)
+    return [(line, title) for line, title in lenses if not title.startswith("Keep ")]
+
+
 def git(project, *arguments):
     options = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
     subprocess.run(["git", *options, *arguments], cwd=project, check=True, capture_output=True)
@@ -158,10 +164,10 @@ async def test_a_statement_tells_of_the_instances_that_it_has_lost(opened, proje
     commit(project)
     editor, uri = opened(name="orders/more.crn")
     editor.edit(uri, *edit)
-    _, *lenses = await planned_lenses(editor, uri)
+    lenses = await fates(editor, uri)
     changed = {line.partition(" [")[0]: title for line, title in lenses if not title.startswith(NO_LOSS)}
     assert changed == {line: f"{title} (against HEAD)" for line, title in in_orders.items()}
-    _, *lenses = await planned_lenses(editor, editor.open(project / "queue/main.crn"))
+    lenses = await fates(editor, editor.open(project / "queue/main.crn"))
     assert [title for _, title in lenses] == [f"{in_queue} (against HEAD)"] * 2
 
 
