@@ -27,9 +27,12 @@ def licences(sources: Iterable[str]) -> str:
 
 def _notices(package: Distribution) -> str:
     files = [file for file in package.files or () if _is_notice(file.parts)]
-    if not files:
-        sys.exit(f"{package.name} has no licence file, so it cannot be shipped.")
-    return "\n".join(_read(Path(file.locate())) for file in files)
+    if files:
+        return "\n".join(_read(Path(file.locate())) for file in files)
+    # siphash24 names its licences and its authors only in its metadata.
+    if "Apache-2.0" in package.metadata.get_all("License-Expression", [""])[0].split(" OR "):
+        return f"This is used under the Apache License 2.0, whose text is above.\n\n{package.read_text('METADATA')}"
+    sys.exit(f"{package.name} has no licence file, so it cannot be shipped.")
 
 
 def _is_notice(parts: tuple[str, ...]) -> bool:
