@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { openExample } from "./example";
 import { watchForNeighbour } from "./neighbour";
 import { Plans } from "./plans";
 import { Preview } from "./preview";
@@ -26,10 +27,11 @@ export function activate(context: vscode.ExtensionContext): void {
     status,
     watchForNeighbour(context),
     vscode.commands.registerCommand("carina.restart", () => running.restart()),
+    vscode.commands.registerCommand("carina.openExample", () => openExample(context)),
     vscode.commands.registerCommand("carina.showLog", () => running.log.show(true)),
     vscode.commands.registerCommand("carina.listUnchecked", () => status.listUnchecked()),
     vscode.commands.registerCommand("carina.preview", (given?: unknown) => {
-      const source = given instanceof vscode.Uri ? given : activeSource();
+      const source = given instanceof vscode.Uri ? given : (activeSource() ?? status.source);
       if (source) preview.open(source);
       else void vscode.window.showInformationMessage("Open a saved .crn file to preview the plan of its directory.");
     }),

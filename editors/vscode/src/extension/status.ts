@@ -14,7 +14,8 @@ export class Status implements vscode.Disposable {
   private readonly totals = item("totals", "Carina Plan", 2);
   private readonly points = item("unchecked", "Carina Unchecked Values", 1);
   private readonly listener = vscode.window.onDidChangeActiveTextEditor(() => this.followEditor());
-  private source?: vscode.Uri;
+  /** The file that the items speak of. */
+  source?: vscode.Uri;
   private following?: vscode.Disposable;
 
   constructor(
@@ -65,8 +66,8 @@ export class Status implements vscode.Disposable {
     this.totals.tooltip = tooltip;
     this.totals.accessibilityInformation = { label: tooltip, role: "button" };
     this.totals.backgroundColor = isAlarming ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-    this.totals.command =
-      state === "running" ? { title: "Preview", command: "carina.preview", arguments: [source] } : "carina.showLog";
+    // VS Code loses a click on a command with arguments if the item is updated at that moment.
+    this.totals.command = state === "running" ? "carina.preview" : "carina.showLog";
     this.totals.show();
     if (state !== "running") this.points.hide();
     else if (!view.pending) this.count(source).catch(() => this.points.hide());

@@ -19,7 +19,7 @@ async function take(bench: Workbench, picture: string, pose: () => Promise<void>
   await bench.pick(">View: Close Primary Side Bar");
   for (const [theme, [name, kind]] of Object.entries(THEMES)) {
     await bench.setTheme(name, kind);
-    await bench.preview.locator(`body.vscode-${theme} .losses`).waitFor();
+    await bench.preview.locator(`body.vscode-${theme} .totals`).first().waitFor();
     await pose();
     await bench.page.mouse.move(0, 0);
     const file = path.join(CHECKOUT, "docs/images", `${picture}-${theme}.png`);
@@ -47,8 +47,19 @@ async function hover(bench: Workbench): Promise<void> {
   await take(bench, "hover", () => bench.hover("office.addresses", "Ipv4Cidr"));
 }
 
+async function refactoring(bench: Workbench): Promise<void> {
+  await bench.start({ settings: SETTINGS });
+  await bench.load("shop/main.crn");
+  await bench.lens("Plan:").click();
+  await bench.select("let vpc");
+  await bench.press("Home", ...Array<string>(12).fill("Shift+ArrowDown"));
+  await bench.refactor("module", "network");
+  await bench.preview.locator(".card.move").first().waitFor();
+  await take(bench, "refactoring", () => bench.select("network {"));
+}
+
 async function main(): Promise<void> {
-  for (const scene of [preview, hover]) {
+  for (const scene of [preview, hover, refactoring]) {
     const bench = new Workbench();
     await scene(bench).finally(() => bench.stop());
   }

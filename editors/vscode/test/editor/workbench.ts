@@ -188,6 +188,18 @@ export class Workbench {
     await this.page.keyboard.insertText(text);
   }
 
+  /** Chooses a refactoring of the selection by a part of its title, and answers its question for a name. */
+  async refactor(title: string, name: string): Promise<void> {
+    const action = this.page.locator(".action-widget .monaco-list-row", { hasText: title }).first();
+    await this.provoke(action, () => this.pick(">Refactor..."));
+    // The menu takes no click until the pointer has moved over it.
+    await action.hover({ force: true, position: { x: 5, y: 5 } });
+    await action.click({ force: true });
+    await this.page.locator(".quick-input-title", { hasText: title }).waitFor();
+    await this.page.locator(".quick-input-box input").fill(name);
+    await this.press("Enter");
+  }
+
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key, { delay: KEY_DELAY });
   }
