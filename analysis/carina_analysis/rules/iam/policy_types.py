@@ -47,7 +47,9 @@ _BY_OWNER = {
     **dict.fromkeys(("dynamodb.Table", "dynamodb.GlobalTable"), _on_resource("a table's policy", 20_480)),
     "secretsmanager.ResourcePolicy": _on_resource("a secret's policy", 20_480),
     "ec2.VpcEndpoint": PolicyType("an endpoint policy", ("effect", "action", "principal"), (), 20_480),
-    **dict.fromkeys(("sns.TopicPolicy", "sns.TopicInlinePolicy", "ecr.Repository"), _RESOURCE_IMPLIED),
+    **dict.fromkeys(("sns.TopicPolicy", "sns.TopicInlinePolicy"), _RESOURCE_IMPLIED),
+    # cfn-lint wants a principal here, but ECR is not documented to refuse a statement without one.
+    "ecr.Repository": PolicyType("a repository's policy", ("effect", "action")),
     **dict.fromkeys(("sqs.Queue", "sqs.QueuePolicy", "sqs.QueueInlinePolicy"), _RESOURCE_IMPLIED),
 }
 

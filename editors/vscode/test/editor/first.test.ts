@@ -13,8 +13,14 @@ const steps: Steps = {
     await bench.pick("Carina", "Get started with Carina");
     await eventually(() => bench.page.locator(".getting-started-media img").evaluateAll(loadedPictures), 1);
     await bench.page.locator(".getting-started-step .monaco-button", { hasText: "Open the Example" }).click();
-    await bench.status("Plan: 1 to add").waitFor();
+    await bench.status("Plan: +1 ~1").waitFor();
     await bench.errors(0);
+  },
+
+  async "a module can be extracted there, though it is outside the workspace"(bench) {
+    await bench.select("let logs");
+    await bench.refactor("Extract a module", "logging");
+    await bench.lens(/^Plan: .*1 to move/).waitFor();
   },
 };
 

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { CHECKOUT, eventually, SERVER, type Steps, Workbench } from "./workbench";
 
 const ORIGINAL = readFileSync(path.join(CHECKOUT, "examples/live/shop/main.crn"), "utf8");
-const PENDING = "Plan: 1 to add";
+const PENDING = "Plan: +1 ~1";
 
 function saved(bench: Workbench, name: string): string | undefined {
   const file = path.join(bench.project, name);
@@ -29,7 +29,7 @@ const steps: Steps = {
   async "two resources move into a module of the name that is asked for"(bench) {
     await bench.select("let vpc");
     await bench.press("Home", ...Array<string>(12).fill("Shift+ArrowDown"));
-    await bench.refactor("module", "network");
+    await bench.refactor("Extract a module", "network");
     await eventually(() => saved(bench, "shop/main.crn")?.includes("network.apps"), true);
     await eventually(() => saved(bench, "shop/network/main.crn")?.includes("awscc.ec2.Subnet"), true);
     await bench.errors(0);
@@ -38,7 +38,7 @@ const steps: Steps = {
   async "the preview has moves, and nothing else that is new"(bench) {
     await bench.status(PENDING).click();
     await eventually(() => bench.preview.locator(".card.move").count(), 2);
-    assert.equal(await bench.preview.locator(".card").count(), 3);
+    assert.equal(await bench.preview.locator(".card").count(), 4);
   },
 
   async "one undo takes it all back"(bench) {
@@ -49,7 +49,7 @@ const steps: Steps = {
     await eventually(() => saved(bench, "shop/network/main.crn"), undefined);
     await bench.pick(">File: Save All Files");
     await eventually(() => saved(bench, "shop/main.crn"), ORIGINAL);
-    await eventually(() => bench.preview.locator(".card").count(), 1);
+    await eventually(() => bench.preview.locator(".card").count(), 2);
     await bench.errors(0);
   },
 };

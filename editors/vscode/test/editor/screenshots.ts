@@ -53,7 +53,7 @@ async function refactoring(bench: Workbench): Promise<void> {
   await bench.lens("Plan:").click();
   await bench.select("let vpc");
   await bench.press("Home", ...Array<string>(12).fill("Shift+ArrowDown"));
-  await bench.refactor("module", "network");
+  await bench.refactor("Extract a module", "network");
   await bench.preview.locator(".card.move").first().waitFor();
   await take(bench, "refactoring", () => bench.select("network {"));
 }
