@@ -30,8 +30,8 @@ const steps: Steps = {
     await bench.select("let vpc");
     await bench.press("Home", ...Array<string>(12).fill("Shift+ArrowDown"));
     await bench.refactor("Extract a module", "network");
-    await eventually(() => saved(bench, "shop/main.crn")?.includes("network.apps"), true);
-    await eventually(() => saved(bench, "shop/network/main.crn")?.includes("awscc.ec2.Subnet"), true);
+    await eventually(() => saved(bench, "shop/main.crn")?.includes("network.vpc_id"), true);
+    await eventually(() => saved(bench, "shop/modules/network/main.crn")?.includes("awscc.ec2.Subnet"), true);
     await bench.errors(0);
   },
 
@@ -43,10 +43,10 @@ const steps: Steps = {
 
   async "one undo takes it all back"(bench) {
     await eventually(() => bench.page.locator(".tab.dirty").count(), 0);
-    await bench.select("use");
+    await bench.select("use {");
     await bench.press("Control+z");
     await bench.page.getByRole("dialog").getByRole("button", { name: /^Undo/ }).first().click();
-    await eventually(() => saved(bench, "shop/network/main.crn"), undefined);
+    await eventually(() => saved(bench, "shop/modules/network/main.crn"), undefined);
     await bench.pick(">File: Save All Files");
     await eventually(() => saved(bench, "shop/main.crn"), ORIGINAL);
     await eventually(() => bench.preview.locator(".card").count(), 2);
