@@ -80,7 +80,7 @@ class SecretText:
 
     def _in_chunk(self, path: Path, chunk: Chunk) -> list[Span]:
         if chunk not in self._spans:
-            views = [analysis for analysis in self._trace.analyses if analysis.directory == path.parent]
+            views = self._trace.by_directory.get(path.parent, ())
             facts = [analysis.facts(unit) for analysis in views for unit in analysis.index.units_in(chunk)]
             self._spans[chunk] = [*self._trace.spans.get(chunk, ()), *_typed_as_secret(facts)]
         return self._spans[chunk]
@@ -111,6 +111,9 @@ class _Trace:
 
     def __init__(self, analyses: list[DirectoryAnalysis]) -> None:
         self.analyses = analyses
+        self.by_directory: dict[Path, list[DirectoryAnalysis]] = {}
+        for analysis in analyses:
+            self.by_directory.setdefault(analysis.directory, []).append(analysis)
         self.spans: defaultdict[Chunk, set[Span]] = defaultdict(set)
         self.names: defaultdict[Chunk, set[Span]] = defaultdict(set)
         """The names of the declarations whose values are secret text."""
