@@ -15,7 +15,7 @@ _GAP = 0.15
 """Seconds between keys, in which the server's background work gets under way."""
 _MARK = "192.0.2.0/24"
 """The text that the keys replace, by a wrong range and a right one in turn."""
-_VPC = "let vpc = awscc.ec2.Vpc { cidr_block = '10.0.0.0/8' }\n"
+_VPC = "let vpc = awscc.ec2.Vpc { cidr_block = '10.0.0.0/16' }\n"
 _MODULE = """arguments {
   name : String
   range: Ipv4Cidr
