@@ -202,6 +202,23 @@ def test_an_edit_of_one_round_files_and_checks_only_the_subnets_that_it_touches(
     assert (index.filed - filed, index.checked - checked) == (1, 2)
 
 
+@pytest.mark.parametrize("loop", [SUBNETS, CALLS])
+@pytest.mark.parametrize("steps", [300, 500, 700, 900])
+def test_the_index_gives_way_after_each_subnet_and_survives_an_edit_meanwhile(tmp_path, loop, steps):
+    made = project(tmp_path, MAIN + RANGES.replace("10.0.7.0", "10.0.8.0") + loop)
+    made.type("main.crn", "= range }", "= lower(range) }")
+    assert made.codes() == ["cidr-overlap"]
+    index, queue = made.workspace.analysis(made.root).conflict_index, made.workspace.queue
+    done = index.filed + index.checked
+    made.type("main.crn", "lower", "upper")
+    for _ in range(steps):
+        queue.step_towards(made.root / "main.crn")
+        before, done = done, index.filed + index.checked
+        assert done - before <= 1
+    made.type("main.crn", "10.0.9.0", "10.1.9.0")
+    assert sorted(made.codes()) == ["cidr-outside-vpc", "cidr-overlap"]
+
+
 def test_an_edit_among_many_equal_ranges_checks_one_subnet(tmp_path):
     made = project(tmp_path, MAIN + RANGES.replace("/24", "/16") + SUBNETS)
     made.type("main.crn", "10.0.7.0", "10.0.207.0")

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from carina_analysis.jobs import Job
+from carina_analysis.semantics.model.limits import LONG_LOOP
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.document import Document
 from carina_analysis.workspace.planning import plan_directory
@@ -34,6 +35,7 @@ LOOP = """let lans = for _, record in records {
 POLICY = "awscc.iam.RolePolicy {\n  role_name = 'a'\n  policy_name = 'b'\n  policy_document = {\n"
 POLICY += lines("statement {\n  sid = 'S@'\n  effect = allow\n  action = ['s3:GetObject']\n  resource = '*'\n}")
 POLICY += "  }\n}\n"
+OVER_LONG = "let all = for (_, n) in long { acme.net.Host { routes = [{ metric = n }] } }\n"
 MODULE = """#- /site/main.crn
 # The range.
 arguments {
@@ -221,3 +223,12 @@ def test_a_job_unwinds_when_it_is_abandoned(tmp_path):
     job.abandon()
     assert not analysis.is_checked()
     assert made.codes() == []
+
+
+def test_an_edit_itself_checks_nothing(tmp_path):
+    made = opened(tmp_path, "let long = [" + "1, " * LONG_LOOP + "]\n" + OVER_LONG)
+    analysis = made.workspace.analysis(made.root)
+    before = analysis.checks
+    made.type("main.crn", "[1, ", "[2, ")
+    assert analysis.checks == before
+    assert everything(made.workspace, made.root) == everything(on_disk(made), made.root)

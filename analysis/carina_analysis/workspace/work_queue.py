@@ -109,7 +109,7 @@ class WorkQueue:
         if waiting := self._next_to_check(path):
             analysis, alias = waiting
             with self._store.isolated(analysis.directory):
-                analysis.step(alias)
+                analysis.get_ready(alias)
         return waiting is not None
 
     def check(self, analysis: DirectoryAnalysis, path: Path | None = None) -> None:
@@ -218,7 +218,7 @@ class WorkQueue:
         return not (self._imports_to_read or self._is_graph_outdated)
 
     def _is_done(self, analysis: DirectoryAnalysis, path: Path | None = None) -> bool:
-        return analysis.is_checked(path) or analysis.directory in self._store.failures
+        return analysis.is_ready(path) or analysis.directory in self._store.failures
 
     def _next_to_check(self, path: Path) -> tuple[DirectoryAnalysis, Path] | None:
         """An analysis that has not finished with a file, and its name for the file."""
@@ -239,7 +239,7 @@ class WorkQueue:
         is_reported = analysis in self.module_graph.reported
         if is_reported and not self._is_done(analysis):
             with self._store.isolated(analysis.directory):
-                analysis.step()
+                analysis.get_ready()
             return
         del self._to_check[analysis]
         before = self._support_problems.pop(analysis, [])

@@ -4,6 +4,7 @@ A part is evaluated in a pass of its own. Its findings and declarations are take
 many and only the editor's features read them, so they are merged when the Facts are completed.
 """
 
+import dataclasses
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -30,10 +31,13 @@ def has_reusable_rounds(ctx: EvalContext, rounds: int) -> bool:
     return ctx.run.reusable is not None and not ctx.expanding and MANY_ENTRIES <= rounds <= _MOST_ROUNDS
 
 
-def reused_round(ctx: EvalContext, inputs: Hashable, evaluate: Callable[[EvalContext], Value]) -> Value:
+def reused_round(ctx: EvalContext, name: Hashable, inputs: object, evaluate: Callable[[EvalContext], Value]) -> Value:
     """The instance that one round makes. It is evaluated unless the check before had the same text and inputs."""
-    reusable, key = _validated(ctx), (ctx.unit.chunk, inputs)
-    part = reusable.parts[key] = reusable.earlier_parts.get(key) or _evaluated(ctx, reusable, 0, evaluate)
+    reusable, key = _validated(ctx), (ctx.unit.chunk, name)
+    part = reusable.earlier_parts.get(key)
+    if part is None or part.inputs != inputs:  # Comparing is cheaper than hashing, since most of both is shared.
+        part = dataclasses.replace(_evaluated(ctx, reusable, 0, evaluate), inputs=inputs)
+    reusable.parts[key] = part
     _take_over(ctx, part, 0)
     return part.value
 
@@ -97,12 +101,16 @@ def _evaluated(
     # Findings, obligations and the uses of locals name this unit, which an edit replaces.
     can_move = is_entry and not (facts.findings or facts.obligations or inner.locals)
     entry = v.ReusedEntry(value, detach(value)) if can_move else None
-    return Part(value, facts, inner.flow_log, inner.unbound_words, start, entry)
+    lists = facts.findings, facts.obligations, facts.declared, facts.expansions, facts.provider_requests
+    is_plain = not any((*lists, facts.count, facts.refused, facts.undetermined, facts.uses, inner.unbound_words))
+    return Part(value, facts, inner.flow_log, inner.unbound_words, start, is_plain, entry)
 
 
 def _take_over(ctx: EvalContext, part: Part, shift: int) -> None:
-    facts, own = ctx.facts, part.facts
     ctx.parts.append((part, shift))
+    if part.is_plain:
+        return
+    facts, own = ctx.facts, part.facts
     for finding in own.findings:
         ctx.add(finding)
     facts.obligations += own.obligations

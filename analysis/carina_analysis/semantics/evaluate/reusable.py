@@ -19,11 +19,15 @@ class Part:
     unbound_words: set[Span]
     start: int
     """Where its text began then. The spans in it are off by as much as the text has moved."""
+    is_plain: bool
+    """It has nothing to be taken over but its records by span."""
     entry: ReusedEntry | None = None
+    inputs: object = None
+    """The variables of a round."""
 
 
 class Reusable:
-    """The parts of one check, by a key that holds all their inputs except the answers to queries."""
+    """The parts of one check, by a key that holds all that they were made from, except `inputs` and answers."""
 
     def __init__(self, earlier: "Reusable | None") -> None:
         self.parts: dict[Hashable, Part] = {}

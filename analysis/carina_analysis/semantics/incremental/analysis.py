@@ -8,7 +8,7 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, assert_never, cast
@@ -102,7 +102,7 @@ class DirectoryAnalysis:
         self._reporting_in: defaultdict[Path, set[Unit]] = defaultdict(set)
         """For each file, the units that have findings or `?` points in it."""
         self._collisions = NameCollisions()
-        self.conflict_index = Conflicts(self.index.position)
+        self.conflict_index = Conflicts(self.index.position, partial(host.on_invalidated, self))
         self._directory_answers: dict[Query[Any], object] = {}
         self._dependents: dict[DirectoryAnalysis, set[Query[object]]] = {}
         self._module: Module | None = None
@@ -179,9 +179,12 @@ class DirectoryAnalysis:
             queries.add(query)
 
     def _review(self) -> None:
-        """Answer the directory queries again, and mark their readers as dirty only where an answer has changed."""
+        """Answer the directory queries again, and mark their readers as dirty only where an answer has changed.
+
+        One whose readers are all dirty is left for them to ask, since answering it may take a check.
+        """
         before, self._directory_answers = self._directory_answers, {}
-        read = [query for query in before if query in self._readers]
+        read = [query for query in before if not all(map(self.is_dirty, self._readers.get(query, ())))]
         try:
             changed = [query for query in read if self.answer(query) != before[query]]
         except Exception:
@@ -239,7 +242,7 @@ class DirectoryAnalysis:
                 self._reporting_in[path].add(unit)
                 paths.add(path)
         paths |= self._collisions.update(unit, old.facts if old else None, memo.facts if memo else None)
-        paths |= self.conflict_index.update(unit, memo.facts if memo else None)
+        self.conflict_index.update(unit, memo.facts if memo else None)
         if paths := paths - {unit.path}:
             self.host.on_invalidated(self, paths)
 
@@ -247,6 +250,10 @@ class DirectoryAnalysis:
 
     def is_checked(self, path: Path | None = None) -> bool:
         return not self._dirty if path is None else path not in self._dirty
+
+    def is_ready(self, path: Path | None = None) -> bool:
+        """Whether it is checked, and the rules across resources have caught up too."""
+        return self.is_checked(path) and self.conflict_index.is_current(path)
 
     def ensure_checked(self, path: Path | None = None) -> None:
         """Check what one file needs, or the whole directory."""
@@ -257,6 +264,13 @@ class DirectoryAnalysis:
         """Check a few dirty units of one file, or one of any file, and what they need."""
         dirty = next(iter(self._dirty.values())) if path is None else self._dirty[path]
         self._check_in_order(list(islice(dirty, 1 if path is None else _STEP)))
+
+    def get_ready(self, path: Path | None = None) -> None:
+        """Take a step if one is needed. After the last, have the rules across resources catch up."""
+        if not self.is_checked(path):
+            self.step(path)
+        if self.is_checked(path):
+            self.conflict_index.catch_up(path)
 
     def facts(self, unit: Unit) -> Facts:
         return self._memo(unit).facts.complete()
@@ -296,6 +310,8 @@ class DirectoryAnalysis:
 
     def conflicts(self, path: Path) -> list[Finding]:
         """The findings in a file of the rules across resources. Those that a module has by itself are left to it."""
+        if not self.conflict_index.has_found(path) and self.early_facts(path):
+            return []
         found = self._settled_conflicts(path)
         modules = []
         if any(each.is_inside_one_call() for each in found):

@@ -1,13 +1,16 @@
 """Conflicts between resources, from an index that takes in each statement's difference.
 
-A resource is checked when its file's findings are asked for, and again only after a key that it read has changed.
+An edit only notes the difference. Resources are filed and checked later, one by one with a pause after each, and
+checked again only after a key that they read has changed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
 
+from carina_analysis.jobs import pause
 from carina_analysis.rules.across.model import Conflict, Key, Resource
 from carina_analysis.semantics.incremental.instances import Instance, Rank, instances_of, sources_of
 from carina_analysis.semantics.model.facts import Facts
@@ -47,24 +50,31 @@ class Found(NamedTuple):
         return Finding(code, message, site, related=tuple(related))
 
 
-class _Source(NamedTuple):
+@dataclass(eq=False, slots=True)
+class _Source:
     """The instances of one declaration. Holding the declaration keeps its identity from being reused."""
 
     declaration: object
-    keys: dict[Instance, set[Key]]
+    unfiled: Iterator[Instance]
+    filed: dict[Instance, set[Key]] = field(default_factory=dict)
 
 
 class Conflicts:
     """One directory's resources under the keys of the rules across them, with the conflicts that those have found."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, on_changed: Callable[[set[Path]], None]) -> None:
+        """`on_changed` is told of the files whose conflicts may have changed."""
         self.filed = 0
         """How many instances have been taken in."""
         self.checked = 0
         """How many times an instance has been checked."""
         self._position = position
+        self._on_changed = on_changed
         self._positions: dict[Unit, tuple[bytes, int]] = {}
         self._sources: dict[Unit, dict[int, _Source]] = {}
+        self._leaving: dict[_Source, None] = {}
+        self._arriving: dict[_Source, None] = {}
+        """These two serve as ordered sets, of the sources with instances yet to be taken out or in."""
         self._groups: defaultdict[Key, set[Instance]] = defaultdict(set)
         self._firsts: dict[Key, Instance] = {}
         self._read_whole: set[Key] = set()
@@ -78,37 +88,59 @@ class Conflicts:
 
     # Edits
 
-    def update(self, unit: Unit, facts: Facts | None) -> set[Path]:
-        """Take in a unit's new Facts. Returns the files whose conflicts may have changed."""
-        before, after = self._sources.pop(unit, {}), sources_of(facts) if facts else {}
+    def update(self, unit: Unit, facts: Facts | None) -> None:
+        """Note what a unit has gained and lost with its new Facts."""
+        sources, declared = self._sources.pop(unit, {}), sources_of(facts) if facts else {}
         self._positions.clear()
-        paths: set[Path] = set()
-        for gone in before.keys() - after.keys():
-            for instance, keys in before.pop(gone).keys.items():
-                paths |= self._remove(instance, keys)
-        for new in after.keys() - before.keys():
-            before[new] = _Source(after[new], {})
-            for instance in instances_of(after[new]):
-                keys = before[new].keys[instance] = {key for rule in instance.rules for key in rule.keys(instance)}
-                paths |= self._add(instance, keys)
-        if before:
-            self._sources[unit] = before
-        return paths
+        for gone in map(sources.pop, sources.keys() - declared.keys()):
+            self._arriving.pop(gone, None)
+            if gone.filed:
+                self._leaving[gone] = None
+        for new in declared.keys() - sources.keys():
+            source = sources[new] = _Source(declared[new], instances_of(declared[new]))
+            self._arriving[source] = None
+        if sources:
+            self._sources[unit] = sources
 
-    def _add(self, instance: Instance, keys: set[Key]) -> set[Path]:
+    # Catching up
+
+    def is_current(self, path: Path | None) -> bool:
+        """Whether every difference has been taken in, and the instances of a file, if one is given, are checked."""
+        return not (self._leaving or self._arriving or (path and self._unchecked.get(path)))
+
+    def catch_up(self, path: Path | None) -> None:
+        """Work until `is_current`. Removals go first, since an instance that has gone has no place in the order."""
+        while not self.is_current(path):
+            if self._leaving:
+                self._remove_one(next(reversed(self._leaving)))
+            elif self._arriving:
+                self._add_one(next(reversed(self._arriving)))
+            elif path:
+                self._check(self._unchecked[path].pop())
+            if not self.is_current(path):
+                pause()
+
+    def _add_one(self, source: _Source) -> None:
+        if (instance := next(source.unfiled, None)) is None:
+            del self._arriving[source]
+            return
         self.filed += 1
+        keys = source.filed[instance] = {key for rule in instance.rules for key in rule.keys(instance)}
         self._unchecked[instance.unit.path].add(instance)
         for key in keys:
             self._groups[key].add(instance)
-        return self._changed(keys, lambda first: self._order(instance) < self._order(first))
+        self._changed(keys, lambda first: self._order(instance) < self._order(first))
 
-    def _remove(self, instance: Instance, keys: set[Key]) -> set[Path]:
+    def _remove_one(self, source: _Source) -> None:
+        instance, keys = source.filed.popitem()
+        if not source.filed:
+            del self._leaving[source]
         _discard(self._groups, keys, instance)
         self._forget_check(instance)
         self._unchecked[instance.unit.path].discard(instance)
-        return self._changed(keys, lambda first: first is instance)
+        self._changed(keys, lambda first: first is instance)
 
-    def _changed(self, keys: set[Key], displaces: Callable[[Instance], bool]) -> set[Path]:
+    def _changed(self, keys: set[Key], displaces: Callable[[Instance], bool]) -> None:
         """Have the readers of some keys checked again, except where they read only a first that stays so."""
         paths = set()
         for key in keys & self._readers.keys():
@@ -118,7 +150,8 @@ class Conflicts:
                     self._forget_check(reader)
                     self._unchecked[reader.unit.path].add(reader)
                     paths.add(reader.unit.path)
-        return paths
+        if paths:
+            self._on_changed(paths)
 
     def _forget_check(self, instance: Instance) -> None:
         for unread in _discard(self._readers, self._reads.pop(instance, ()), instance):
@@ -128,11 +161,14 @@ class Conflicts:
 
     # Checking on demand
 
+    def has_found(self, path: Path) -> bool:
+        """Whether a file had a conflict when its instances were last checked."""
+        return bool(self._found.get(path))
+
     def found_in(self, path: Path) -> list[Found]:
         """The conflicts of the instances that a file's statements make, in order."""
-        unchecked, found = self._unchecked[path], self._found[path]
-        while unchecked:
-            self._check(unchecked.pop())
+        self.catch_up(path)
+        found = self._found[path]
         return [Found(each, conflict) for each in sorted(found, key=self._order) for conflict in found[each]]
 
     def _check(self, instance: Instance) -> None:

@@ -151,7 +151,7 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
         variable = v.inherit(variable, iterable)
         if is_reused:
             evaluate = partial(_round, node=node, naming=naming, key=variable, element=element)
-            instances[key] = reused_round(ctx, (naming, variable, element), evaluate)
+            instances[key] = reused_round(ctx, naming, (variable, element), evaluate)
             ctx.run.early_findings = ctx.facts.findings
         else:
             instances[key] = _round(ctx, node, naming, variable, element)
