@@ -91,7 +91,7 @@ class PlanDiagnostics:
         found = {}
         for root in roots_having(workspace, filter(workspace.document, workspace.sources.open_files)):
             if not workspace.failure(root) and (is_deployed(workspace, root) or remote_requests(workspace, root)):
-                found[root] = (await self._plans.current(Focus(root))).plan_of(root)
+                found[root] = (await self._plans.unasked(Focus(root))).plan_of(root)
             if self._is_outdated:
                 return None
         return found

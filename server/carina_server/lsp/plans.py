@@ -72,6 +72,15 @@ class Plans:
         finally:
             self._was_asked = True
 
+    async def unasked(self, focus: Focus) -> Outlook:
+        """The same plans for work that the user did not ask for. It shows no progress, and takes no request's turn."""
+        await self._session.scheduler.settled()
+        while focus not in self._fresh:
+            await self.quiet()
+            await self._attempt(focus)
+        self._was_asked = True  # Lenses may now show these plans without asking.
+        return self._fresh[focus]
+
     async def quiet(self) -> None:
         """Returns when typing has paused and all is checked."""
         await self._session.scheduler.settled()
