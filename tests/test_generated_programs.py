@@ -44,6 +44,7 @@ CHECKS = {
         "refactor.rewrite: Give the loop a",
         "refactor.rewrite: Give the resource a",
         "moves",
+        "moves without the state",
         "refused",
     },
 }

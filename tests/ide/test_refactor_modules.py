@@ -72,14 +72,16 @@ def test_extracting_makes_typed_arguments_and_attributes(tmp_path):
 
         # The web tier.
         let inner = acme.net.Lan {
-          cidr = range # Small.
+          cidr = range  # Small.
         }
 
         # Detached.
 
         let web = acme.net.Plug {
           lan = lan_id
-        } # Beside.
+        }
+
+        # Beside.
 
         attributes {
           inner_id = inner.id
@@ -282,3 +284,22 @@ def test_moving_to_a_file_changes_no_name(tmp_path, title, file):
     made, texts = done(tmp_path, text, title)
     assert "# Why.\nlet lan" in texts[file] and "Why" not in texts["main.crn"]
     assert outcome(made) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "let $0on = true\nif on { acme.net.Lan { mtu = 1 } }\n",
+        "fn f(x) { x }\nlet $0lan = acme.net.Lan { mtu = f(1) }\n",
+    ],
+)
+def test_august_keeps_early_uses_in_the_file_of_their_declaration(tmp_path, text):
+    assert outcome(done(tmp_path / "newest", text, "Move to a new file")[0]) == []
+    with pytest.raises(RefusedError, match="in the same file"):
+        done(tmp_path / "august", text, "Move to a new file", version=10)
+
+
+def test_a_bare_loop_over_a_stored_value_can_be_given_a_let(tmp_path):
+    text = "let pool = acme.net.Pool {}\n$0for (i, x) in pool.members { acme.net.Key { value = x } }\n"
+    made, _ = done(tmp_path, text, "Give the loop", "keys")
+    assert {move.partition(" → ")[2] for move in outcome(made)} == {"keys[0]", "keys[1]"}

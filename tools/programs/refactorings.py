@@ -67,21 +67,30 @@ def _try_each_sort(project: Project, random: Random) -> Iterator[str]:
     for sort, choices in sorted(_choices(project, random).items()):
         untidy = [each for each in choices if each.path.name == _UNTIDY]
         for choice in [*some(random, choices, _TRIES), *some(random, untidy, _TRIES)]:
-            refactoring = choice.offer(project)
-            is_extraction = refactoring.kind is Kind.EXTRACT_MODULE
-            try:
-                files = _edited(project, refactoring, _NEW_MODULE if is_extraction else None)
-            except RefusedError:
+            is_extraction, hidden = sort.startswith(Kind.EXTRACT_MODULE), _remote_backend(project, random)
+            with project.changed(hidden):
+                try:
+                    files = _edited(project, choice.offer(project), _NEW_MODULE if is_extraction else None)
+                except RefusedError:
+                    files = {}
+            if not files:
                 yield "refused"
                 continue
             findings, comments = _findings(project), _comments(project)
             with project.changed(files | project.states()):
                 if _check(project, choice, findings, comments):
-                    yield "moves"
+                    yield "moves without the state" if hidden else "moves"
                 if is_extraction:
                     yield from _inline_again(project, random, choice.path)
             yield sort
             break
+
+
+def _remote_backend(project: Project, random: Random) -> dict[Path, str]:
+    """Now and then a file that hides a root's state, so that the `moved` blocks must come from the sources alone."""
+    if random.random() < 0.7:
+        return {}
+    return {project.directory / project.roots[-1] / "zone.crn": "backend s3 { bucket = 'b' key = 'k' }\n"}
 
 
 def _inline_again(project: Project, random: Random, path: Path) -> Iterator[str]:

@@ -59,9 +59,7 @@ def paired(before: AddressList, after: AddressList, provenance: Provenance) -> P
     """Pair each resource and group with itself after the edit."""
     (old_fixed, old_looped), (new_fixed, new_looped) = _split(before), _split(after)
     groups, fixed = provenance.matched(before.groups, after.groups), provenance.matched(old_fixed, new_fixed)
-    # Members with hashed names count as fixed. They can be paired once both plans list them.
-    is_comparable = all(old.is_listed == new.is_listed for old, new in groups.pairs)
-    if not groups.is_complete or not _have_same_types(fixed) or (is_comparable and not fixed.is_complete):
+    if not (groups.is_complete and fixed.is_complete and _have_same_types(fixed)):
         raise RefusedError("The edit would change which resources are declared.")
     pairs, unlisted = fixed.pairs, []
     for old, new in groups.pairs:
@@ -105,8 +103,17 @@ def _have_same_types(matching: Matching[PlannedAddress]) -> bool:
 def _split(addresses: AddressList) -> tuple[list[PlannedAddress], dict[str, list[PlannedAddress]]]:
     """The resources that the sources alone list, and those of each group."""
     names = {group.name for group in addresses.groups}
+    listed = {_loop_at(group.trail): group.name for group in addresses.groups if group.is_listed}
     groups: dict[str, list[PlannedAddress]] = {}
     for address in addresses.resources:
-        group = next((name for name in reversed(enclosing(address.subject.name)) if name in names), "")
+        # A hashed name does not show its loop, but the trail does.
+        loops = (_loop_at(address.trail[: end + 1]) for end in range(len(address.trail)))
+        by_name = (name for name in reversed(enclosing(address.subject.name)) if name in names)
+        group = next(by_name, "") or next(filter(None, map(listed.get, loops)), "")
         groups.setdefault(group, []).append(address)
     return groups.pop("", []), groups
+
+
+def _loop_at(trail: tuple[TrailStep, ...]) -> tuple[tuple[TrailStep, ...], Location]:
+    """The module instance and the statement that a trail ends in, whatever the round."""
+    return trail[:-1], trail[-1].location

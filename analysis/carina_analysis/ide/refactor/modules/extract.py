@@ -47,10 +47,10 @@ def _extracted(selection: Selection, name: str) -> Edit:
     alias = numbered(f"{name}_module", lambda each: not is_free(selection.analysis, each))
     use = block(f"let {alias} = use", [f"source = {source_text(directory, selection.path.parent)}"])
     call = block(f"let {name} = {alias}", (f"{each.name} = {each.value}" for each in arguments))
-    first = crossing.moved[0]
-    caller = in_place_of(selection, first, [Piece(format_text(text).rstrip()) for text in (use, call)])
+    last = crossing.moved[-1]
+    caller = in_place_of(selection, last, [Piece(format_text(text).rstrip()) for text in (use, call)])
     return Edit(
-        [caller.rewrite, module.rewrite, *uses, *crossing.removals(but=first)],
+        [caller.rewrite, module.rewrite, *uses, *crossing.removals(but=last)],
         carried=[Carried((unit,), (caller.places[None], module.places[unit])) for unit in crossing.moved],
     )
 

@@ -13,10 +13,17 @@ from carina_analysis.ide.refactor.lines import written
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.modules.calls import Call, call_in, is_path
 from carina_analysis.ide.refactor.modules.crossing import Crossing, declarations_among
-from carina_analysis.ide.refactor.modules.references import check_uses_are_known, local_names, references, references_to
+from carina_analysis.ide.refactor.modules.references import (
+    Reference,
+    check_uses_are_known,
+    local_names,
+    references,
+    references_to,
+)
 from carina_analysis.ide.refactor.modules.statements import Piece, at_end_of, block, cut, extent, replaced
+from carina_analysis.ide.refactor.modules.transplant import is_helper, is_value
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, short_name
-from carina_analysis.semantics.api import Site, Unit
+from carina_analysis.semantics.api import DirectoryAnalysis, Feature, Namespace, Releases, Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Step
@@ -69,6 +76,8 @@ def _to_file(selection: Selection, path: Path, _: str) -> Edit:
         raise RefusedError(f"Other directories link to {short_name(selection.path)}, and would lose the statements.")
     units = selection.units
     check_uses_are_known(selection.workspace, selection.analysis)
+    if not selection.analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX):
+        _check_same_file_uses(selection)
     added = at_end_of(
         selection, path, (Piece(replaced(Site(unit, extent(selection, unit)), {}), unit) for unit in units)
     )
@@ -76,6 +85,32 @@ def _to_file(selection: Selection, path: Path, _: str) -> Edit:
         [added.rewrite, *(cut(selection, unit) for unit in units)],
         carried=[Carried((unit,), (added.places[unit],)) for unit in units],
     )
+
+
+def _check_same_file_uses(selection: Selection) -> None:
+    """Refuse to part a use from its declaration where August's Carina looks only in the same file."""
+    analysis, units = selection.analysis, selection.units
+    for each in [*references_to(analysis, units), *(each for unit in units for each in references(analysis, unit))]:
+        user, declaration = each.name.unit, each.declaration
+        is_parted = user.path == declaration.path and (user in units) != (declaration in units)
+        if is_parted and _is_read_early(analysis, each):
+            where = place(selection.workspace, each.name.site)
+            raise RefusedError(
+                f"At {where}, this project's Carina needs `{each.name.text}` in the same file; select both."
+            )
+
+
+def _is_read_early(analysis: DirectoryAnalysis, reference: Reference) -> bool:
+    """Whether it names a function or the value of an `if`, or is in a condition or in a call that is looped over."""
+    declaration, offset = reference.declaration, reference.name.node.start
+    if isinstance(declaration.node, tree.Function):
+        return not analysis.index.has(Namespace.ARGUMENT, Namespace.ATTRIBUTE)
+    if is_value(declaration) and (isinstance(declaration.subject, tree.If) or is_helper(analysis, declaration)):
+        return True
+    heads = [each.condition for each in reference.name.around if isinstance(each, tree.If)]
+    iterables = (each.iterable for each in reference.name.around if isinstance(each, tree.For))
+    heads += [each for each in iterables if isinstance(each, tree.Call)]
+    return any(head.start <= offset < head.end for head in heads)
 
 
 def _into_module(selection: Selection, call: Call, _: str) -> Edit:
