@@ -89,7 +89,6 @@ def test_extracting_makes_typed_arguments_and_attributes(tmp_path):
         """)
     assert "let tier = tier_module {\n  range  = range\n  lan_id = lan.id\n}\n\nlet probe" in texts["main.crn"]
     assert texts["main.crn"].startswith("# The shop.\n") and "lan = tier.inner_id" in texts["main.crn"]
-    assert format_text(texts["main.crn"]) == texts["main.crn"]
     assert outcome(made) == ["inner → tier.inner", "web → tier.web"]
     assert made.codes() == []
 
@@ -101,14 +100,15 @@ def test_without_the_state_every_resource_gets_its_block(tmp_path):
     assert "from = acme.net.Plug 'web' to = acme.net.Plug 'tier.web'" in text
 
 
-def test_line_ends_are_those_of_the_file(tmp_path):
+def test_a_formatted_file_stays_formatted_and_keeps_its_line_ends(tmp_path):
     made, _ = selected(tmp_path, SHOP)
     path = made.cursor[0]
-    text = made.texts[path].replace("\n", "\r\n")
+    text = format_text(made.texts[path]).replace("\n", "\r\n")
     made.workspace.inputs.open(path, text)
     offers = lambda: refactorings(made.workspace, path, text.index("let inner"), text.index("let probe"))  # noqa: E731
     for result in refactored(made, offers, "Extract a module").values():
         assert result.count("\n") == result.count("\r\n") > 0
+        assert format_text(result).splitlines() == result.splitlines()
 
 
 def test_a_module_that_would_have_no_interface_takes_a_literal(tmp_path):
