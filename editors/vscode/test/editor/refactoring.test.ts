@@ -37,7 +37,7 @@ const steps: Steps = {
 
   async "the preview has moves, and nothing else that is new"(bench) {
     await bench.status(PENDING).click();
-    await eventually(() => bench.preview.locator(".card.move").count(), 2);
+    await eventually(() => bench.preview.locator(".card", { hasText: "-> move" }).count(), 2);
     assert.equal(await bench.preview.locator(".card").count(), 4);
   },
 

@@ -54,7 +54,7 @@ async function refactoring(bench: Workbench): Promise<void> {
   await bench.select("let vpc");
   await bench.press("Home", ...Array<string>(12).fill("Shift+ArrowDown"));
   await bench.refactor("Extract a module", "network");
-  await bench.preview.locator(".card.move").first().waitFor();
+  await bench.preview.locator(".card", { hasText: "-> move" }).first().waitFor();
   await take(bench, "refactoring", () => bench.select("network_module {}"));
 }
 
