@@ -45,7 +45,6 @@ const steps: Steps = {
     await eventually(() => bench.page.locator(".tab.dirty").count(), 0);
     await bench.select("use {");
     await bench.press("Control+z");
-    await bench.page.getByRole("dialog").getByRole("button", { name: /^Undo/ }).first().click();
     await eventually(() => saved(bench, "shop/modules/network/main.crn"), undefined);
     await bench.pick(">File: Save All Files");
     await eventually(() => saved(bench, "shop/main.crn"), ORIGINAL);
