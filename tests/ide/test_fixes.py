@@ -26,6 +26,12 @@ CASES = [
     ),
     ("unknown-function", "let a = $0uper('a')", "Change to `upper`", "upper('a')"),
     ("unknown-resource-type", "acme.net.Lam$0 {}", "Change to `acme.net.Lan`", "acme.net.Lan {}"),
+    (
+        "unknown-resource-type",
+        "awscc.ec2.Vcp$0 { cidr_block = '10.0.0.0/16' }",
+        "Change to `awscc.ec2.Vpc`",
+        "awscc.ec2.Vpc {",
+    ),
     ("unknown-type", "exports { a: $0Strin = '' }", "Change to `String`", "a: String ="),
     ("unused-variable", "for $0x in [1] { acme.net.Lan {} }", "Change to `_`", "for _ in"),
     ("invalid-enum-value", "acme.net.Lan { mode = $0opem }", "Change to `open`", "mode = open }"),

@@ -112,11 +112,10 @@ def test_new_settings_do_not_decode_the_catalogue_again(read):
     assert len(read) == len(set(read))
 
 
-def test_an_archive_may_be_replaced_while_in_use(tmp_path, monkeypatch):
-    monkeypatch.setattr("carina_analysis.providers.archive.DIRECTORY", tmp_path)
+def test_an_archive_may_be_replaced_while_in_use(tmp_path):
     for first in (b"short", b"rather longer than it was"):
         write_archive(tmp_path / "demo.zip", {"first": first, "second": b"same"})
-        assert Archive("demo").read("second") == b"same"
+        assert Archive("demo", tmp_path).read("second") == b"same"
 
 
 def test_loading_a_type_imports_nothing_slow():

@@ -281,3 +281,47 @@ def test_incremental_equals_batch(tmp_path, seed):
         for path in made.workspace.queue.take_stale():
             published[path] = made.workspace.reporter.diagnostics(path)
         assert [each for path in sorted(published) for each in published[path]] == made.fresh_report().diagnostics
+
+
+@pytest.mark.parametrize(
+    ("region", "zone", "expected"),
+    [
+        ("us_east_1", "availability_zone_id = 'use1-az1'", []),
+        ("us_east_1", "availability_zone_id = 'use2-az1'", ["wrong-zone"]),
+        ("ap_northeast_1", "availability_zone_id = 'apne1-az4'", []),
+        ("eu_central_1", "availability_zone_id = 'euc1-az2'", []),
+        ("us_gov_west_1", "availability_zone_id = 'usgw1-az1'", []),
+        ("eu_west_1", "availability_zone = aws.AvailabilityZone.ZoneName.us_east_1a", ["wrong-zone"]),
+    ],
+)
+def test_a_zone_is_of_its_providers_region_however_it_is_written(tmp_path, region, zone, expected):
+    text = lines(MAIN.replace("us_east_1", region), subnet("a", "10.0.0.0/24", zone))
+    assert [code for code, *_ in warned(tmp_path, text)] == expected
+
+
+@pytest.mark.parametrize(("vpc", "expected"), [("main", []), ("other", ["mixed-vpcs"])])
+def test_a_gateway_may_name_its_vpc_itself(tmp_path, vpc, expected):
+    text = lines(
+        MAIN + OTHER + PROVIDER.replace("awscc", "aws"),
+        f"let gateway = aws.ec2.InternetGateway {{ vpc_id = {vpc}.vpc_id }}",
+        "let table = aws.ec2.RouteTable { vpc_id = main.vpc_id }",
+        "aws.ec2.Route { route_table_id = table.route_table_id destination_cidr_block = '0.0.0.0/0'",
+        "gateway_id = gateway.internet_gateway_id }",
+    )
+    assert [code for code, *_ in warned(tmp_path, text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_duplicate"),
+    [
+        ("type = 'A'", "type = 'A'", True),
+        ("type = 'A'", "type = 'TXT'", False),
+        ("type = 'A' set_identifier = 'x'", "type = 'A' set_identifier = 'y'", False),
+        ("type = 'A' set_identifier = 'x'", "type = 'A' set_identifier = 'x'", True),
+    ],
+)
+def test_records_of_one_name_differ_in_type_or_set(tmp_path, first, second, is_duplicate):
+    common = "hosted_zone_id = 'Z1' name = 'example.com' ttl = '60' resource_records = ['192.0.2.1']"
+    records = [f"let r{n} = awscc.route53.RecordSet {{ {common} {own} }}" for n, own in enumerate((first, second))]
+    found = warned(tmp_path, lines(PROVIDER, *records))
+    assert [code for code, *_ in found] == (["duplicate-resource"] if is_duplicate else [])

@@ -21,6 +21,7 @@ let logs = awscc.logs.LogGroup { log_group_name = 'app' }
 IDENTITY = "awscc.iam.RolePolicy {\n role_name = 'app'\n policy_name = 'p'\n policy_document = %s\n}\n"
 TRUST = "aws.iam.Role {\n role_name = 'app'\n assume_role_policy_document = %s\n}\n"
 BUCKET = "aws.s3.BucketPolicy {\n bucket = 'acme-data'\n policy = %s\n}\n"
+ENDPOINT = "vpc_id = 'vpc-12345678' service_name = 's'"
 ASSUME = "action = 'sts:AssumeRole'\n"
 
 
@@ -45,6 +46,12 @@ def codes(directory, text):
         (grant("'s3:[GP]*'"), "unknown-action"),
         (grant("'s3:TeleportObject'"), "unlisted-action"),
         (grant("'teleporter:Beam'"), "unlisted-action"),
+        (grant("'iotevents:TagResource'"), "unlisted-action"),
+        (grant("'lamda:InvokeFunction'"), "unknown-action"),
+        (grant("'logs:DescribeLogGroups'", "'arn:aws:logs:*:*:log-group::log-stream:'"), ""),
+        (grant("'logs:DescribeLogGroups'", "'arn:aws:logs:*:*:log-group:app'"), "inapplicable-action"),
+        (grant("'cloudformation:Create*'", "'arn:aws:cloudformation:*:aws:transform/Include'"), ""),
+        (grant("'codestar-connections:UseConnection'", "'arn:aws:codeconnections:*:*:connection/a'"), ""),
         (grant("['', 'GetObject']"), "malformed-policy malformed-policy"),
         (grant("[]"), "malformed-policy"),
         (grant("secret('s3:GetObjekt')"), ""),
@@ -115,6 +122,44 @@ def test_a_document_in_json_is_checked(tmp_path):
         "unknown-action",
     ]
     assert codes(tmp_path, endpoint % ("[" * 5000)) == []
+
+
+@pytest.mark.parametrize(
+    ("action", "expected"), [("s3:GetObject", []), ("s3:GetObjekt", ["unknown-action"]), ("s3:${env('A')}", [])]
+)
+def test_a_document_in_json_is_checked_around_what_is_not_known(tmp_path, action, expected):
+    statement = {"Effect": "Allow", "Principal": "*", "Action": action, "Resource": "${data.arn}/*"}
+    text = json.dumps(json.dumps({"Statement": [statement]}))
+    assert codes(tmp_path, f"aws.ec2.VpcEndpoint {{ {ENDPOINT} policy_document = {text} }}") == expected
+
+
+IN_JSON = json.dumps({"Statement": {"Effect": "Allow", "Action": "s3:GetObject", "Resource": "arn:aws:s3:::a"}})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"awscc.iam.ManagedPolicy {{ policy_document = $0'{IN_JSON}' }}",
+        "let all = { arns = [data.arn] }\n" + IDENTITY % document(grant("'s3:GetObject'", "all.$0arns")),
+    ],
+)
+def test_no_suffix_is_added_to_what_only_holds_the_arn(tmp_path, text):
+    (only,) = fixes_at(project(tmp_path, text + WORLD))
+    assert only.diagnostic.code == "inapplicable-action" and "gnore" in only.fix.title
+
+
+@pytest.mark.parametrize(
+    ("parameter", "use", "argument", "expected"),
+    [
+        ("String", "target", "data.$0bucket_name", ["Use its `arn`"]),
+        ("awscc.s3.Bucket", "target.bucket_name", "$0data", []),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_has_a_fix(tmp_path, parameter, use, argument, expected):
+    module = f"arguments {{ target: {parameter} }}\n" + IDENTITY % document(grant("'s3:ListBucket'", use))
+    call = f"let reader = use {{ source = './reader' }}\nlet a = reader {{ target = {argument} }}\n"
+    offered = fixes_at(project(tmp_path, f"{call}{WORLD}#- /reader/main.crn\n{module}"))
+    assert [each.fix.title for each in offered if each.fix.title.startswith("Use")] == expected
 
 
 def test_the_inline_policies_of_a_role_count_together(tmp_path):
@@ -216,6 +261,13 @@ let log = awscc.ec2.FlowLog {
 def test_a_role_must_trust_the_service_that_it_is_handed_to(tmp_path, principal, is_trusted):
     made = project(tmp_path, FLOW_LOG % (TRUST % document(f"{ASSUME}principal = {principal}")))
     assert ("untrusted-service" not in [found.code for found in made.report().diagnostics]) is is_trusted
+
+
+@pytest.mark.parametrize(("service", "expected"), [("delivery.logs", []), ("vpc-flow-logs", ["untrusted-service"])])
+def test_a_flow_log_to_another_account_is_delivered_by_another_service(tmp_path, service, expected):
+    text = FLOW_LOG % (TRUST % document(f"{ASSUME}principal = {{ service = '{service}.amazonaws.com' }}"))
+    crossing = "= role_arn\n  deliver_cross_account_role = 'arn:aws:iam::111122223333:role/delivery'"
+    assert project(tmp_path, text.replace("= role_arn", crossing)).codes() == expected
 
 
 def test_mending_the_trust_policy_clears_the_warning(tmp_path):

@@ -87,11 +87,25 @@ def test_a_block_follows_an_edit_inside_a_module(tmp_path):
     assert "undeclared-target" not in made.codes()
 
 
-@pytest.mark.parametrize("type_name", ["awscc.s3.Bucket", "awscc.ec2.Subnet", "awscc.ec2.Vpc", "aws.iam.Role"])
-def test_a_fix_declares_the_imported_resource(tmp_path, type_name):
-    block = imported(type_name, "legacy", "theirs")
+def test_a_name_is_no_id(tmp_path):
+    vpc = "let main = awscc.ec2.Vpc { cidr_block = '10.0.0.0/16' }\n"
+    assert project(tmp_path, vpc + imported("awscc.ec2.Vpc", "main", "main-vpc")).codes() == ["wrong-import-id"]
+
+
+@pytest.mark.parametrize(
+    ("type_name", "left"),
+    [
+        ("awscc.s3.Bucket", []),
+        ("awscc.ec2.Subnet", ["refused-combination"]),
+        ("awscc.ec2.Vpc", []),
+        ("aws.iam.Role", ["refused-value"]),
+    ],
+)
+def test_a_fix_declares_the_imported_resource(tmp_path, type_name, left):
+    """What only the user knows is left to fill in: how a subnet gets its range, and a role's name."""
+    block = imported(type_name, "legacy", f"{type_name.rpartition('.')[2].lower()}-12345678")
     made = project(tmp_path, block)
     offered = actions(made.workspace, made.root / "main.crn", 0, len(block))
     ((edit,),) = [each.fix.rewrites for each in offered if each.fix.title == "Declare `legacy`"]
     made.type("main.crn", block.strip(), block.strip() + edit.text)
-    assert made.codes() == []
+    assert made.codes() == left

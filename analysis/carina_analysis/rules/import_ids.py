@@ -50,4 +50,6 @@ def import_id_problem(type_name: str, given: str) -> str | None:
         return f"this is an ARN, but {wanted}"
     parsed = _EC2_ID.fullmatch(given)
     owner = _OWNERS.get(parsed[1], name) if parsed else name
-    return None if owner == name else f"this is the id of an `{owner}`, but {wanted}"
+    if owner != name:
+        return f"this is the id of an `{owner}`, but {wanted}"
+    return None if given.startswith(f"{prefix}-") else wanted

@@ -33,7 +33,9 @@ def other_attribute(context: FixContext) -> Iterator[Fix]:
 
 def other_identifier(context: FixContext) -> Iterator[Fix]:
     """Use the attribute of the same resource, module call or upstream that is the right kind of identifier."""
-    if isinstance(payload := context.finding.payload, TakenIdentifiers):
+    payload, expression = context.finding.payload, context.expression
+    # The marked text may only hold the identifier, as a resource or a map that is passed to a module does.
+    if isinstance(payload, TakenIdentifiers) and expression and identifier_of(expression[1]):
         yield from _use_member(context, lambda owner: _members_among(owner, payload.takes))
 
 

@@ -10,7 +10,9 @@ from carina_analysis.semantics.api import LATER_FORMATS
 from carina_analysis.syntax import tree
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.codes import Code
+from carina_analysis.typesystem.identified import identifier_of
 from carina_analysis.typesystem.payloads import LoopHeader, MissingSuffix, QuotedLiteral
+from carina_analysis.typesystem.values import type_of
 
 
 def suggestion(context: FixContext) -> Iterator[Fix]:
@@ -45,8 +47,11 @@ def unquote(context: FixContext) -> Iterator[Fix]:
 
 def add_suffix(context: FixContext) -> Iterator[Fix]:
     """Add text to the end of a string, or interpolate a reference before it."""
-    suffix, node = context.finding.payload, context.expression and context.expression[0]
-    if not isinstance(suffix, MissingSuffix):
+    if not isinstance(suffix := context.finding.payload, MissingSuffix) or not context.expression:
+        return
+    node, value = context.expression
+    # The marked text may only hold the ARN, as a list or a JSON document does.
+    if identifier_of(value) is None or isinstance(type_of(value), t.List):
         return
     written = context.cursor.text(*context.where)
     if isinstance(node, tree.String) and node.quoting is not tree.Quoting.HEREDOC:

@@ -17,6 +17,7 @@ from carina_analysis.typesystem.codes import Code
 DATA_FILE = Path(__file__).parents[1] / "data" / "primary_identifiers.json"
 
 _DESTINATIONS = ("destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id")
+_RECORD = ("hosted_zone_id", "type", "name")
 _ALSO_UNIQUE: dict[str, list[tuple[str, ...]]] = {
     "ec2.Route": [("route_table_id", destination) for destination in _DESTINATIONS],
     "ec2.SecurityGroup": [("vpc_id", "group_name")],
@@ -28,6 +29,7 @@ _ALSO_UNIQUE: dict[str, list[tuple[str, ...]]] = {
     "elasticloadbalancingv2.TargetGroup": [("name",)],
     "iam.ManagedPolicy": [("managed_policy_name",)],
     "iam.OidcProvider": [("url",)],
+    "route53.RecordSet": [_RECORD],
     "s3.Bucket": [("bucket",)],
     "secretsmanager.Secret": [("name",)],
     "sns.Topic": [("topic_name",)],
@@ -61,6 +63,8 @@ def _reach(resource: Resource) -> Reach:
 def _identities(resource: Resource) -> Iterator[tuple[list[Attribute], Key]]:
     """Each set of identifying attributes whose values are all known, with its key."""
     for names in _unique_attributes()[resource.type]:
+        if names == _RECORD and resource.attribute("set_identifier"):
+            continue
         found = resource.attributes(*names)
         if [each.path for each in found] == [(name,) for name in names] and all(each.term for each in found):
             ignores_case = resource.type.startswith("iam.")
@@ -76,7 +80,8 @@ def _check(resource: Resource, others: Others) -> Iterator[Conflict]:
     for attributes, key in _identities(resource):
         keys = [(*key, provider) for provider in providers_within(_reach(resource), resource, others)]
         if other := earlier_than(resource, keys, others):
-            names = " and ".join(f"`{each.path[0]}`" for each in attributes)
+            *first, last = (f"`{each.path[0]}`" for each in attributes)
+            names = f"{', '.join(first)} and {last}" if first else last
             why = _CONSEQUENCES.get(resource.type, "AWS keeps only one such resource")
             message = f"{other.label} has the same {names}; {why}, so the second will fail or overwrite the first"
             theirs = next(found for found, their_key in _identities(other) if their_key == key)

@@ -21,6 +21,7 @@ _PARENTS = {
     "ec2.NetworkAcl": ("vpc_id",),
     "ec2.VpcEndpoint": ("vpc_id",),
     "ec2.EgressOnlyInternetGateway": ("vpc_id",),
+    "ec2.InternetGateway": ("vpc_id",),
     "ec2.NatGateway": ("subnet_id", "vpc_id"),
     "ec2.NetworkInterface": ("subnet_id",),
     "rds.DbSubnetGroup": ("subnet_ids",),
@@ -75,10 +76,12 @@ class _Located(NamedTuple):
 
 
 def _part_keys(part: Resource) -> Iterator[Key]:
-    if part.type != _GATEWAY_ATTACHMENT:
+    """An attachment stands for its gateway. Only the `aws` provider's gateway can name its VPC itself."""
+    if part.type == _GATEWAY_ATTACHMENT:
+        if gateway := owner_of(part.term("internet_gateway_id") or part.term("vpn_gateway_id")):
+            yield "part", gateway
+    elif part.type != "ec2.InternetGateway" or part.attribute("vpc_id"):
         yield "part", part.address
-    elif gateway := owner_of(part.term("internet_gateway_id") or part.term("vpn_gateway_id")):
-        yield "part", gateway
 
 
 def _locate(attribute: Attribute, others: Others) -> _Located | None:

@@ -12,6 +12,9 @@ from carina_analysis.rules.across.providers import provider_of, region_of
 from carina_analysis.typesystem.codes import Code
 
 _ZONE = re.compile(r"(?P<region>[a-z]{2}(?:-[a-z]+)+-[0-9]+)(?:[a-z]|(?P<local>-[a-z0-9-]+))")
+_ZONE_ID = re.compile(r"(?P<region>[a-z]+[0-9]+)(?:-[a-z0-9]+)*-az[0-9]+")
+_REGION = re.compile(r"([a-z]{2})-(?:(n)orth|(s)outh)?(?:(e)ast|(w)est|(c)entral)?-([0-9]+)")
+"""Its groups make the start of a zone's id, as `apne1` of `ap-northeast-1`."""
 _LOAD_BALANCER = "elasticloadbalancingv2.LoadBalancer"
 _ZONES = {
     "autoscaling.AutoScalingGroup": "availability_zones",
@@ -36,12 +39,19 @@ _ONE_SUBNET_A_ZONE = {
 
 
 def _check_region(resource: Resource, others: Others) -> Iterator[Conflict]:
-    for zone in resource.attributes(_ZONES[resource.type]):
-        parsed = _ZONE.fullmatch(zone.text or "")
-        provider = provider_of(resource, others) if parsed else None
-        if parsed and provider and (region := region_of(provider)) and region != parsed["region"]:
+    for zone in resource.attributes(_ZONES[resource.type], "availability_zone_id"):
+        provider = provider_of(resource, others) if zone.text else None
+        if zone.text and provider and (region := region_of(provider)) and _is_outside(zone.text, region):
             message = f"{zone.text} is no zone of {region}, where this resource is created, so AWS will refuse it"
             yield Conflict(Code.WRONG_ZONE, message, zone, (End(provider, ("region",), "the region is set here"),))
+
+
+def _is_outside(zone: str, region: str) -> bool:
+    """Whether a zone's name or id is certainly of another region."""
+    if named := _ZONE.fullmatch(zone):
+        return named["region"] != region
+    zone_id, parts = _ZONE_ID.fullmatch(zone), _REGION.fullmatch(region)
+    return bool(zone_id and parts and zone_id["region"] != "".join(parts.groups("")))
 
 
 def _subnet(given: Attribute, others: Others) -> Resource | None:

@@ -12,7 +12,7 @@ from carina_analysis.rules.iam.reference import Action, Service
 from carina_analysis.rules.iam.wildcards import has_wildcard
 from carina_analysis.rules.violation import Violation
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.did_you_mean import nearest, suggesting
+from carina_analysis.typesystem.did_you_mean import is_typo, nearest, suggesting
 
 _ACTION = re.compile(r"[\w*?.-]+:[\w*?-]+", re.ASCII)
 
@@ -72,9 +72,9 @@ def _nearest_name(service: Service, name: str) -> str | None:
 
 
 def _services_like(word: str) -> list[str]:
-    """The prefixes that someone may have meant: those of a service with that name, and one that is spelt nearly so."""
+    """The prefixes that someone may have meant: those of a service with that name, and those spelt nearly so."""
     titles, squashed = reference.index().titles, word.replace("-", "")
     named = [
         prefix for prefix, title in titles.items() if squashed and title.lower().replace(" ", "").endswith(squashed)
     ]
-    return [*named, *filter(None, [nearest(word, titles)])]
+    return [*named, *(prefix for prefix in titles if is_typo(word, prefix))]

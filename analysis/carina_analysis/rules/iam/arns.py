@@ -13,6 +13,8 @@ from carina_analysis.typesystem.values import Value
 
 _POLICY_VARIABLE = re.compile(r"\$\{[^${}]*\}")
 _BUCKET_NAME = Identifier("s3.Bucket", Kind.NAME)
+_RENAMED = {"codeconnections", "codestar-connections"}
+"""AWS's managed policies use the actions of each with the ARNs of the other."""
 
 
 def pieces_of(value: Value) -> tuple[Value, ...]:
@@ -55,7 +57,8 @@ def parse_arn(pattern: str) -> Arn | None:
 
 
 def same_service(one: Arn, other: Arn) -> bool:
-    return one.service == other.service or overlap(one.service, other.service)
+    services = {one.service, other.service}
+    return len(services) == 1 or services == _RENAMED or overlap(one.service, other.service)
 
 
 def may_be_same(one: Arn, other: Arn) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from carina_analysis.rules.iam.arns import pieces_of
 from carina_analysis.rules.violation import Path
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
@@ -14,6 +15,7 @@ from carina_analysis.typesystem.values import Value
 
 _DEEPEST_JSON = 8
 """A policy's deepest part, a value in a condition's list, is at level 6."""
+_HOLE = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 
 class Part(NamedTuple):
@@ -87,8 +89,8 @@ def _names_policy(key: str) -> bool:
 
 
 def _search(part: Part, is_policy: bool) -> Iterator[Part]:
-    if is_policy and part.text:
-        part = Part(_parsed(part.text), part.path)
+    if is_policy and (text := _json_text(part.value)):
+        part = Part(_parsed(text), part.path)
     if isinstance(part.value.data, v.Items):
         for element in part.elements():
             yield from _search(element, is_policy)
@@ -97,6 +99,15 @@ def _search(part: Part, is_policy: bool) -> Iterator[Part]:
             yield from _search(field, _names_policy(key))
     elif is_policy:
         yield part
+
+
+def _json_text(value: Value) -> str | None:
+    """The text of what may be a JSON object, with `_HOLE` for each interpolation that is not known."""
+    if value.secret or v.failed(value):
+        return None
+    pieces = pieces_of(value)
+    text = "".join(piece.data.text if isinstance(piece.data, v.Text) else _HOLE for piece in pieces)
+    return text if text.lstrip().startswith("{") else None
 
 
 def _parsed(text: str) -> Value:
@@ -108,10 +119,10 @@ def _parsed(text: str) -> Value:
 
 
 def _from_json(data: object, levels: int) -> Value:
-    if isinstance(data, str):
+    if isinstance(data, str) and _HOLE not in data:
         return Value(v.Text(data))
     if isinstance(data, list) and levels:
         return Value(v.items(_from_json(item, levels - 1) for item in data))
-    if isinstance(data, dict) and levels:
+    if isinstance(data, dict) and levels and _HOLE not in "".join(data):
         return Value(v.entries({key: _from_json(item, levels - 1) for key, item in data.items()}))
     return v.unknown(t.Reason.NO_SCHEMA)

@@ -8,7 +8,7 @@ from carina_analysis.rules.iam import reference
 from carina_analysis.rules.iam.documents import Part
 from carina_analysis.rules.violation import Violation
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.did_you_mean import nearest, suggesting
+from carina_analysis.typesystem.did_you_mean import is_typo, nearest, suggesting
 from carina_analysis.typesystem.identified import identifier_of
 from carina_analysis.typesystem.identifiers import Identifier, Kind, is_taken
 from carina_analysis.typesystem.payloads import TakenIdentifiers
@@ -24,7 +24,7 @@ _ACCOUNT_OR_IDENTITY = re.compile(
 )
 _IDENTITIES = (Identifier("iam.Role", Kind.ARN), Identifier("iam.User", Kind.ARN))
 _ALSO_TAKEN = (Identifier("sts", Kind.ARN), Identifier("", Kind.ID))
-_SHORT_NAME, _LONG_NAME = 3, 8
+_SHORT_NAME = 3
 
 
 def service_name(principal: str) -> str | None:
@@ -68,15 +68,7 @@ def _meant_service(text: str) -> str | None:
     if name in _known_names() or not text.endswith(DOMAIN):
         return None
     near = nearest(name, [known.removesuffix(DOMAIN) for known in listed])
-    return near + DOMAIN if near and _is_typo(name, near) else None
-
-
-def _is_typo(name: str, known: str) -> bool:
-    """Real principals can be close to one another, so the margin is narrow."""
-    from rapidfuzz.distance import OSA  # Only findings need it, so a clean run starts sooner.
-
-    most_edits = 2 if len(known) >= _LONG_NAME and "." not in known else 1
-    return min(len(name), len(known)) > _SHORT_NAME and OSA.distance(name, known) <= most_edits
+    return near + DOMAIN if near and min(len(name), len(near)) > _SHORT_NAME and is_typo(name, near) else None
 
 
 @cache

@@ -21,6 +21,12 @@ from carina_analysis.typesystem.payloads import MissingSuffix, TakenIdentifiers
 _ALL_OF_A_TYPE = re.compile(r"([\w-]+[:/])?[*:/]*\*")
 _MOST_TYPES_SHOWN = 3
 _OBJECTS = Arn("s3", f"{SEGMENT}/*", "")
+_UNLISTED_ARNS = {
+    "cloudformation:createchangeset": Arn("cloudformation", "transform/*"),
+    "logs:describeexporttasks": Arn("logs", "log-group::log-stream:"),
+    "logs:describeloggroups": Arn("logs", "log-group::log-stream:"),
+}
+"""AWS checks these actions against ARNs that its reference does not list for them."""
 
 
 def check_arns(resources: Part, policy: PolicyType) -> Iterator[Violation]:
@@ -89,10 +95,12 @@ def _applies(pattern: str, arns: tuple[Arn, ...] | None) -> bool:
     if arns is None:
         return True
     taken = [arn for kind in _resource_kinds(pattern).values() for arn in kind.arns]
+    prefix = pattern.partition(":")[0].lower()
+    taken += filter(None, (_UNLISTED_ARNS.get(f"{prefix}:{one.name.lower()}") for one in matching_actions(pattern)))
     if any(may_be_same(*pair) for pair in product(arns, taken)):
         return True
     # AWS checks some actions without a resource type against an ARN of their service, which a wide pattern matches.
-    own = Arn(pattern.partition(":")[0].lower(), "*")
+    own = Arn(prefix, "*")
     is_wide = any(same_service(arn, own) and _ALL_OF_A_TYPE.fullmatch(arn.resource) for arn in arns)
     return is_wide and not all(action.resource_types for action in matching_actions(pattern))
 

@@ -19,7 +19,9 @@ ASSUMED_BY = {
     "appsync.DataSource": {"service_role_arn": "appsync"},
     "backup.BackupSelection": {"backup_selection.iam_role_arn": "backup"},
     "cloudtrail.Trail": {"cloud_watch_logs_role_arn": "cloudtrail"},
+    "codebuild.Project": {"service_role": "codebuild"},
     "codepipeline.Pipeline": {"role_arn": "codepipeline"},
+    "config.ConfigurationRecorder": {"role_arn": "config"},
     "ec2.FlowLog": {"deliver_logs_permission_arn": "vpc-flow-logs"},
     "ecs.TaskDefinition": {"execution_role_arn": "ecs-tasks", "task_role_arn": "ecs-tasks"},
     "eks.Cluster": {"role_arn": "eks"},
@@ -52,8 +54,15 @@ def _role_keys(role: Resource) -> Iterator[Key]:
     yield "role", role.address
 
 
+def _assumers(resource: Resource) -> dict[str, str]:
+    """A flow log to Firehose in another account is delivered by a service of its own."""
+    if resource.type == "ec2.FlowLog" and resource.attribute("deliver_cross_account_role"):
+        return {"deliver_logs_permission_arn": "delivery.logs"}
+    return ASSUMED_BY[resource.type]
+
+
 def _check(resource: Resource, others: Others) -> Iterator[Conflict]:
-    for path, service in ASSUMED_BY[resource.type].items():
+    for path, service in _assumers(resource).items():
         for attribute in resource.attributes(path):
             role = others.first(("role", owner_of(attribute.term)))
             policy = role.attribute(_TRUST_POLICY) if role else None

@@ -9,6 +9,7 @@ from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.operations.call_boundary import CallBoundary
 from carina_analysis.typesystem.codes import AWS_RULES, Code, Severity
+from carina_analysis.typesystem.payloads import TakenIdentifiers
 from carina_analysis.typesystem.slots import Blame
 
 _DEPENDS_ON_VALUES = (Code.SECRET_EXPOSED, Code.SECRET_IN_INTERPOLATION, Code.QUOTED_ENUM)
@@ -69,7 +70,9 @@ def blame_senders(
         message = finding.message if finding.code in _SPEAK_FOR_THEMSELVES else f"in `{name}`: {finding.message}"
         site = ctx.site(sender.span)
         moved = replace(finding, message=message, site=site, related=related, slot=sender.slot)
-        ctx.add(replace(moved, suggestion=None, payload=None))
+        # Other payloads are about the callee's text.
+        payload = finding.payload if isinstance(finding.payload, TakenIdentifiers) else None
+        ctx.add(replace(moved, suggestion=None, payload=payload))
     for placed in obligations:
         obligation, slot = placed.obligation, placed.obligation.place.slot
         obligation = replace(obligation, value=boundary.leave(obligation.value))
