@@ -203,8 +203,8 @@ def test_an_edit_of_one_round_files_and_checks_only_the_subnets_that_it_touches(
 
 
 @pytest.mark.parametrize("loop", [SUBNETS, CALLS])
-@pytest.mark.parametrize("steps", [300, 500, 700, 900])
-def test_the_index_gives_way_after_each_subnet_and_survives_an_edit_meanwhile(tmp_path, loop, steps):
+@pytest.mark.parametrize("steps", [210, 240, 280, 450])
+def test_the_index_gives_way_every_few_subnets_and_survives_an_edit_meanwhile(tmp_path, loop, steps):
     made = project(tmp_path, MAIN + RANGES.replace("10.0.7.0", "10.0.8.0") + loop)
     made.type("main.crn", "= range }", "= lower(range) }")
     assert made.codes() == ["cidr-overlap"]
@@ -214,7 +214,7 @@ def test_the_index_gives_way_after_each_subnet_and_survives_an_edit_meanwhile(tm
     for _ in range(steps):
         queue.step_towards(made.root / "main.crn")
         before, done = done, index.filed + index.checked
-        assert done - before <= 1
+        assert done - before <= 8
     made.type("main.crn", "10.0.9.0", "10.1.9.0")
     assert sorted(made.codes()) == ["cidr-outside-vpc", "cidr-overlap"]
 

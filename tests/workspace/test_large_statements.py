@@ -1,6 +1,7 @@
 """Long loops, large statements and much used modules: an edit costs what it changes, and the answer is right."""
 
 import random
+from textwrap import indent
 
 import pytest
 
@@ -174,6 +175,56 @@ def test_reused_nodes_lie_where_a_fresh_parse_has_them(text):
         assert shape(document) == shape(Document(document.text))
         if any(chunk.damaged for chunk in document.chunks):
             document.replace(before)
+
+
+UNFINISHED = [
+    "x",
+    "x =",
+    "x = a.",
+    "= 1",
+    " 1 2",
+    ",",
+    ":",
+    " == ",
+    "if ",
+    "x {}",
+    "[]",
+    "()",
+    "''",
+    ".",
+    "\n",
+    "\nlet y",
+]
+
+
+@pytest.mark.parametrize("text", [ROUTES, RECORDS, indent(POLICY, "  ").strip(), POLICY], ids=range(4))
+def test_reused_nodes_and_syntax_errors_are_those_of_a_fresh_parse_while_a_statement_is_broken(text):
+    document, chance = Document(text), random.Random(3)
+    for _ in range(15):
+        start = chance.randrange(len(text))
+        for _ in range(4):
+            start = max(start + chance.randrange(-60, 60), 0)
+            document.edit(start, start + chance.choice([0, 0, 1]), chance.choice(UNFINISHED))
+            assert shape(document) == shape(Document(document.text))
+        document.replace(text)
+        assert shape(document) == shape(Document(text))
+
+
+def test_typing_a_new_entry_letter_by_letter_parses_its_neighbours_and_runs_one_round(tmp_path):
+    made = opened(tmp_path, RECORDS + LOOP)
+    path, analysis = made.root / "main.crn", made.workspace.analysis(made.root)
+    document, evaluated = made.workspace.document(path), analysis.parts_evaluated
+    at = document.text.index("  site20")
+    keys = [("\n", 0), ("  n", 3), ("ew", 2), (" =", 2), (" { name = 'new', cidr = '10.1.0.0/24', mode = open }", 0)]
+    for typed, advance in keys:
+        before = set(tree.walk(document.chunk_at(at).statement))
+        made.workspace.inputs.edit(path, at, at, typed)
+        at += advance
+        after = list(tree.walk(document.chunk_at(at).statement))
+        assert sum(node not in before for node in after) < len(after) / 5
+        assert set(made.codes()) == ({"syntax-error"} if advance else set())
+    assert analysis.parts_evaluated - evaluated <= len(keys)
+    assert everything(made.workspace, made.root) == everything(on_disk(made), made.root)
 
 
 def test_a_long_loop_gives_way_and_its_first_round_answers_early(tmp_path):

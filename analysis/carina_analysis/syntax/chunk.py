@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
-from carina_analysis.syntax.tokens import Token, TokenKind, tokenize
+from carina_analysis.syntax.tokens import Token, tokenize, words_of
 
 
 class Problem(Struct, frozen=True, gc=False):
@@ -68,5 +68,4 @@ class Chunk(Struct, frozen=True, eq=False, gc=False):
 
     def words(self) -> set[str]:
         """Every name, segment of a dotted name and keyword."""
-        kinds = (TokenKind.NAME, TokenKind.KEYWORD)
-        return {self.text[token.start : token.end] for token in self.tokens() if token.kind in kinds}
+        return words_of(self.text, self.recovered)

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from carina_analysis.syntax import tree
-from carina_analysis.syntax.chunk import Chunk, Comment, Shift
+from carina_analysis.syntax.chunk import Chunk, Comment, Problem, Shift
+from carina_analysis.syntax.damage import damaged_lines, has_plain_layout, is_self_contained, lists_all_damage
 from carina_analysis.syntax.reader import Reading, read_chunk
 from carina_analysis.syntax.source import Source
 
@@ -80,6 +81,12 @@ class _Gaps(NamedTuple):
         before, after = (slice(entries[gap.start].start, entries[gap.stop].start) for gap in self)
         return before, after
 
+    def between(self, large: tree.Body | tree.List) -> tuple[int, int]:
+        """The span between the entries that border on the two gaps."""
+        entries = entries_of(large)
+        start = entries[self.before.stop].end if self.before else large.start + 1
+        return start, entries[self.after.start - 1].start if self.after else large.end - 1
+
 
 class Grafter:
     """Parses an edited statement without the far entries of its large body or list, and grafts the old ones back in."""
@@ -94,10 +101,13 @@ class Grafter:
 
         None if the statement is not large, or if the edit may bear on more than its neighbourhood.
         """
-        if old.problems or old.statement is None or (large := _large_around(old.statement, shift)) is None:
+        if old.statement is None or (old.problems and old is not self._chunk):
+            return None
+        touched = _with_damage(shift, old)
+        if (large := _large_around(old.statement, touched)) is None:
             return None
         text, entries = source[position:], entries_of(large)
-        gaps = _gaps_around(entries, shift)
+        gaps = _gaps_around(entries, touched)
         before, after = gaps.in_text(entries)
         # A gap that is empty may lie on either side of the edit, so it is put at the edit.
         before = before if gaps.before else slice(shift.start, shift.start)
@@ -105,29 +115,36 @@ class Grafter:
         kept = text[: before.start], text[before.stop : after.start + shift.growth], text[after.stop + shift.growth :]
         short, reach = read_chunk(Source("".join(kept)), 0)
         left_out = before.stop - before.start + after.stop - after.start
-        if short.problems or short.statement is None or len(short.text) + left_out != len(old.text) + shift.growth:
+        if short.statement is None or len(short.text) + left_out != len(old.text) + shift.growth:
             return None
+        old_nodes = self._nodes if old is self._chunk else list(tree.walk(old.statement))
+        if short.problems:
+            start, end = gaps.between(large)
+            is_local = lists_all_damage(short) and is_self_contained(text[start : end + shift.growth])
+            if not (is_local and has_plain_layout(old, large, old_nodes)):
+                return None
         second_gap = len(kept[0]) + len(kept[1])
         widenings = (
             Shift(second_gap, second_gap, after.stop - after.start),
             Shift(before.start, before.start, before.stop - before.start),
         )
-        nodes, comments = list(tree.walk(short.statement)), short.comments
+        nodes, comments, problems = list(tree.walk(short.statement)), short.comments, short.problems
         for widening in widenings:
             _move(nodes, widening)
             comments = tuple(Comment(*widening.of((each.start, each.end))) for each in comments)
+            problems = tuple(_moved_problem(each, widening) for each in problems)
         twin = next((node for node in nodes if node.start == large.start and type(node) is type(large)), None)
         if not isinstance(twin, tree.Body | tree.List) or not _fits_between(entries_of(twin), entries, gaps, shift):
             return None
-        self._graft(old, twin, entries, gaps, nodes, shift)
+        self._graft(old_nodes, twin, entries, gaps, nodes, shift)
         moved = [Comment(*shift.of((each.start, each.end))) for each in _within(list(old.comments), after)]
         comments = tuple(sorted([*comments, *_within(list(old.comments), before), *moved], key=_START))
-        self._chunk = replace(short, text=text[: len(old.text) + shift.growth], comments=comments)
+        self._chunk = replace(short, text=text[: len(old.text) + shift.growth], comments=comments, problems=problems)
         return Reading(self._chunk, reach + left_out)
 
     def _graft(
         self,
-        old: Chunk,
+        old_nodes: list[tree.Node],
         twin: tree.Body | tree.List,
         entries: tuple[tree.Node, ...],
         gaps: _Gaps,
@@ -135,8 +152,6 @@ class Grafter:
         shift: Shift,
     ) -> None:
         """Put the entries that were left out into `twin`. `nodes` are those of the statement that was parsed."""
-        assert old.statement
-        old_nodes = self._nodes if old is self._chunk else list(tree.walk(old.statement))
         before, after = (_within(old_nodes, gap) for gap in gaps.in_text(entries))
         growth = shift.growth
         for node in after:
@@ -152,6 +167,18 @@ class Grafter:
         far_before, far_after = (entries[gap.start : gap.stop] for gap in gaps)
         field = "entries" if isinstance(twin, tree.Body) else "items"
         setattr(twin, field, (first, *far_before, *middle, *far_after, last))
+
+
+def _moved_problem(problem: Problem, shift: Shift) -> Problem:
+    return Problem(*shift.of((problem.start, problem.end)), problem.message, problem.code)
+
+
+def _with_damage(shift: Shift, old: Chunk) -> Shift:
+    """An edit, widened to the lines that have a syntax error. No entry on those may be reused."""
+    if not old.problems:
+        return shift
+    start, end = damaged_lines(old)
+    return Shift(min(start, shift.start), max(end, shift.end), shift.growth)
 
 
 def _large_around(statement: tree.Statement, shift: Shift) -> tree.Body | tree.List | None:

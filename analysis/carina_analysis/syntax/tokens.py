@@ -48,6 +48,13 @@ _KINDS = {
 }
 
 
+def words_of(text: str, wary: bool) -> set[str]:
+    """The texts of the names and keywords that `tokenize` finds, at half of its cost."""
+    lexemes = Lexer(Source(text), 0, wary).lexemes()
+    texts = {lexeme.text for lexeme in lexemes if lexeme.type in ("NAME", "DISCARD", "BOOL", "DOTTED")}
+    return {word for dotted in texts for word in dotted.split(".")}
+
+
 def tokenize(text: str, wary: bool) -> list[Token]:
     source = Source(text)
     lexer = Lexer(source, 0, wary)

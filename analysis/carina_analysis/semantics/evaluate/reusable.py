@@ -40,8 +40,11 @@ class Reusable:
         """How many parts could not be reused."""
 
     def end(self, is_complete: bool) -> "Reusable | None":
-        """What the next check may start from. One that was abandoned hands on the parts that it had not reached."""
-        if not is_complete and self.earlier:
+        """What the next check may start from. One that was abandoned hands on the parts that it had not reached.
+
+        One that came to no part, as when a loop's map has a syntax error for a moment, hands on all of them.
+        """
+        if self.earlier:
             return self.earlier
         if not is_complete:
             self.parts = self.earlier_parts | self.parts

@@ -1,6 +1,6 @@
 """Conflicts between resources, from an index that takes in each statement's difference.
 
-An edit only notes the difference. Resources are filed and checked later, one by one with a pause after each, and
+An edit only notes the difference. Resources are filed and checked later, a few between two pauses, and
 checked again only after a key that they read has changed.
 """
 
@@ -18,6 +18,8 @@ from carina_analysis.semantics.model.findings import Finding, Related
 from carina_analysis.semantics.model.units import Unit
 
 Position: TypeAlias = Callable[[Unit], tuple[bytes, int]]
+_STEP = 8
+"""Instances that are filed, removed or checked between two pauses."""
 
 
 class Found(NamedTuple):
@@ -110,6 +112,7 @@ class Conflicts:
 
     def catch_up(self, path: Path | None) -> None:
         """Work until `is_current`. Removals go first, since an instance that has gone has no place in the order."""
+        done = 0
         while not self.is_current(path):
             if self._leaving:
                 self._remove_one(next(reversed(self._leaving)))
@@ -117,7 +120,7 @@ class Conflicts:
                 self._add_one(next(reversed(self._arriving)))
             elif path:
                 self._check(self._unchecked[path].pop())
-            if not self.is_current(path):
+            if (done := done + 1) % _STEP == 0:
                 pause()
 
     def _add_one(self, source: _Source) -> None:
