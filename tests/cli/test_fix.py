@@ -5,6 +5,9 @@ import os
 
 import pytest
 
+from carina_analysis.state.model import unreadable
+from carina_analysis.state.reader import read_state
+from carina_analysis.state.remote import RemoteStates
 from carina_analysis.workspace.files import CannotRun
 from carina_server.cli.rewriting import rewrite_all
 from tests.cli.support import write
@@ -105,3 +108,18 @@ def test_a_failure_takes_back_what_was_written(project, monkeypatch):
     with pytest.raises(CannotRun, match=r"b\.crn cannot be written"):
         rewrite_all(dict.fromkeys(sorted(before), ("old\n", "new\n")))
     assert texts(project) == before
+
+
+def test_remote_state_is_read_only_when_asked(project, run, monkeypatch):
+    backend = "backend s3 {\n  bucket = 'states'\n  key = 'k'\n  region = 'eu-west-1'\n}\n"
+    write(project, f"#- dev/main.crn\n{CALL}#- dev/backend.crn\n{backend}{STORE}#- remote.json\n{STATE}")
+    reads = []
+    monkeypatch.setattr(
+        RemoteStates, "read", lambda _, request: reads.append(request) or read_state(project / "remote.json")
+    )
+    assert (run("check", "--fix", "--strict").status, reads) == (0, [])
+    assert run("check", "--remote-state", "--strict").status == 1
+    assert run("check", "--remote-state", "--fix", "--strict").status == 0
+    assert (project / "dev/main.crn").read_text() == CALL + BLOCK
+    monkeypatch.setattr(RemoteStates, "read", lambda *_: unreadable("access is denied"))
+    assert run("check", "--remote-state").status == 2

@@ -1,5 +1,6 @@
 """A hand-made edit that would destroy and recreate resources is noticed, and its fix leaves only moves."""
 
+import json
 import re
 
 import pytest
@@ -138,7 +139,7 @@ def test_the_fix_moves_what_has_moved(tmp_path, before, after, effects):
     assert fixed(made) == sorted(effects)
 
 
-@pytest.mark.parametrize("name", ["a new name", "into a module", "two module instances", "a swap"])
+@pytest.mark.parametrize("name", ["a new name", "into a module", "two module instances", "a swap", "a chain"])
 def test_the_same_holds_for_a_later_release(tmp_path, name):
     before, after, effects = CASES[name]
     assert fixed(edited(tmp_path, before, after, version=21)) == sorted(effects)
@@ -242,3 +243,23 @@ def test_a_deleted_resource_can_be_kept(tmp_path):
         finished(keep(made.workspace, made.root, [("acme.net.Bin", "z")], planning_steps))
     make(made, finished(keep(made.workspace, made.root, [("acme.net.Bin", "b")], planning_steps)))
     assert outcome(made) == ["create", "delete", "remove"]
+
+
+def test_a_shifted_loop_stays_numbered_where_only_its_rows_say_so(tmp_path):
+    made = edited(tmp_path, loop("ab"), loop("xab"))
+    state = json.loads((made.root / "carina.state.json").read_text())
+    store(made, state["resources"], version=21)
+    made.workspace.queue.finish()
+    assert fixed(made) == ["create", "v[0] → v_2[1]", "v[1] → v_2[2]"]
+
+
+def test_among_many_alike_only_names_decide(tmp_path):
+    def links(names):
+        return "".join(f"let {name} = acme.net.Link {{ a = 'x' }}\n" for name in names)
+
+    def looped(name, count):
+        return f"let {name} = for _ in {[f'k{n}' for n in range(count)]} {{ acme.net.Link {{ a = 'x' }} }}\n"
+
+    made = edited(tmp_path, looped("v", 31) + links("abc"), looped("w", 31) + links("d"))
+    certain = {move["name"]: move["from_names"] for move in plan(made)["probable_moves"] if move["certain"]}
+    assert certain == {f"w[{n}]": [f"v[{n}]"] for n in range(31)}

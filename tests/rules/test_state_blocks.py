@@ -109,3 +109,20 @@ def test_a_fix_declares_the_imported_resource(tmp_path, type_name, left):
     ((edit,),) = [each.fix.rewrites for each in offered if each.fix.title == "Declare `legacy`"]
     made.type("main.crn", block.strip(), block.strip() + edit.text)
     assert made.codes() == left
+
+
+@pytest.mark.parametrize(
+    ("type_name", "given", "lines"),
+    [
+        ("awscc.s3.Bucket", "acme-data", ["bucket_name = 'acme-data'"]),
+        ("awscc.s3.Bucket", "arn:aws:s3:::acme-data", []),
+        ("awscc.ec2.InternetGateway", "igw-1", []),
+        ("awscc.iam.RolePolicy", "read|app", ["policy_name = 'read'", "role_name   = 'app'"]),
+    ],
+)
+def test_the_declared_resource_has_what_its_id_spells(tmp_path, type_name, given, lines):
+    block = imported(type_name, "legacy", given)
+    made = project(tmp_path, block)
+    offered = actions(made.workspace, made.root / "main.crn", 0, len(block))
+    ((edit,),) = [each.fix.rewrites for each in offered if each.fix.title == "Declare `legacy`"]
+    assert [line.strip() for line in edit.text.strip().splitlines()[1:-1]] == lines

@@ -6,6 +6,7 @@ Source: the `primaryIdentifier` of each CloudFormation schema, and the forms of 
 import re
 
 from carina_analysis.providers.aws_settings import AWS_PROVIDERS
+from carina_analysis.rules.across.duplicates import primary_identifiers
 
 _PREFIXES = {
     "ec2.EgressOnlyInternetGateway": "eigw",
@@ -33,6 +34,15 @@ _PREFIXES = {
 _OWNERS = {prefix: name for name, prefix in _PREFIXES.items()}
 _BY_NAME = ("dynamodb.Table", "iam.Role", "logs.LogGroup", "s3.Bucket")
 _EC2_ID = re.compile(r"([a-z-]+)-[0-9a-f]+")
+
+
+def attributes_in_id(type_name: str, given: str) -> dict[str, str]:
+    """The values of attributes that an import's id spells. Cloud Control joins the parts of an id with `|`."""
+    kind, _, name = type_name.partition(".")
+    names, parts = primary_identifiers().get(name, ()), given.split("|")
+    if kind not in AWS_PROVIDERS or len(names) != len(parts) or import_id_problem(type_name, given):
+        return {}
+    return dict(zip(names, parts, strict=True))
 
 
 def import_id_problem(type_name: str, given: str) -> str | None:

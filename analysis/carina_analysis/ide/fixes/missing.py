@@ -9,10 +9,13 @@ from carina_analysis.ide.suggestions.literals import is_name, key_text, least_nu
 from carina_analysis.ide.suggestions.ranking import Rank
 from carina_analysis.ide.suggestions.shapes import options
 from carina_analysis.ide.suggestions.visible import VisibleNames
+from carina_analysis.rules.import_ids import attributes_in_id
+from carina_analysis.semantics.api import DeclaredStateBlock
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
+from carina_analysis.typesystem.display import quote
 from carina_analysis.typesystem.payloads import MissingKeys, MissingResource
 
 _DEEPEST, _LONGEST = 12, 10
@@ -27,7 +30,7 @@ def add_keys(context: FixContext) -> Iterator[Fix]:
 
 
 def add_resource(context: FixContext) -> Iterator[Fix]:
-    """Declare an imported resource below its block, with the attributes that it must have."""
+    """Declare an imported resource below its block, with the attributes that it must have and those in its id."""
     missing, cursor = context.finding.payload, context.cursor
     if not isinstance(missing, MissingResource) or not is_name(missing.name) or VisibleNames(cursor).sees(missing.name):
         return
@@ -35,6 +38,9 @@ def add_resource(context: FixContext) -> Iterator[Fix]:
         return
     fields = schema.body.by_name
     values = {key_text(name): _value(context, name, fields[name].type, _DEEPEST) for name in schema.body.essentials}
+    for name, text in attributes_in_id(missing.type_name, _import_id(context)).items():
+        if text and name in fields and takes(fields[name].type, v.Text(text)):
+            values[key_text(name)] = quote(text)
     if None not in values.values():
         width = max(map(len, values), default=0)
         lines = "".join(f"  {key:{width}} = {value}\n" for key, value in values.items())
@@ -42,6 +48,15 @@ def add_resource(context: FixContext) -> Iterator[Fix]:
         end = cursor.unit.node.end
         edit = context.edit((end, end), f"\n\nlet {missing.name} = {missing.type_name} {body}")
         yield Fix(f"Declare `{missing.name}`", (edit,))
+
+
+def _import_id(context: FixContext) -> str:
+    """The id in the `import` block at fault. It is empty if it is secret or not known."""
+    for block in context.cursor.facts.declared:
+        given = block.import_id if isinstance(block, DeclaredStateBlock) else None
+        if given and not given.secret and isinstance(given.data, v.Text):
+            return given.data.text
+    return ""
 
 
 def _body(context: FixContext) -> tree.Body | None:

@@ -121,8 +121,13 @@ class Matcher:
     def _settle(self, seekers: list[Likeness], supposed: _SupposedRows) -> Steps[list[Match]]:
         """Give out each row that is the best for one resource, if that resource is also the best for it."""
         wishes: _Wishes = {}
+        crowded: _Wishes = {}
         for likeness in seekers:
-            wishes[likeness] = [row for row in self._candidates(likeness) if self._is_wanted(likeness.resource, row)]
+            rows = [row for row in self._candidates(likeness) if self._is_wanted(likeness.resource, row)]
+            if len(rows) < _MOST_COMPARED or any(self._is_kin(likeness, row) for row in rows):
+                wishes[likeness] = rows
+            else:
+                crowded[likeness] = rows  # It has more candidates than these, so the last one left proves nothing.
             yield
         matches = []
         while pairs := (yield from self._mutual_bests(wishes)):
@@ -132,8 +137,8 @@ class Matcher:
                 if row.address.identity != likeness.resource.identity:
                     matches.append(Match(likeness.resource, [row], is_certain=True))
             wishes = {likeness: list(filter(self._is_free, rows)) for likeness, rows in wishes.items()}
-        doubtful = (likeness for likeness in wishes if likeness.evidence)
-        return matches + [Match(likeness.resource, wishes[likeness], is_certain=False) for likeness in doubtful]
+        left = (wishes | crowded).items()
+        return matches + [Match(each.resource, rows, is_certain=False) for each, rows in left if each.evidence]
 
     def _mutual_bests(self, wishes: _Wishes) -> Steps[list[tuple[Likeness, Row]]]:
         seekers = Counter(likeness.resource.declared.type_name for likeness, rows in wishes.items() if rows)
@@ -157,6 +162,9 @@ class Matcher:
             old == self._kinship.numbered(new),
             old[-1] == new[-1],
         )
+
+    def _is_kin(self, likeness: Likeness, row: Row) -> bool:
+        return any(self._rank(likeness, row, all_have_moved=False))
 
     def _candidates(self, likeness: Likeness) -> list[Row]:
         """The rows that it may be: by its values or, if those say nothing, by its name."""

@@ -46,9 +46,15 @@ _CONSEQUENCES = {
 
 
 @cache
+def primary_identifiers() -> dict[str, tuple[str, ...]]:
+    """The attributes that make up the id of each type whose id the user writes. Types are without their provider."""
+    return msgspec.json.decode(DATA_FILE.read_bytes(), type=dict[str, tuple[str, ...]])
+
+
+@cache
 def _unique_attributes() -> dict[str, list[tuple[str, ...]]]:
     """For each type, the sets of attributes that no two of its resources may share."""
-    primary = msgspec.json.decode(DATA_FILE.read_bytes(), type=dict[str, tuple[str, ...]])
+    primary = primary_identifiers()
     return {name: [names] for name, names in primary.items()} | {
         name: [*sets, *filter(None, [primary.get(name)])] for name, sets in _ALSO_UNIQUE.items()
     }
