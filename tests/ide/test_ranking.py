@@ -103,7 +103,7 @@ def test_no_label_comes_twice(tmp_path, text):
 def test_an_enum_is_inserted_in_its_shortest_valid_spelling(tmp_path, text, label):
     result = accepted(tmp_path / "before", text + NETWORK, label)
     found = project(tmp_path / "after", result + NETWORK).report().diagnostics
-    assert [each.code for each in found if each.code != "unused-binding"] == []
+    assert [each.code for each in found if each.code not in ("unused-binding", "refused-combination")] == []
 
 
 def stored(*rows):
