@@ -241,6 +241,15 @@ def test_a_long_loop_gives_way_and_its_first_round_answers_early(tmp_path):
     assert made.codes() == ["type-mismatch"]
 
 
+def test_reusing_many_entries_gives_way_too(tmp_path):
+    made = opened(tmp_path, "let long = [" + "".join(f"{number}, " for number in range(1_000)) + "]\n")
+    made.type("main.crn", "[0, ", "[-1, ")
+    steps = 0
+    while made.workspace.queue.step_towards(made.root / "main.crn"):
+        steps += 1
+    assert 5 <= steps <= 10
+
+
 def test_a_request_during_a_pause_gets_the_whole_answer_and_spoils_nothing(tmp_path):
     made = opened(tmp_path, RECORDS.replace("10.0.38.0/24", "wide") + LOOP)
     workspace, path = made.workspace, made.root / "main.crn"

@@ -24,6 +24,8 @@ _Entry = TypeVar("_Entry", bound=tree.Node)
 _Record = TypeVar("_Record")
 _MOST_ROUNDS = 20_000
 """A longer loop is not kept round by round, for the sake of memory."""
+_STEP = 200
+"""Parts that are reused between two pauses."""
 _PLAIN_DATA = (tree.Let, tree.Resource, tree.Body, tree.Attribute, tree.Block, tree.List)
 
 
@@ -108,6 +110,8 @@ def _evaluated(
 
 def _take_over(ctx: EvalContext, part: Part, shift: int) -> None:
     ctx.parts.append((part, shift))
+    if len(ctx.parts) % _STEP == 0:
+        pause()
     if part.is_plain:
         return
     facts, own = ctx.facts, part.facts
