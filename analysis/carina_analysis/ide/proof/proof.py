@@ -53,12 +53,16 @@ def _keep_plans(trial: Trial, roots: list[Root]) -> Steps[None]:
         trial.try_with(tried)
         for root in roots:
             yield from root.plan_after()
-        blocks = [root.state_blocks() for root in roots]
+        blocks = []
+        for root in roots:
+            blocks.append(root.state_blocks())
+            yield
         needed = [rewrite for each in blocks for rewrite in each.updates]
         needed += appended(trial, [block for each in blocks for block in each.additions])
         if needed == tried:
             for root in roots:
                 root.check_only_moves()
+                yield
             yield from _check_until_applied(trial, roots)
             return
         tried = needed
