@@ -114,3 +114,36 @@ def test_a_fold_keeps_every_comment_and_the_format(tmp_path):
 def test_refusals(tmp_path, text, title, reason):
     with pytest.raises(RefusedError, match=reason):
         refactored(*selected(tmp_path, text), title)
+
+
+def test_a_fold_takes_entries_in_any_order_and_keeps_a_comment_with_its_value(tmp_path):
+    text = """
+        «let a = acme.net.Host {
+          size = 1 # Small.
+          note = 'x'
+        }
+
+        let b = acme.net.Host {
+          note = 'y'
+          size = 2 # Large.
+        }»
+        """
+    made, offers = selected(tmp_path, text)
+    apply(made)
+    result = refactored(made, offers, "Fold")["main.crn"]
+    assert re.findall(r"# (.*)\n +(.*)", result) == [("Small.", "size = 1"), ("Large.", "size = 2")]
+    assert outcome(made) == ["a → hosts.a", "b → hosts.b"]
+
+
+def test_keying_keeps_a_comment_with_its_item(tmp_path):
+    text = "let all = [\n  'a', # First.\n  'b', # Last.\n]\n\nlet h = for x in all { acme.net.Host { note = x } }\n"
+    result = refactored(*selected(tmp_path, format_text(text).replace("let h", "let h$0")), "by key")["main.crn"]
+    assert re.findall(r"# (.*)\n +([^,\n]*)", result) == [("First.", "a = 'a'"), ("Last.", "b = 'b'")]
+
+
+def test_a_loop_with_no_other_literal_is_extracted_with_its_items_as_the_argument(tmp_path):
+    made, offers = selected(tmp_path, "let h$0 = for note in ['a', 'b'] { acme.net.Host { note = note } }")
+    apply(made)
+    texts = refactored(made, offers, "Extract a module", "all")
+    assert "notes: list(String)" in texts["modules/all/main.crn"]
+    assert re.findall(r"to += \S+ '(.*)'", texts["main.crn"]) == ["all.h[0]", "all.h[1]"]

@@ -128,3 +128,19 @@ def test_inlining(tmp_path, let, use, result):
 def test_inlining_is_refused(tmp_path, text, reason):
     with pytest.raises(RefusedError, match=reason):
         refactored(*selected(tmp_path, text), "Inline")
+
+
+def test_the_backend_keeps_a_value_that_is_repeated_elsewhere(tmp_path):
+    text = HOSTS + "#- /backend.crn\nbackend s3 {\n  bucket = 'state'\n  key    = 'shared'\n}\n"
+    assert sorted(refactored(*selected(tmp_path, text), "wherever")) == ["main.crn", "other.crn"]
+
+
+def test_the_backend_is_not_parted_from_its_value(tmp_path):
+    text = "let key$0 = 'dev'\nbackend s3 {\n  bucket = 'state'\n  key    = key\n}\n"
+    with pytest.raises(RefusedError, match="`key` in the same file"):
+        refactored(*selected(tmp_path, text), "new file")
+
+
+def test_the_version_of_a_provider_stays_a_literal(tmp_path):
+    _, offers = selected(tmp_path, "provider acme {\n  version = '~0$0.4'\n}\n")
+    assert [each.title for each in offers() if "Extract" in each.title] == []

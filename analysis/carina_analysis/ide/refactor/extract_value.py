@@ -19,6 +19,8 @@ _VALUES = (
 )  # fmt: skip
 _READ_AS_WRITTEN = (tree.StateBlock, tree.Wait, tree.Use, tree.Upstream, tree.Alias, tree.Parameter, tree.NamedType)
 """Nodes in which Carina may take a name for something else than its value."""
+_PLUGIN_KEYS = ("source", "version", "revision")
+"""The keys of a provider that Carina takes only as literals."""
 
 
 def extract_value(selection: Selection) -> Iterator[Refactoring]:
@@ -100,12 +102,17 @@ def _can_move_out(value: Placed) -> bool:
     in_directives = any(isinstance(each, tree.Block) and each.key.text == "directives" for each in value.around)
     if in_directives or any(isinstance(each, _READ_AS_WRITTEN) for each in value.around) or declares(value.node):
         return False
+    if value.key in _PLUGIN_KEYS and isinstance(value.unit.subject, tree.Provider):
+        return False
     sees_bindings = value.unit.scopes.at(value.node.start).enclosure is ScopeKind.DIRECTORY
     return sees_bindings and not any(value.free_names().values())
 
 
 def _repeats(selection: Selection, value: Placed) -> Iterator[Placed]:
-    """The like values of the directory, but for those with comments and those in other files that it shares."""
+    """The like values of the directory, but for those with comments and those in other files that it shares.
+
+    The backend and the providers keep theirs: Carina reads them early, and they say where the state and the cloud are.
+    """
     leaves = (each.text for each in value.walk() if not tree.children(each.node))
     clue, index = max(leaves, key=len), selection.analysis.index
     for path, document in index.documents.items():
@@ -113,7 +120,7 @@ def _repeats(selection: Selection, value: Placed) -> Iterator[Placed]:
             continue
         chunks = (chunk for chunk in document.chunks if clue in chunk.text and not chunk.damaged)
         for unit in (unit for chunk in chunks for unit in index.units_in(chunk)):
-            if not isinstance(unit.node, tree.Outputs | tree.Arguments):
+            if not isinstance(unit.subject, tree.Outputs | tree.Arguments | tree.Backend | tree.Provider):
                 yield from (each for each in statement_of(unit).walk() if _is_repeat(each, value))
 
 

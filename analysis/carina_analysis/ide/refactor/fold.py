@@ -67,14 +67,14 @@ def _differences(selection: Selection, column: Sequence[Placed]) -> Iterator[_Di
     if all(is_alike(each.node, first.node) for each in column):
         return
     if _is_frame(first) or isinstance(first.node, tree.Body):
-        odd = next((each for each in column if not _has_same_keys(each.node, first.node)), None)
+        odd = next((each for each in column if not _has_same_keys(each, first)), None)
         if odd is None:
-            for parts in zip(*(map(each.inner, tree.children(each.node)) for each in column), strict=True):
+            for parts in zip(*(_parts(each, first) for each in column), strict=True):
                 yield from _differences(selection, parts)
             return
         if _is_frame(first):
             where = place(selection.workspace, odd.site)
-            raise RefusedError(f"The entries at {where} are not those of the first, in the same order.")
+            raise RefusedError(f"The entries at {where} are not those of the first.")
     for each in column:
         if local := next(filter(None, each.free_names().values()), None):
             where = place(selection.workspace, each.site)
@@ -88,9 +88,26 @@ def _is_frame(placed: Placed) -> bool:
     return is_body or isinstance(placed.node, _FRAMES)
 
 
-def _has_same_keys(one: tree.Node, other: tree.Node) -> bool:
-    if isinstance(one, tree.Body) and isinstance(other, tree.Body):
-        return len(one.entries) == len(other.entries) and all(map(_has_same_keys, one.entries, other.entries))
+def _parts(placed: Placed, first: Placed) -> list[Placed]:
+    """The children of a node. A block's entries come in the order of the first's, whereas a map keeps its own."""
+    parts = list(tree.children(placed.node))
+    if isinstance(first.node, tree.Body) and _is_frame(first):
+        left, parts = parts, []
+        for entry in first.node.entries:
+            if (at := next((at for at, each in enumerate(left) if _has_same_key(each, entry)), None)) is not None:
+                parts.append(left.pop(at))
+        parts += left
+    return list(map(placed.inner, parts))
+
+
+def _has_same_keys(placed: Placed, first: Placed) -> bool:
+    if isinstance(placed.node, tree.Body) and isinstance(first.node, tree.Body):
+        entries = [each.node for each in _parts(placed, first)]
+        return len(entries) == len(first.node.entries) and all(map(_has_same_key, entries, first.node.entries))
+    return _has_same_key(placed.node, first.node)
+
+
+def _has_same_key(one: tree.Node, other: tree.Node) -> bool:
     return type(one) is type(other) and is_alike(tuple(tree.children(one)[:-1]), tuple(tree.children(other)[:-1]))
 
 
@@ -138,11 +155,20 @@ def _round(unit: Unit, key: str, differences: list[_Difference], number: int) ->
     comments = [
         unit.chunk.text[each.start : each.end]
         for each in unit.chunk.comments
-        if start <= each.start < end and not any(value.node.start <= each.start < value.node.end for value in values)
+        if start <= each.start < end and not any(value.node.start <= each.start < _end(value) for value in values)
     ]
-    entries = [f"{as_key(each.name)} = {value.text}\n" for each, value in zip(differences, values, strict=True)]
-    value_text = values[0].text if len(values) == 1 else f"{{\n{''.join(entries)}}}"
-    return "".join(f"{line}\n" for line in [*comments, f"{as_key(key)} = {value_text}"])
+    if len(values) == 1:
+        entry = _entry(key, values[0])
+    else:
+        entries = (_entry(each.name, value) for each, value in zip(differences, values, strict=True))
+        entry = f"{as_key(key)} = {{\n{''.join(entries)}}}\n"
+    return "".join(f"{comment}\n" for comment in comments) + entry
+
+
+def _entry(key: str, value: Placed) -> str:
+    """The comment beside the value goes above it, since a formatted map would have it above the next entry."""
+    comment = value.unit.chunk.text[value.node.end : _end(value)].strip()
+    return f"{comment}\n{as_key(key)} = {value.text}\n".lstrip()
 
 
 def _body(first: Placed, differences: list[_Difference], variable: str) -> str:
@@ -150,7 +176,13 @@ def _body(first: Placed, differences: list[_Difference], variable: str) -> str:
     rewrites = []
     for name, (value, *_) in differences:
         text = variable if len(differences) == 1 else variable + as_access(name)
-        rewrites.append(
-            Rewrite(first.unit.path, value.node.start - first.node.start, value.node.end - first.node.start, text)
-        )
+        start, end = value.node.start - first.node.start, _end(value) - first.node.start
+        rewrites.append(Rewrite(first.unit.path, start, end, text))
     return rewritten(first.text, rewrites)
+
+
+def _end(value: Placed) -> int:
+    """Where a value ends, with the comment beside it."""
+    chunk, end = value.unit.chunk, value.node.end
+    beside = (each for each in chunk.comments if end <= each.start and not chunk.text[end : each.start].strip(" \t"))
+    return next((each.end for each in beside), end)

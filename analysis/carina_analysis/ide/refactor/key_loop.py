@@ -76,7 +76,20 @@ def _as_map(selection: Selection, items: Placed, keys: list[str]) -> Iterator[Re
     opening, closing = ("({", "})") if isinstance(items.parent, tree.For) else ("{", "}")
     texts = {(node.start, node.start + 1): opening, (node.end - 1, node.end): closing}
     texts |= {(item.start, item.start): f"{as_key(key)} = " for item, key in zip(node.items, keys, strict=True)}
+    texts |= dict(_comments_above(items, keys))
     return (written(selection.workspace, Site(items.unit, where), text) for where, text in texts.items())
+
+
+def _comments_above(items: Placed, keys: list[str]) -> Iterator[tuple[tuple[int, int], str]]:
+    """Lift a comment beside an item above it, since a formatted map would have it above the next entry."""
+    text, comments = items.unit.chunk.text, items.unit.chunk.comments
+    for item, key in zip(tree.children(items.node), keys, strict=True):
+        comment = next((each for each in comments if item.end <= each.start < items.node.end), None)
+        before = text[: item.start].rstrip(" \t")
+        if comment and before.endswith("\n") and text[item.end : comment.start].strip(" \t") in ("", ","):
+            indent = text[len(before) : item.start]
+            yield (item.start, item.start), f"{text[comment.start : comment.end]}\n{indent}{as_key(key)} = "
+            yield (len(text[: comment.start].rstrip(" \t")), comment.end), ""
 
 
 def _use(selection: Selection, use: Placed, keys: list[str]) -> Iterator[Rewrite]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.ide.new_names import is_name, name_from, numbered
+from carina_analysis.ide.new_names import is_name, name_from, numbered, plural
 from carina_analysis.ide.refactor.annotations import annotation, sinks_of
 from carina_analysis.ide.refactor.expressions import declares, placed_at, statement_of
 from carina_analysis.ide.refactor.model import Selection
@@ -97,7 +97,7 @@ class Crossing:
         return arguments
 
     def literal_argument(self) -> Argument:
-        """Make an argument of the first literal, since a module must have an argument or an attribute."""
+        """Make an argument of the first literal, or else of a loop's items, since a module needs an interface."""
         for placed in (each for unit in self.moved for each in statement_of(unit).walk()):
             facts, node = self._analysis.facts(placed.unit).complete(), placed.node
             flow, value = facts.flows.get(span(node)), facts.values.get(span(node))
@@ -110,6 +110,13 @@ class Crossing:
             ):
                 name = self._replacements[placed.site] = self._transplant.new_name(name_from(placed.key))
                 return Argument(name, annotation(self._analysis, value, [flow.sink]) or "String", placed.text)
+        for loop in (statement_of(unit).inner(unit.loop) for unit in self.moved if unit.loop):
+            assert isinstance(loop.node, tree.For)
+            items = loop.inner(loop.node.iterable)
+            value = self._analysis.facts(items.unit).complete().values.get(items.site.span)
+            if value and not items.free_names() and (type_ := annotation(self._analysis, value)):
+                name = self._replacements[items.site] = self._transplant.new_name(plural(loop.node.variables[-1].text))
+                return Argument(name, type_, items.text)
         raise RefusedError(
             "A module needs an argument or an attribute, and these statements have nothing to make one of."
         )

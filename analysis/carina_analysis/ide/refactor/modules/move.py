@@ -76,8 +76,7 @@ def _to_file(selection: Selection, path: Path, _: str) -> Edit:
         raise RefusedError(f"Other directories link to {short_name(selection.path)}, and would lose the statements.")
     units = selection.units
     check_uses_are_known(selection.workspace, selection.analysis)
-    if not selection.analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX):
-        _check_same_file_uses(selection)
+    _check_same_file_uses(selection)
     added = at_end_of(
         selection, path, (Piece(replaced(Site(unit, extent(selection, unit)), {}), unit) for unit in units)
     )
@@ -88,12 +87,13 @@ def _to_file(selection: Selection, path: Path, _: str) -> Edit:
 
 
 def _check_same_file_uses(selection: Selection) -> None:
-    """Refuse to part a use from its declaration where August's Carina looks only in the same file."""
+    """Refuse to part a use from its declaration where Carina may look only in the same file."""
     analysis, units = selection.analysis, selection.units
+    is_august = not analysis.answer(Releases()).may_have(Feature.LATER_SYNTAX)
     for each in [*references_to(analysis, units), *(each for unit in units for each in references(analysis, unit))]:
         user, declaration = each.name.unit, each.declaration
         is_parted = user.path == declaration.path and (user in units) != (declaration in units)
-        if is_parted and _is_read_early(analysis, each):
+        if is_parted and (isinstance(user.node, tree.Backend) or (is_august and _is_read_early(analysis, each))):
             where = place(selection.workspace, each.name.site)
             raise RefusedError(
                 f"At {where}, this project's Carina needs `{each.name.text}` in the same file; select both."
