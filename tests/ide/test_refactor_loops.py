@@ -147,3 +147,9 @@ def test_a_loop_with_no_other_literal_is_extracted_with_its_items_as_the_argumen
     texts = refactored(made, offers, "Extract a module", "all")
     assert "notes: list(String)" in texts["modules/all/main.crn"]
     assert re.findall(r"to += \S+ '(.*)'", texts["main.crn"]) == ["all.h[0]", "all.h[1]"]
+
+
+def test_resources_with_other_directives_are_not_folded(tmp_path):
+    host = "let %s = acme.net.Host { directives { prevent_destroy = %s } }\n"
+    with pytest.raises(RefusedError, match="differs between them"):
+        refactored(*selected(tmp_path, "«" + host % ("a", "true") + host % ("b", "false") + "»"), "Fold")

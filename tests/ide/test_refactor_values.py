@@ -144,3 +144,13 @@ def test_the_backend_is_not_parted_from_its_value(tmp_path):
 def test_the_version_of_a_provider_stays_a_literal(tmp_path):
     _, offers = selected(tmp_path, "provider acme {\n  version = '~0$0.4'\n}\n")
     assert [each.title for each in offers() if "Extract" in each.title] == []
+
+
+def test_a_variable_that_only_a_branch_reads_stays_there(tmp_path):
+    _, offers = selected(tmp_path, "let h = if false { acme.net.Host { note = en$0v('NOTE') } }")
+    assert [each.title for each in offers() if "Extract the value" in each.title] == []
+
+
+def test_a_string_with_holes_is_spliced_into_another(tmp_path):
+    text = """let a = 'q'\nlet p$0 = "x-${a}"\nlet h = acme.net.Host { note = "${p}-y" }"""
+    assert 'note = "x-${a}-y"' in refactored(*selected(tmp_path, text), "Inline")["main.crn"]

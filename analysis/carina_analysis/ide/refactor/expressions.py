@@ -42,6 +42,10 @@ class Placed(NamedTuple):
         return isinstance(self.parent, _HOLDERS)
 
     @property
+    def is_in_directives(self) -> bool:
+        return any(isinstance(each, tree.Block) and each.key.text == "directives" for each in self.around)
+
+    @property
     def comments(self) -> list[str]:
         chunk = self.unit.chunk
         return [chunk.text[each.start : each.end] for each in chunk.comments if self._holds(each.start)]

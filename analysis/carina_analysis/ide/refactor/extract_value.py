@@ -99,13 +99,20 @@ def _is_value(placed: Placed) -> bool:
 
 def _can_move_out(value: Placed) -> bool:
     """Whether it would mean the same at the top level, and a top-level name could stand in its place."""
-    in_directives = any(isinstance(each, tree.Block) and each.key.text == "directives" for each in value.around)
-    if in_directives or any(isinstance(each, _READ_AS_WRITTEN) for each in value.around) or declares(value.node):
+    if value.is_in_directives or any(isinstance(each, _READ_AS_WRITTEN) for each in value.around):
+        return False
+    if declares(value.node) or _is_guarded(value):
         return False
     if value.key in _PLUGIN_KEYS and isinstance(value.unit.subject, tree.Provider):
         return False
     sees_bindings = value.unit.scopes.at(value.node.start).enclosure is ScopeKind.DIRECTORY
     return sees_bindings and not any(value.free_names().values())
+
+
+def _is_guarded(value: Placed) -> bool:
+    """Whether it asks the environment only under a condition. Elsewhere it could fail, and no plan would show that."""
+    asks = not value.free_names().keys().isdisjoint(("env", "decrypt"))
+    return asks and any(isinstance(each, tree.Branch) for each in value.around)
 
 
 def _repeats(selection: Selection, value: Placed) -> Iterator[Placed]:

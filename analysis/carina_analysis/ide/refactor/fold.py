@@ -75,6 +75,9 @@ def _differences(selection: Selection, column: Sequence[Placed]) -> Iterator[_Di
         if _is_frame(first):
             where = place(selection.workspace, odd.site)
             raise RefusedError(f"The entries at {where} are not those of the first.")
+    if first.is_in_directives:
+        where = place(selection.workspace, first.site)
+        raise RefusedError(f"The directive at {where} differs between them, and a loop has one for all its rounds.")
     for each in column:
         if local := next(filter(None, each.free_names().values()), None):
             where = place(selection.workspace, each.site)

@@ -85,7 +85,7 @@ def _entry(value: Placed, key: str) -> Placed | None:
 def _in_place_of(use: Placed, value: Placed) -> tuple[Site, str]:
     """What to overwrite, and with what. A text goes into a string as text, and not as `${'text'}`."""
     node = value.node
-    if isinstance(use.parent, tree.Hole) and (text := _as_text(value)) is not None:
+    if isinstance(use.parent, tree.Hole) and (text := _as_text(value) or _as_template(value, use.around[-2])):
         return Site(use.unit, tree.span(use.parent)), text
     is_header = isinstance(node, tree.Body) and isinstance(use.parent, tree.For | tree.If)
     needs_parentheses = is_header or (isinstance(node, _COMPOUND) and not use.stands_alone)
@@ -97,6 +97,15 @@ def _as_text(value: Placed) -> str | None:
     text = value.node.constant if isinstance(value.node, tree.String) else None
     is_plain = text and text.isprintable() and text == text.strip() and not any(mark in text for mark in '"\\${')
     return text if is_plain else None
+
+
+def _as_template(value: Placed, around: tree.Node) -> str | None:
+    """What is between a string's double quotes, if it reads the same inside another such string."""
+    text = value.text[1:-1]
+    is_same_kind = all(
+        isinstance(each, tree.String) and each.quoting is tree.Quoting.DOUBLE for each in (value.node, around)
+    )
+    return text if is_same_kind and not text.startswith("{") and not text.endswith("$") else None
 
 
 def _check_meaning(selection: Selection, use: Placed, value: Placed) -> None:
