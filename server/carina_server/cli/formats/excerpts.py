@@ -43,7 +43,7 @@ def excerpt(source: SourceLine, marked: range, encoding: str) -> Excerpt:
     first = max(0, min(marked.start - _LEAD, len(line) - _LONGEST))
     stop = min(len(line), first + _LONGEST)
     nearby = [stretch for stretch in hidden if stretch.start < stop and stretch.stop > first]
-    masked = {column for column in range(first, stop) if any(column in stretch for stretch in nearby)}
+    masked = {column for stretch in nearby for column in range(max(first, stretch.start), min(stop, stretch.stop))}
 
     def shown(column: int) -> str:
         if column in masked:
@@ -53,7 +53,8 @@ def excerpt(source: SourceLine, marked: range, encoding: str) -> Excerpt:
     start = marked.start
     while start in masked and start - 1 in masked:
         start -= 1
-    pieces = [shown(column) for column in range(first, stop)]
+    is_plain = not masked and line.isascii() and line.isprintable()
+    pieces = line[first:stop] if is_plain else [shown(column) for column in range(first, stop)]
     before = (_CUT if first else "") + "".join(pieces[: start - first])
     inside = "".join(pieces[start - first : marked.stop - first])
     after = "".join(pieces[marked.stop - first :]) + (_CUT if stop < len(line) else "")
