@@ -73,7 +73,7 @@ async def test_a_key_is_answered_before_a_checkout_is_taken_in(running):
         path.write_text("let a = nothing.here\n")
     announced = []
     scheduler.on_file_checked.append(announced.append)
-    scheduler.disk_changed(paths)
+    scheduler.disk_changed([path.as_uri() for path in paths])
     made.type("main.crn", "1", "2")
     scheduler.typed(made.root / "main.crn")
     await scheduler.answered(made.root / "main.crn")

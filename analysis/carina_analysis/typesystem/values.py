@@ -384,7 +384,7 @@ def measure(values: Iterable[Value]) -> tuple[int, int]:
             size += len(data.text)
         inner = (data.recipe, data.one_of, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)
         for holder in inner:
-            if isinstance(holder, (Items, Entries, Computation, OneOf)):
+            if holder is not None and isinstance(holder, (Items, Entries, Computation, OneOf)):
                 size += holder.size
                 depth = max(depth, holder.depth)
     return size, depth + 1
@@ -438,11 +438,15 @@ def undecided(value: Value) -> Value:
 
 def first_unknown(value: Value) -> Unknown | None:
     """The first thing that keeps a value from being wholly known."""
-    if isinstance(value.data, Items | Entries):
-        if value.written and value.written.reused:
-            return value.written.reused.once(first_unknown)
-        return next(filter(None, map(first_unknown, distinct(value.data.parts))), None)
-    return value.data if isinstance(value.data, Unknown) else None
+    data = value.data
+    if not isinstance(data, (Items, Entries)):
+        return data if isinstance(data, Unknown) else None
+    if value.written and value.written.reused:
+        return value.written.reused.once(first_unknown)
+    for part in distinct(data.parts):
+        if not isinstance(part.data, Text) and (found := first_unknown(part)):
+            return found
+    return None
 
 
 def holds_secret(value: Value) -> bool:

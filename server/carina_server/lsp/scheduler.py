@@ -10,6 +10,7 @@ from typing import TypeVar
 from carina_analysis.jobs import Job
 from carina_analysis.workspace.workspace import Workspace
 from carina_server.lsp.failures import FailureCount, Failures
+from carina_server.lsp.uris import path_of
 
 _SLICE = 0.002
 _FEW_CHANGES = 8
@@ -43,7 +44,7 @@ class Scheduler:
         self._typed_at: dict[Path, float] = {}
         """The time of the last edit in each file that has had no answer since."""
         self._answers: dict[Path, asyncio.Event] = {}
-        self._disk_changes: deque[Path] = deque()
+        self._disk_changes: deque[str] = deque()
         self._work_failures, self._poll_failures = FailureCount(), FailureCount()
         self._awake, self._settled = asyncio.Event(), asyncio.Event()
 
@@ -57,14 +58,14 @@ class Scheduler:
         self._typed_at[path] = time.perf_counter()
         self.edited(path)
 
-    def disk_changed(self, paths: Sequence[Path]) -> None:
+    def disk_changed(self, uris: Sequence[str]) -> None:
         """A few changes are taken in at once. Many, as from a checkout, give way to the files that are being edited."""
         self.changed()
-        if len(paths) > _FEW_CHANGES or self._disk_changes:
-            self._disk_changes += paths
+        if len(uris) > _FEW_CHANGES or self._disk_changes:
+            self._disk_changes += uris
             return
-        for path in paths:
-            self._workspace.inputs.disk_changed(path)
+        for uri in uris:
+            self._workspace.inputs.disk_changed(path_of(uri))
 
     def changed(self, *paths: Path) -> None:
         """The workspace was told something new. `paths` are announced even if it does not call them stale."""
@@ -177,7 +178,8 @@ class Scheduler:
     def _is_slow(self, path: Path) -> bool:
         return path in self._typed_at and time.perf_counter() - self._typed_at[path] > _PATIENCE
 
-    def _take_in(self, path: Path) -> None:
+    def _take_in(self, uri: str) -> None:
+        path = path_of(uri)
         try:
             self._workspace.inputs.disk_changed(path)
         except Exception as error:

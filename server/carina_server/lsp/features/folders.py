@@ -47,7 +47,7 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
-        session.scheduler.disk_changed([path_of(change.uri) for change in params.changes])
+        session.scheduler.disk_changed([change.uri for change in params.changes])
 
 
 def _roots(params: types.InitializeParams) -> list[str]:
