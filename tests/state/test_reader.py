@@ -117,7 +117,7 @@ def test_a_file_from_windows(tmp_path):
 
 
 def test_every_sample_state_is_read():
-    paths = list((Path(__file__).parents[3] / "shared").glob("*/**/*.state.json"))
+    paths = list((Path(__file__).parents[3] / "shared/corpus").rglob("*.state.json"))
     if not paths:
         pytest.skip("there are no samples beside this checkout")
     assert [(path, state) for path in paths if not isinstance(state := read_state(path), m.State)] == []
