@@ -196,7 +196,7 @@ def test_the_sample_is_valid(line_break):
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the conformance data")
 def test_real_configurations_parse_without_recovery():
-    paths = list(SHARED.rglob("*.crn"))
+    paths = list((SHARED / "corpus").rglob("*.crn"))
     assert paths
     for path in paths:
         chunks = Document(path.read_bytes().decode()).chunks
