@@ -175,7 +175,7 @@ const steps: Steps = {
   },
 
   async "closing a file without saving takes its errors away"(bench) {
-    await bench.type("let a = nothing_here ");
+    await bench.type("let a = nothing.here ");
     await bench.errors(1);
     await bench.pick(">View: Close Editor");
     await bench.page.getByRole("dialog").getByRole("button", { name: "Don't Save" }).click();
