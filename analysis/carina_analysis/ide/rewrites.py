@@ -33,6 +33,13 @@ def rewrite(workspace: Workspace, site: Site, text: str) -> Rewrite:
     return Rewrite(site.unit.path, base + site.span[0], base + site.span[1], text)
 
 
+def written(workspace: Workspace, site: Site, text: str) -> Rewrite:
+    """The rewrite of a site, with lines that end as those of its file do."""
+    document = workspace.document(site.unit.path)
+    assert document is not None
+    return rewrite(workspace, site, LINE_BREAK.sub(line_end(document.text), text))
+
+
 def by_file(rewrites: Iterable[Rewrite]) -> dict[Path, list[Rewrite]]:
     """The distinct rewrites of each file, in order."""
     found: dict[Path, list[Rewrite]] = {}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
-from carina_analysis.ide.rewrites import Rewrite, rewrite
+from carina_analysis.ide.rewrites import Rewrite, written
 from carina_analysis.semantics.api import Feature, Finding, Releases, Site
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.source import LINE_BREAK
@@ -56,10 +56,7 @@ class FixContext:
         return self.edit_at(Site(self.cursor.unit, where), text)
 
     def edit_at(self, site: Site, text: str) -> Rewrite:
-        """An edit whose new lines end as the file's do."""
-        document = self.workspace.document(site.unit.path)
-        ending = LINE_BREAK.search(document.text) if document else None
-        return rewrite(self.workspace, site, (ending[0] if ending else "\n").join(LINE_BREAK.split(text)))
+        return written(self.workspace, site, text)
 
     def change(self, text: str, preferred: bool = False) -> Fix:
         return Fix(f"Change to `{text}`", (self.edit(self.where, text),), preferred)

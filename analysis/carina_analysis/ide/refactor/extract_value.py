@@ -7,9 +7,9 @@ from carina_analysis.ide.new_names import check_free, free_name
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.refactor.annotations import annotation, sinks_of
 from carina_analysis.ide.refactor.expressions import Placed, declares, is_alike, selected_nodes, statement_of
-from carina_analysis.ide.refactor.lines import above, written
+from carina_analysis.ide.refactor.lines import above
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, rewrite
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, rewrite, written
 from carina_analysis.semantics.api import NameKey, Namespace, ScopeKind, Site
 from carina_analysis.syntax import tree
 

@@ -9,10 +9,10 @@ from carina_analysis.ide.proof.edit import Carried, Edit, Written
 from carina_analysis.ide.refactor.bind import name_idea
 from carina_analysis.ide.refactor.expressions import Placed, is_alike, statement_of
 from carina_analysis.ide.refactor.keys import as_access, as_key, keys_for
-from carina_analysis.ide.refactor.lines import removed, start_with_comments, written
+from carina_analysis.ide.refactor.lines import removed, start_with_comments
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.uses import binding, uses_of
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, rewritten
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, rewritten, written
 from carina_analysis.semantics.api import Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import format_text

@@ -6,10 +6,10 @@ from functools import partial
 from carina_analysis.ide.navigation.references import occurrence_at
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.refactor.expressions import Placed, declares, placed_at, statement_of
-from carina_analysis.ide.refactor.lines import removed, written
+from carina_analysis.ide.refactor.lines import removed
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.uses import binding, uses_of
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, place
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, written
 from carina_analysis.semantics.api import Definition, Site, Target, entry_value
 from carina_analysis.syntax import tree
 

@@ -9,10 +9,9 @@ from functools import partial
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.refactor.expressions import Placed, statement_of
 from carina_analysis.ide.refactor.keys import as_access, as_key, keys_for
-from carina_analysis.ide.refactor.lines import written
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.uses import binding, uses_of
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, written
 from carina_analysis.semantics.api import NameKey, Namespace, Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span

@@ -1,17 +1,10 @@
 """Rewrites of whole lines: a statement put above another, and one taken away."""
 
 from carina_analysis.ide.refactor.expressions import Placed
-from carina_analysis.ide.rewrites import Rewrite, line_end, rewrite
+from carina_analysis.ide.rewrites import Rewrite, rewrite, written
 from carina_analysis.semantics.api import Site, Unit
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.workspace.workspace import Workspace
-
-
-def written(workspace: Workspace, site: Site, text: str) -> Rewrite:
-    """The rewrite of a site, with lines that end as those of its file do."""
-    document = workspace.document(site.unit.path)
-    assert document is not None
-    return rewrite(workspace, site, LINE_BREAK.sub(line_end(document.text), text))
 
 
 def above(workspace: Workspace, unit: Unit, statement: str) -> Rewrite:

@@ -16,10 +16,6 @@ def structs(sink: t.Type) -> list[t.Struct]:
     return [option for option in options(sink) if isinstance(option, t.Struct)]
 
 
-def field_at(sink: t.Type, key: str) -> t.Field | None:
-    return next((struct.by_key[key] for struct in structs(sink) if key in struct.by_key), None)
-
-
 def entry_type(sink: t.Type, key: str) -> t.Type:
     """What `key = …` takes inside a value of this type."""
     found = [struct.by_key[key].type for struct in structs(sink) if key in struct.by_key]

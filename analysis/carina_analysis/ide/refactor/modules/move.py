@@ -9,7 +9,6 @@ from carina_analysis.ide.new_names import check_spelling, name_from, numbered
 from carina_analysis.ide.proof.edit import Carried, Edit
 from carina_analysis.ide.refactor.bind import name_idea
 from carina_analysis.ide.refactor.expressions import Placed
-from carina_analysis.ide.refactor.lines import written
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.modules.calls import Call, call_in, is_path
 from carina_analysis.ide.refactor.modules.crossing import Crossing, declarations_among
@@ -22,7 +21,7 @@ from carina_analysis.ide.refactor.modules.references import (
 )
 from carina_analysis.ide.refactor.modules.statements import Piece, at_end_of, block, cut, extent, replaced
 from carina_analysis.ide.refactor.modules.transplant import is_helper, is_value
-from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, short_name
+from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, short_name, written
 from carina_analysis.semantics.api import DirectoryAnalysis, Feature, Namespace, Releases, Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
