@@ -9,6 +9,7 @@ from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.makers import Makers
 from carina_analysis.ide.reach import Outlook, is_blocked
 from carina_analysis.plan import model as m
+from carina_analysis.plan.formats.details import plural
 from carina_analysis.plan.inputs import relative_to
 from carina_analysis.plan.roots import Impact, RootPlan, effect_impact
 from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis, Unit
@@ -258,7 +259,7 @@ def _first_line(chunk: Chunk) -> str:
 def _totals(plan: m.Plan) -> str:
     """The counts of a plan's errors and effects. It is empty if there are none."""
     counts = [f"{count} {_TOTALS[kind]}" for kind, count in m.summary(plan).items() if count]
-    errors = [_counted(len(plan.errors), "error")] if plan.errors else []
+    errors = [plural(len(plan.errors), "error")] if plan.errors else []
     return ", ".join(errors + counts)
 
 
@@ -303,7 +304,7 @@ def _sentence(effect: m.Effect) -> str:
 def _replacement(replacement: m.Replacement) -> str:
     count = len(replacement.consumers)
     verb = "follows" if count == 1 else "follow"
-    following = f"; {_counted(count, 'dependent')} {verb}" if count else ""
+    following = f"; {plural(count, 'dependent')} {verb}" if count else ""
     return f"replace: {_create_only(replacement.forced_by)}{following}"
 
 
@@ -317,10 +318,6 @@ def _listed(names: Sequence[str]) -> str:
 
 def _more(count: int) -> str:
     return f" and {count} more" if count > 0 else ""
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _clipped(text: str) -> str:
