@@ -64,20 +64,25 @@ export interface Running {
   log: (text: string) => void;
 }
 
-/** A program that cannot be started has not succeeded. Only the signal rejects. */
+/**
+ * A program that cannot be started has not succeeded. Only the signal rejects, and not before the program has ended,
+ * so that the caller can remove what it wrote.
+ */
 export async function run(
   program: string,
   args: string[],
   { log, ...options }: Running,
 ): Promise<{ succeeded: boolean; output: string }> {
+  options.signal.throwIfAborted();
   log(`${program} ${args.join(" ")}`);
   // Only a shell runs a batch file. No path on Windows has a quote in it.
   const shell = WINDOWS && BATCH_FILE.test(program);
   const quoted = (word: string) => (shell ? `"${word}"` : word);
   let output = "";
-  const status = await new Promise((resolve, reject) => {
+  const status = await new Promise((resolve) => {
     const child = spawn(quoted(program), args.map(quoted), { ...options, shell, windowsHide: true });
-    child.on("error", reject).on("close", resolve).stdin.end();
+    child.on("error", (error) => log(String(error))).on("close", resolve);
+    child.stdin.end();
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (data) => {
         output += String(data);

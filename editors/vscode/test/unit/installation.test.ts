@@ -8,7 +8,7 @@ import path from "node:path";
 import { test, type TestContext } from "node:test";
 
 import { Installation } from "../../src/extension/installation";
-import { onPath, pythonsOnPath } from "../../src/extension/programs";
+import { onPath, pythonsOnPath, run } from "../../src/extension/programs";
 
 /** Both tools get the environment's directory as their fifth argument. */
 const CREATE = `/bin/mkdir -p "$5/bin"; /bin/cp "$0" "$5/bin/python"; : >"$5/bin/carina-ls"`;
@@ -113,7 +113,29 @@ for (const [cause, programs] of Object.entries<Record<string, string>>(FAILURES)
 test("after a cancellation nothing else is tried", async (context) => {
   const { storage, log, install } = machine(context, { uv: UV, python3: python("3.11.7") });
   await assert.rejects(install("one", AbortSignal.abort()), { name: "AbortError" });
-  assert.deepEqual([readdirSync(storage), log.filter((line) => line.includes("python3"))], [[], []]);
+  assert.deepEqual([readdirSync(storage), log], [[], []]);
+});
+
+test("what a cancelled program writes as it ends is removed too", async (context) => {
+  const uv = `end() { /bin/sleep 0.2; ${CREATE}; echo ended; exit 1; }
+    trap 'end "$@"' TERM; echo started; while :; do /bin/sleep 0.05; done`;
+  const { storage, bundle } = machine(context, { uv, python3: python("3.11.7") });
+  const abort = new AbortController();
+  const lines: string[] = [];
+  const log = (line: string) => {
+    lines.push(line);
+    if (line === "started") abort.abort();
+  };
+  const installing = (await bundle("one")).install({ signal: abort.signal, env: process.env, log });
+  await assert.rejects(installing, { name: "AbortError" });
+  assert.deepEqual([readdirSync(storage), lines.at(-1)], [[], "ended"]);
+});
+
+test("a program that cannot be started has not succeeded", async () => {
+  const lines: string[] = [];
+  const running = { cwd: tmpdir(), env: {}, signal: new AbortController().signal, log: lines.push.bind(lines) };
+  assert.deepEqual(await run(path.join(tmpdir(), "absent", "uv"), [], running), { succeeded: false, output: "" });
+  assert.match(lines.join(), /ENOENT/);
 });
 
 test("a relative entry of PATH supplies no program", (context) => {
