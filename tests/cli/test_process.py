@@ -134,6 +134,24 @@ def test_fmt_removes_what_a_killed_one_has_left(project):
     assert list(project.glob(".carina-ls-*")) == [others[1]]
 
 
+def test_fix_removes_what_a_killed_one_has_left(project):
+    write(project, "awscc.ec2.Vpc {\n  cidr_block = '10.0.0.0/16'\n  instance_tenancy = 'dedicated'\n}\n")
+    assert process("check", "--fix", before="import os; os.fsync = lambda _: os._exit(9)").returncode == 9
+    assert list(project.glob(".carina-ls-*"))
+    process("check", "--fix")
+    assert not list(project.glob(".carina-ls-*"))
+
+
+@posix_only
+def test_a_file_with_hard_links_keeps_its_text_when_it_cannot_grow(project):
+    text = "let a=1\n" * 10
+    write(project, text)
+    (project / "link").hardlink_to(project / "main.crn")
+    limit = f"lambda _: resource.setrlimit(resource.RLIMIT_FSIZE, ({len(text) + 5}, resource.RLIM_INFINITY))"
+    assert process("fmt", before=f"import os, resource; os.fsync = {limit}").returncode == 2
+    assert (project / "link").read_text().rstrip(" ") == text
+
+
 def test_the_hook_checks_the_callers_of_a_module(project):
     hook, _ = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     write(project, "#- dev/main.crn\nlet m = use { source = '../m' }\nm {}\n#- m/main.crn\narguments { new: String }")

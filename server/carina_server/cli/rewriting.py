@@ -57,7 +57,18 @@ def _prepared(path: Path, text: str) -> Iterator[Callable[[], object]]:
                 os.chown(temporary, target.stat().st_uid, target.stat().st_gid)
         shutil.copymode(target, temporary)
         # Renaming would part a file from its hard links.
-        put = shutil.copyfile if target.stat().st_nlink > 1 else os.replace
+        put = _overwrite if target.stat().st_nlink > 1 else os.replace
         yield lambda: put(temporary, target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _overwrite(source: Path, target: Path) -> None:
+    """Copy a text over a file in place. After each step the file has one whole text, at worst with blanks behind it."""
+    text, size = source.read_bytes(), target.stat().st_size
+    with target.open("r+b") as file:
+        file.seek(size)
+        file.write(b" " * (len(text) - size))  # A full disk stops us here, while the old text stands.
+        file.seek(0)
+        file.write(text.ljust(size))
+        file.truncate(len(text))

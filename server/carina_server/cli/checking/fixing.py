@@ -12,6 +12,7 @@ from carina_analysis.workspace.files import canonical
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.cli.checking.plans import Against, Planner
 from carina_server.cli.formats.diff import diff_lines, print_diff
+from carina_server.cli.leftovers import remove_leftovers
 from carina_server.cli.rewriting import rewrite_all
 from carina_server.cli.terminal import printable, relative
 
@@ -50,6 +51,7 @@ def fix(directories: Sequence[Path], options: Options, against: Against, writes:
     for root in planner.roots(directories):
         fixer.fix_moves(root, lambda each: add_folder(_project_around(each)))
     if writes:
+        remove_leftovers(fixer.changes)
         rewrite_all(fixer.changes)
     return Fixes(fixer.fixed, fixer.refused, None if writes else list(diff_lines(workspace, fixer.changes)))
 
