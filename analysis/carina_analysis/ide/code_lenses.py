@@ -9,12 +9,12 @@ from carina_analysis.ide.cursor import analysis_of
 from carina_analysis.ide.makers import Makers
 from carina_analysis.ide.reach import Outlook, is_blocked
 from carina_analysis.plan import model as m
-from carina_analysis.plan.formats.details import plural
 from carina_analysis.plan.inputs import relative_to
 from carina_analysis.plan.roots import Impact, RootPlan, effect_impact
 from carina_analysis.semantics.api import DeclaredCall, DeclaredResource, DeferredLoop, DirectoryAnalysis, Unit
 from carina_analysis.syntax.chunk import Chunk
 from carina_analysis.syntax.document import Document
+from carina_analysis.typesystem.display import plural
 from carina_analysis.workspace.workspace import Workspace
 
 _NO_CHANGE = "no change"

@@ -151,6 +151,10 @@ def show_bounds(bounds: t.Bounds) -> str:
     return f"at most {high}" if low is None else f"{low} to {high}"
 
 
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
 def show_step(step: v.Step) -> str:
     if isinstance(step, int):
         return f"[{step}]"

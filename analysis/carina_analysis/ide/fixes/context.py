@@ -7,7 +7,6 @@ from carina_analysis.ide.cursor import Cursor
 from carina_analysis.ide.rewrites import Rewrite, written
 from carina_analysis.semantics.api import Feature, Finding, Releases, Site
 from carina_analysis.syntax import tree
-from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Span, Value
 from carina_analysis.workspace.workspace import Workspace
@@ -71,12 +70,3 @@ class FixContext:
 
     def has_comment(self, where: Span) -> bool:
         return any(where[0] <= comment.start < where[1] for comment in self.cursor.unit.chunk.comments)
-
-    def with_own_lines(self, where: Span) -> Span:
-        """A span with the spaces after it and, if it has its lines to itself, with all of those."""
-        text, (start, end) = self.cursor.unit.chunk.text, where
-        end = len(text) - len(text[end:].lstrip(" \t"))
-        line_break = LINE_BREAK.match(text, end)
-        if line_break and not text[self.line_start(start) : start].strip():
-            return self.line_start(start), line_break.end()
-        return start, end

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.formatting import block_names
+from carina_analysis.ide.rewrites import with_own_lines
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import Replacement, format_range
 from carina_analysis.syntax.lexer import BOM
@@ -27,7 +28,7 @@ def remove_entry(context: FixContext) -> Iterator[Fix]:
     start, end = node.start, after.end if text[after.start] == "," else node.end
     if context.has_comment((node.end, end)):
         return
-    start, end = context.with_own_lines((start, end))
+    start, end = with_own_lines(context.cursor.unit.chunk.text, (start, end))
     if start == node.start and text[end : end + 1] == "]" and text[before.start] == "," and text[end - 1] not in "\r\n":
         start = before.start
     name = context.text(nodes[-1])

@@ -1,7 +1,7 @@
 """Rewrites of whole lines: a statement put above another, and one taken away."""
 
 from carina_analysis.ide.refactor.expressions import Placed
-from carina_analysis.ide.rewrites import Rewrite, rewrite, written
+from carina_analysis.ide.rewrites import Rewrite, rewrite, with_own_lines, written
 from carina_analysis.semantics.api import Site, Unit
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.workspace.workspace import Workspace
@@ -29,10 +29,5 @@ def removed(workspace: Workspace, placed: Placed, start: int | None = None) -> R
     found = rewrite(workspace, Site(placed.unit, (placed.node.start if start is None else start, placed.node.end)), "")
     document = workspace.document(found.path)
     assert document is not None
-    text = document.text
-    line_start = len(text[: found.start].rstrip(" \t"))
-    end = len(text) - len(text[found.end :].lstrip(" \t"))
-    line_break = LINE_BREAK.match(text, end)
-    if line_break is None or text[line_start - 1 : line_start] not in "\r\n":
-        return found._replace(end=end)
-    return found._replace(start=line_start, end=line_break.end())
+    start, end = with_own_lines(document.text, (found.start, found.end))
+    return found._replace(start=start, end=end)

@@ -1,4 +1,4 @@
-"""What the formats share: a line of text, and the words for a value, a count and a cause."""
+"""What the formats share: a line of text, and the words for a value and a cause."""
 
 from json import dumps
 from typing import Literal, NamedTuple, TypeAlias
@@ -20,10 +20,6 @@ class Line(NamedTuple):
 
     def under(self, margin: str) -> "Line":
         return Line(self.text, self.tone, margin + self.margin)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def cause_text(cause: Cause) -> str:

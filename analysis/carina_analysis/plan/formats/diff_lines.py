@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.formats.details import inline, is_map, key_text, plural
+from carina_analysis.plan.formats.details import inline, is_map, key_text
+from carina_analysis.typesystem.display import plural
 
 Mark: TypeAlias = Literal["plain", "context", "fold", "add", "remove", "change"]
 

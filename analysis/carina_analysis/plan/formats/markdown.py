@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from carina_analysis.plan import model as m
 from carina_analysis.plan.effects.data_loss import data_lost_by
-from carina_analysis.plan.formats.details import Line, plural
+from carina_analysis.plan.formats.details import Line
 from carina_analysis.plan.formats.fitting import most_that_fit, size_of
 from carina_analysis.plan.formats.overview import Overview, has_details, shared_state
 from carina_analysis.plan.formats.text import (
@@ -20,6 +20,7 @@ from carina_analysis.plan.formats.text import (
     totals,
 )
 from carina_analysis.plan.roots import RootPlan
+from carina_analysis.typesystem.display import plural
 
 _SIZE = 65_000
 """GitHub takes 65,536 characters in a comment. The rest is left for a marker or a footer."""

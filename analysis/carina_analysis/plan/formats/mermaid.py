@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from carina_analysis.plan.effects.order import predecessors
-from carina_analysis.plan.formats.details import plural
 from carina_analysis.plan.formats.fitting import most_that_fit, size_of
 from carina_analysis.plan.formats.overview import Overview
 from carina_analysis.plan.formats.text import notice_text, printable, sign_of, totals
 from carina_analysis.plan.model import Effect, Plan, replacement_of
+from carina_analysis.typesystem.display import plural
 
 _EDGES = 500
 _SIZE = 50_000

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from carina_analysis.plan import model as m
-from carina_analysis.plan.formats.details import INDENT, Line, plural
+from carina_analysis.plan.formats.details import INDENT, Line
 from carina_analysis.plan.formats.json import FORMAT, as_json
 from carina_analysis.plan.formats.text import text_lines, totals
 from carina_analysis.plan.roots import Impact, RootPlan, impact_of, short_names
+from carina_analysis.typesystem.display import plural
 
 _VERBS = {Impact.CHANGE: "change", Impact.REPLACE: "replace resources", Impact.DESTROY: "destroy resources"}
 

@@ -6,9 +6,10 @@ from typing import assert_never
 
 from carina_analysis.plan import model as m
 from carina_analysis.plan.effects.data_loss import data_losses, data_lost_by
-from carina_analysis.plan.formats.details import INDENT, Line, Tone, cause_text, inline, plural
+from carina_analysis.plan.formats.details import INDENT, Line, Tone, cause_text, inline
 from carina_analysis.plan.formats.diff_lines import DiffLine, Mark, effect_diff, export_diff
 from carina_analysis.plan.formats.forest import Node, forest
+from carina_analysis.typesystem.display import plural
 
 _MAX_MARGIN = 96
 """A long chain of dependencies stops being indented here."""

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from carina_analysis.typesystem.codes import Severity
+from carina_analysis.typesystem.display import plural
 from carina_analysis.workspace.reports import REMEDIES, Diagnostic, Report, Unchecked
 
 UNCHECKED = "unchecked"
@@ -21,10 +22,10 @@ def totals(report: Report) -> dict[str, int]:
 
 def summary(report: Report) -> str:
     total = totals(report)
-    findings = [_counted(total["errors"], "error"), _counted(total["warnings"], "warning")]
+    findings = [plural(total["errors"], "error"), plural(total["warnings"], "warning")]
     if suggestions := len(report.diagnostics) - total["errors"] - total["warnings"]:
-        findings.append(_counted(suggestions, "suggestion"))
-    return f"{', '.join(findings)}; {_counted(total['checked'], 'flow')} checked, {total['unchecked']} unchecked"
+        findings.append(plural(suggestions, "suggestion"))
+    return f"{', '.join(findings)}; {plural(total['checked'], 'flow')} checked, {total['unchecked']} unchecked"
 
 
 def doubt(point: Unchecked) -> str:
@@ -39,7 +40,3 @@ def findings_of(report: Report, unchecked: bool) -> list[Diagnostic]:
         )
         for point in points
     ]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

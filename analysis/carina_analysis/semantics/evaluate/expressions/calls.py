@@ -28,6 +28,7 @@ from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.checked import Obligation, Place
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.did_you_mean import nearest
+from carina_analysis.typesystem.display import plural
 from carina_analysis.typesystem.flow import flow
 from carina_analysis.typesystem.flow_options import Rules
 from carina_analysis.typesystem.kinds import ruling_out
@@ -180,7 +181,7 @@ def _intermediate(ctx: EvalContext, value: Value, sink: t.Type) -> Value:
 
 
 def _miscounted(ctx: EvalContext, node: tree.Call, wanted: int, given: int) -> Value:
-    message = f"`{node.callee.text}` takes {wanted} argument{'' if wanted == 1 else 's'}, but gets {given}"
+    message = f"`{node.callee.text}` takes {plural(wanted, 'argument')}, but gets {given}"
     return ctx.report(Code.ARGUMENT_COUNT, node, message)
 
 
