@@ -16,12 +16,13 @@ class _Worker(greenlet):
     """The call stack of one job."""
 
     may_pause = True
+    is_due: Callable[[], bool]
 
 
 def pause() -> None:
     """Hand control back to whoever advances the current job. Other code may use the workspace before this returns."""
     worker = getcurrent()
-    if isinstance(worker, _Worker) and worker.may_pause and worker.parent:
+    if isinstance(worker, _Worker) and worker.may_pause and worker.is_due() and worker.parent:
         worker.parent.switch()
 
 
@@ -39,6 +40,11 @@ def uninterrupted() -> Iterator[None]:
         worker.may_pause = True
 
 
+def at_once() -> bool:
+    """Stop at the first pause."""
+    return True
+
+
 class Job(Generic[T]):
     """A function that runs from one pause to the next."""
 
@@ -48,9 +54,9 @@ class Job(Generic[T]):
     def __init__(self, work: Callable[[], T]) -> None:
         self._worker = _Worker(work)
 
-    def advance(self) -> bool:
-        """Run until the next pause, and return whether there was one. An exception of the work is raised here."""
-        self._worker.parent = getcurrent()
+    def advance(self, is_due: Callable[[], bool] = at_once) -> bool:
+        """Run until a pause at which a stop is due, and return whether there was one. Exceptions are raised here."""
+        self._worker.parent, self._worker.is_due = getcurrent(), is_due
         returned = self._worker.switch()
         if self._worker.dead:
             self.result = returned

@@ -33,7 +33,7 @@ from carina_analysis.workspace.reporter import Reporter
 from carina_analysis.workspace.work_queue import WorkQueue
 from carina_server.lsp import server
 
-def work(self):
+def work(self, is_due):
     print("attempt")
     raise ValueError("broken work")
 

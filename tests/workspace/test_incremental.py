@@ -123,9 +123,11 @@ STACKS = dedent("""
     let lan = acme.net.Lan { note = 'a' }
     let host = acme.net.Host { lan = lan.id  port = port }
     let copy = acme.net.Host { note = host.id }
-    let apart = acme.net.Lan {}
+    let label = 'c'
+    let apart = acme.net.Lan { note = label }
     #- /more.crn
     acme.net.Host { lan = apart.id }
+    acme.net.Lan { note = apart.note }
     acme.net.Host { lan = missing.id }
     exports { a = copy.id }
 """)
@@ -135,8 +137,9 @@ STACKS = dedent("""
     ("old", "new", "checks"),
     [
         pytest.param("let port", "# moved down\n\nlet port", 1, id="a comment changes no result"),
-        pytest.param("note = 'a'", "note = 'b'", 2, id="it stops at a dependent whose result is unchanged"),
-        pytest.param("80", "81", 3, id="a value reaches its reader and that one's"),
+        pytest.param("note = 'a'", "note = 'b'", 1, id="a reader of one attribute ignores the others"),
+        pytest.param("80", "81", 2, id="it stops at a dependent whose other attributes are read"),
+        pytest.param("'c'", "'d'", 3, id="a value reaches its reader and that one's"),
         pytest.param("let apart", "let missing = acme.net.Lan {}\nlet apart", 2, id="a failed lookup is a dependency"),
     ],
 )

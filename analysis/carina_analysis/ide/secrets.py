@@ -90,9 +90,11 @@ def _typed_as_secret(all_facts: Iterable[Facts]) -> Iterator[Span]:
     """The written values that meet a `Secret` type. The arguments of `secret` are left to the trace."""
     for facts in all_facts:
         for where, record in facts.flows.items():
+            if not t.mentions(record.sink, t.Secret):
+                continue
             is_wanted = any(isinstance(option, t.Secret) for option in t.members(record.sink))
             value = facts.values.get(where)
-            if value and not value.secret and (is_wanted or (record.is_leaf and t.mentions(record.sink, t.Secret))):
+            if value and not value.secret and (is_wanted or record.is_leaf):
                 yield where
 
 

@@ -1,7 +1,7 @@
 """Rules within a resource that are data: attributes that need or exclude one another, names and allowed numbers."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -10,8 +10,8 @@ from carina_analysis.rules.violation import Violation
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.input_rules import Broken, evaluate_rule
-from carina_analysis.typesystem.keys import match_keys
+from carina_analysis.typesystem.input_rules import Broken, applies_when_left_out, evaluate_rule
+from carina_analysis.typesystem.keys import group_mismatches
 from carina_analysis.typesystem.payloads import MissingKeys
 from carina_analysis.typesystem.values import Value
 
@@ -22,15 +22,23 @@ _PERHAPS_SET = v.unknown(t.Reason.PROVIDER_RULE, t.Union((t.ANY, t.NULL)))
 def broken_constraints(schema: t.ResourceType, body: Value) -> Sequence[Violation]:
     """The violations of AWS's constraints, in a body and at any depth in it."""
     constraints = constraints_of(schema.name)
-    return _Check(constraints, schema.body).of(body) if constraints else ()
+    return _check_of(constraints, schema.body).of(body) if constraints else ()
 
 
-@dataclass(frozen=True)
 class _Check:
     """The check of a struct, or of a list of them. It is the key under which a reused entry keeps the result."""
 
-    constraints: Constraints
-    struct: t.Struct
+    def __init__(self, constraints: Constraints, struct: t.Struct) -> None:
+        self.struct = struct
+        self._rules = [
+            (rule, _needed_names(rule))
+            for rule in constraints.rules
+            if not _requires(rule) or self._can_be_missing(rule.path)
+        ]
+        self._groups = list(self._cut_down(constraints.groups))
+        self._parts = {
+            name: (inner, found) for name, inner in constraints.parts.items() if (found := _struct_at(struct, name))
+        }
 
     def of(self, value: Value) -> list[Violation]:
         reused = value.written and value.written.reused
@@ -44,30 +52,30 @@ class _Check:
             return []
         found = list(self._own_violations(value, data))
         for name, part in data.pairs():
-            if (inner := self.constraints.parts.get(name)) and (struct := _struct_at(self.struct, name)):
-                found += [_inside(name, one) for one in _Check(inner, struct).of(part)]
+            if name in self._parts:
+                found += [_inside(name, one) for one in _check_of(*self._parts[name]).of(part)]
         return found
 
     def _own_violations(self, value: Value, data: v.Entries) -> Iterator[Violation]:
-        # AWS takes an empty string or list as left out in some places, and as set in others.
-        data = replace(data, parts=tuple(_PERHAPS_SET if _is_empty(part) else part for part in data.parts))
-        value = replace(value, data=data)
-        has_stray_key = not self.struct.by_name.keys() >= set(data.names)
+        names = set(data.names)
+        rules = [rule for rule, needed in self._rules if needed <= names]
+        if not (rules or self._groups):
+            return
+        if any(map(_is_empty, data.parts)):
+            # AWS takes an empty string or list as left out in some places, and as set in others.
+            data = replace(data, parts=tuple(_PERHAPS_SET if _is_empty(part) else part for part in data.parts))
+            value = replace(value, data=data)
+        has_stray_key = not self.struct.by_name.keys() >= names
         missing: dict[str, t.InputRule] = {}
-        for rule in self.constraints.rules:
-            requires = isinstance(rule.predicate, t.Present) and not rule.negated
-            if requires:
-                is_relevant = not has_stray_key and self._can_be_missing(rule.path)
-            else:
-                is_relevant = rule.path[0] in data.names
-            if is_relevant and isinstance(broken := evaluate_rule(rule, value), Broken):
-                if requires and len(rule.path) == 1:
-                    missing.setdefault(rule.path[0], rule)
-                else:
+        for rule in rules:
+            if isinstance(broken := evaluate_rule(rule, value), Broken):
+                if not _requires(rule) or (len(rule.path) > 1 and not has_stray_key):
                     yield _violation(rule, broken)
+                elif not has_stray_key:
+                    missing.setdefault(rule.path[0], rule)
         if missing:
             yield self._missing(missing)
-        if self.constraints.groups and not has_stray_key:
+        if not has_stray_key:
             yield from self._broken_groups(value, data)
 
     def _can_be_missing(self, path: tuple[str, ...]) -> bool:
@@ -90,21 +98,36 @@ class _Check:
         causes = tuple(condition.path for rule in rules.values() for condition in rule.conditions)
         return Violation(Code.REFUSED_COMBINATION, _REFUSED + message, payload=payload, causes=causes)
 
-    def _broken_groups(self, value: Value, data: v.Entries) -> Iterator[Violation]:
-        """Groups are cut down to the attributes that the provider has. Those that it checks itself are left to it."""
+    def _cut_down(self, groups: Iterable[t.Group]) -> Iterator[t.Struct]:
+        """Each group as a struct of the attributes that the provider has, unless the provider checks it too."""
         checked = {name for group in self.struct.groups for name in group.fields}
-        for group in self.constraints.groups:
+        for group in groups:
             fields = tuple(self.struct.by_name[name] for name in group.fields if name in self.struct.by_name)
             names = tuple(field.name for field in fields)
-            if not fields or checked.issuperset(names) or any(field.default is not None for field in fields):
-                continue
-            _, mismatches = match_keys(value, data, t.Struct(fields, groups=(t.Group(names, group.count),)))
-            for mismatch in mismatches:
-                if mismatch.code is Code.EXCLUSIVE_ATTRIBUTES:
-                    path = () if mismatch.entry is None else (data.names[mismatch.entry],)
-                    causes = tuple((name,) for name in names if name in data.names)
-                    message = _REFUSED + mismatch.message
-                    yield Violation(Code.REFUSED_COMBINATION, message, path, payload=mismatch.missing, causes=causes)
+            if fields and not checked.issuperset(names) and all(field.default is None for field in fields):
+                yield t.Struct(fields, groups=(t.Group(names, group.count),))
+
+    def _broken_groups(self, value: Value, data: v.Entries) -> Iterator[Violation]:
+        given = {name: entry for entry, name in enumerate(data.names)}
+        for group in self._groups:
+            for mismatch in group_mismatches(value, data, group, given):
+                path = () if mismatch.entry is None else (data.names[mismatch.entry],)
+                causes = tuple((name,) for name in group.by_name if name in given)
+                message = _REFUSED + mismatch.message
+                yield Violation(Code.REFUSED_COMBINATION, message, path, payload=mismatch.missing, causes=causes)
+
+
+_check_of = lru_cache(maxsize=4096)(_Check)
+
+
+def _requires(rule: t.InputRule) -> bool:
+    return isinstance(rule.predicate, t.Present) and not rule.negated
+
+
+def _needed_names(rule: t.InputRule) -> set[str]:
+    """The attributes that a struct must have to break a rule."""
+    names = {each.path[0] for each in rule.conditions if each.path and not applies_when_left_out(each)}
+    return names if _requires(rule) else {rule.path[0], *names}
 
 
 def _violation(rule: t.InputRule, broken: Broken) -> Violation:
@@ -132,4 +155,5 @@ def _struct_at(struct: t.Struct, name: str) -> t.Struct | None:
 
 
 def _is_empty(value: Value) -> bool:
-    return value.data == v.Text("") or (isinstance(value.data, v.Items) and not value.data.parts)
+    data = value.data
+    return not data.text if isinstance(data, v.Text) else isinstance(data, v.Items) and not data.parts

@@ -16,6 +16,7 @@ from carina_analysis.syntax.chunk import Chunk, Comment, Problem, Shift
 from carina_analysis.syntax.damage import damaged_lines, has_plain_layout, is_self_contained, lists_all_damage
 from carina_analysis.syntax.reader import Reading, read_chunk
 from carina_analysis.syntax.source import Source
+from carina_analysis.syntax.tree import entries_of
 
 MANY_ENTRIES = 32
 """From this many on, the entries of a body or a list are reused one by one."""
@@ -34,7 +35,7 @@ _START = attrgetter("start")
 
 def with_same_tree(old: Chunk, new: Chunk, shift: Shift) -> Chunk:
     """The new chunk with the old one's tree if only comments and blanks differ, and otherwise as it is."""
-    if old.problems or new.problems or (old.statement is None) != (new.statement is None):
+    if old.problems or new.problems or _code(old) != _code(new):
         return new
     if old.statement and new.statement:
         around = tree.nodes_at(old.statement, shift.start)
@@ -45,6 +46,12 @@ def with_same_tree(old: Chunk, new: Chunk, shift: Shift) -> Chunk:
                 return new
         _move(tree.walk(old.statement), shift)
     return replace(new, statement=old.statement, shift=shift)
+
+
+def _code(chunk: Chunk) -> str:
+    """The text without its comments and blanks."""
+    cuts = [0, *(offset for comment in chunk.comments for offset in (comment.start, comment.end)), len(chunk.text)]
+    return "".join("".join(chunk.text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)).split())
 
 
 def _is_changed(node: tree.Node, shift: Shift) -> bool:
@@ -64,10 +71,6 @@ def _move(nodes: Iterable[tree.Node], shift: Shift) -> None:
         node.start, node.end = shift.of((node.start, node.end))
         if isinstance(node, tree.For):
             node.in_span = shift.of(node.in_span)
-
-
-def entries_of(node: tree.Body | tree.List) -> tuple[tree.Node, ...]:
-    return node.entries if isinstance(node, tree.Body) else node.items
 
 
 class _Gaps(NamedTuple):

@@ -5,8 +5,10 @@ Nodes compare by identity. Where the text lacks an expression or a type there is
 name there is an empty `Name`.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -490,8 +492,17 @@ def walk(node: Node) -> Iterator[Node]:
 def nodes_at(node: Node, offset: int) -> list[Node]:
     """The nodes that touch `offset`, outermost first. One that starts there wins over one that ends there."""
     found = []
-    candidates = [node]
+    candidates: Sequence[Node] = [node]
     while touching := [candidate for candidate in candidates if candidate.start <= offset <= candidate.end]:
-        found.append(touching[-1])
-        candidates = children(touching[-1])
+        found.append(inner := touching[-1])
+        candidates = _last_from(entries_of(inner), offset) if isinstance(inner, Body | List) else children(inner)
     return found
+
+
+def entries_of(node: Body | List) -> tuple[Node, ...]:
+    return node.entries if isinstance(node, Body) else node.items
+
+
+def _last_from(nodes: tuple[Node, ...], offset: int) -> tuple[Node, ...]:
+    """Of some nodes in source order, the last that starts at or before an offset, if any does."""
+    return nodes[: bisect_right(nodes, offset, key=attrgetter("start"))][-1:]

@@ -34,7 +34,7 @@ from carina_analysis.typesystem.outcomes import PROVEN_BY_TYPE, VALUE_CHECKED, F
 from carina_analysis.typesystem.places import key_of, opening_of, place_of, target_of
 from carina_analysis.typesystem.projection import project_evidence
 from carina_analysis.typesystem.provenance import DOUBTS, doubt
-from carina_analysis.typesystem.restrictions import RESTRICTIONS, restriction_at_attribute
+from carina_analysis.typesystem.restrictions import RESTRICTIONS, is_quoted_enum, restriction_at_attribute
 from carina_analysis.typesystem.scalars import explain, kind_of_data, normal_form, quoted_literal, stray_word
 from carina_analysis.typesystem.values import Evidence, Span, Value
 from carina_analysis.typesystem.verdicts import MISMATCH, Accepted, Deferred, Gap, Refuted, Verdict, holds
@@ -75,10 +75,9 @@ class _Flow:
         findings, obligations, flows, skipped = len(self.findings), len(self.obligations), len(self.flows), self.skipped
         result = self._check(value, sink, place, inherited)
         is_leaf = len(self.flows) == flows
-        errors = [found for found in self.findings[findings:] if not found.warning or found.code is Code.WRONG_KIND]
-        if errors:
-            self.flows.append(FlowRecord(written.span, sink, Failed(errors[0].code), is_leaf))
-        elif self.skipped > skipped or any(piece.type == t.ERROR for piece in inherited):
+        if len(self.findings) > findings and (error := next(filter(_spoils_tick, self.findings[findings:]), None)):
+            self.flows.append(FlowRecord(written.span, sink, Failed(error.code), is_leaf))
+        elif self.skipped > skipped or (inherited and any(piece.type == t.ERROR for piece in inherited)):
             self.flows.append(FlowRecord(written.span, sink, Unchecked(t.Reason.ERROR), is_leaf))
         elif deferred := self.obligations[obligations:]:
             places = frozenset(obligation.place.span for obligation in deferred)
@@ -124,20 +123,15 @@ class _Flow:
         if self.rules.public and self._exposes(value, sink):
             self._restrict(Restriction.PUBLISHED_SECRET, place, sink)
             return self._check_under(replace(self.rules, public=False), value, sink, place, inherited)
-        inspected = isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)
-        if (
-            evidence
-            and self.rules.provenance
-            and not inspected
-            and not self._passes_provenance(value, evidence, sink, place)
-        ):
+        has_provenance = evidence and self.rules.provenance and not _has_parts(data)
+        if has_provenance and not self._passes_provenance(value, evidence, sink, place):
             return v.mark_failed(value)
         reported, result = len(self.findings), value
         if isinstance(data, v.Unknown):
             self._unknown(value, data, evidence, sink, place)
         else:
             result = self._known(value, evidence, sink, place)
-        is_open_to_doubt = self.rules.takes and not inspected and len(self.findings) == reported
+        is_open_to_doubt = self.rules.takes and not _has_parts(data) and len(self.findings) == reported
         if is_open_to_doubt and (found := wrong_kind(identifier_of(value, inherited), self.rules.takes, sink, place)):
             self.findings.append(found)
         return result
@@ -150,10 +144,12 @@ class _Flow:
             self._defer(value, sink, place, Deferred(Gap.DYNAMIC, reason=sink.reason))
             return value
         match data:
-            case v.Items():
-                return self._items(value, data, evidence, sink, place)
             case v.Entries():
                 return self._entries(value, data, evidence, sink, place)
+            case v.Text() | v.Word() | v.Integer() | v.Boolean() | v.Real() | v.Seconds() | v.Nothing() | v.Member():
+                return self._scalar(value, data, sink, place)
+            case v.Items():
+                return self._items(value, data, evidence, sink, place)
             case _ if isinstance(data, v.Entity):
                 if isinstance(sink, t.Handle) and evidence:
                     self._by_evidence(value, evidence, sink, place)
@@ -165,8 +161,6 @@ class _Flow:
                 self._by_evidence(value, evidence, sink, place)
             case v.Unknown():
                 self._unknown(value, data, evidence, sink, place)
-            case v.Text() | v.Integer() | v.Real() | v.Boolean() | v.Seconds() | v.Nothing() | v.Word() | v.Member():
-                return self._scalar(value, data, sink, place)
             case _:
                 assert_never(data)
         return value
@@ -179,25 +173,26 @@ class _Flow:
             return value
         meant = normal_form(value, data, sink)
         verdict = stray_word(value, meant, sink) or member(meant, sink)
-        if isinstance(verdict, Refuted) and verdict.code == Code.CONSTRAINT_VIOLATION and t.range_may_grow(sink):
+        if isinstance(verdict, Refuted):
+            if not (verdict.code == Code.CONSTRAINT_VIOLATION and t.range_may_grow(sink)):
+                return self._fail(value, sink, place, verdict)
             advice = replace(verdict, detail=f"{verdict.detail}, unless AWS has changed that limit")
             message = misfit(place.path, sink, found_value(value), advice)
             self.findings.append(
                 FlowFinding(verdict.code, message, place, sink, warning=True, quoted=quoted_value(value))
             )
-        elif isinstance(verdict, Refuted):
-            return self._fail(value, sink, place, verdict)
-        if isinstance(verdict, Deferred):
+        elif isinstance(verdict, Deferred):
             self._defer(value, sink, place, verdict)
         result = (
             value
             if meant is data or (self.rules.keeps_text and isinstance(data, v.Text))
             else replace(value, data=meant)
         )
-        quoted = self.rules.schema and value.written and value.written.form is v.Form.QUOTED and not value.via_call
-        if quoted and isinstance(sink, t.Enum) and sink.values is not None:
+        if not self.rules.schema:
+            return result
+        if is_quoted_enum(value, sink):
             return self._fail(result, sink, place, Refuted(Code.QUOTED_ENUM), found_value(value))
-        if self.rules.schema and (restriction := restriction_at_attribute(value, sink)):
+        if restriction := restriction_at_attribute(value, sink):
             self._restrict(restriction, place, sink)
         return result
 
@@ -263,11 +258,10 @@ class _Flow:
                 )
             )
         spans = value.written.keys if value.written else ()
-        self.keys += [
-            (span, sink.by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in sink.by_key
-        ]
+        by_key = sink.by_key
+        self.keys += [(span, by_key[key]) for span, key in zip(spans, data.names, strict=False) if key in by_key]
         result, outer = {}, self.rules
-        for (name, part), field in zip(data.pairs(), fields, strict=True):
+        for name, part, field in zip(data.names, data.parts, fields, strict=True):
             if field is None:
                 result[name] = v.mark_failed(part)
                 continue
@@ -336,14 +330,17 @@ class _Flow:
             spelt = [option for option in options if normal_form(value, value.data, option) is not value.data]
             options = spelt or options
             kind = "string" if spelt else kind
+        suited, meant = candidates(options, kind, keys), meant_member(value.data, options)
+        if len(suited) == 1 and meant in (None, suited[0]) and not isinstance(suited[0], t.Secret):
+            return self._known(value, evidence, suited[0], place)
         tries = []
-        for option in candidates(options, kind, keys):
+        for option in suited:
             run, result = self._try(value, evidence, option, place)
             tries.append((run, result))
             if not run.findings and not run.obligations:
                 break
         accepted = [attempt for attempt in tries if all(finding.warning for finding in attempt[0].findings)]
-        if not accepted and (meant := meant_member(value.data, options)):
+        if not accepted and meant:
             tries = [self._try(value, evidence, meant, place)]
         elif not accepted and len(tries) != 1:
             failures = [Refuted(next(i.code for i in run.findings if not i.warning)) for run, _ in tries]
@@ -500,5 +497,16 @@ def reads_as_id(source: t.Type, sink: t.Type) -> bool:
 
 def _success(value: Value, sink: t.Type) -> Outcome:
     """The outcome of a flow that found no error and put nothing off. Each unknown part of it then has a proof."""
-    is_proven = any(holds(judge(piece.type, sink)) for piece in value.evidence) or v.first_unknown(value)
-    return PROVEN_BY_TYPE if is_proven else VALUE_CHECKED
+    for piece in value.evidence:
+        if holds(judge(piece.type, sink)):
+            return PROVEN_BY_TYPE
+    return PROVEN_BY_TYPE if v.first_unknown(value) else VALUE_CHECKED
+
+
+def _spoils_tick(finding: FlowFinding) -> bool:
+    return not finding.warning or finding.code is Code.WRONG_KIND
+
+
+def _has_parts(data: v.Data) -> bool:
+    """Whether a flow looks into it, and so judges its parts or choices in place of the whole."""
+    return isinstance(data, (v.Items, v.Entries)) or (isinstance(data, v.Unknown) and data.one_of is not None)

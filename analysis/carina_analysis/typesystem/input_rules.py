@@ -54,6 +54,11 @@ def evaluate_rule(rule: t.InputRule, struct: Value) -> Broken | Undecided | None
     return waiting
 
 
+def applies_when_left_out(condition: t.Condition) -> bool:
+    """Whether a condition may hold of a struct that lacks its target."""
+    return _applies(condition, Value(v.entries({}))) is not False
+
+
 def broken_rules(value: Value, type_: t.Type, path: str = "") -> Iterator[tuple[t.InputRule, str]]:
     """The rules that a value breaks at any depth, each with a message. It is for values that a plan has resolved."""
     data = value.data

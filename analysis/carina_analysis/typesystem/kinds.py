@@ -1,6 +1,7 @@
 """Coarse classes of types, by which the members of a union are told apart."""
 
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Literal, TypeAlias, assert_never
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from carina_analysis.typesystem.values import Value
 Kind: TypeAlias = Literal["string", "number", "bool", "duration", "null", "list", "map", "handle", "function", "any"]
 
 
+@lru_cache(maxsize=4096)
 def kind_of(type_: t.Type) -> Kind:
     match type_:
         case t.Str() | t.Lit() | t.Enum():

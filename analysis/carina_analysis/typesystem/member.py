@@ -20,8 +20,10 @@ def member(data: v.Scalar, sink: t.Type) -> Verdict:
     Text has no identity, so a well-formed literal fits an identified type.
     """
     match data:
-        case v.Text(text) | v.Member(_, text):
-            return _text(text, sink)
+        case v.Text():
+            return _text(data.text, sink)
+        case v.Member():
+            return _text(data.api, sink)
         case v.Word(text):
             if isinstance(sink, t.Str) and sink.may_be_enum:
                 return Deferred(Gap.DYNAMIC, reason=t.Reason.GUESSED_SCHEMA)
@@ -55,6 +57,8 @@ def _string(text: str, sink: t.Str) -> Verdict:
         return violation(f"its length must be {show_bounds(sink.length)}")
     if (format_ := format_of(sink.identity)) and not format_.accepts(text):
         return violation(f"it must be {format_.expects}")
+    if sink.pattern is None and sink.own_pattern is None:
+        return PROVEN
     return all_of(_matching(text, pattern) for pattern in (sink.pattern, sink.own_pattern) if pattern is not None)
 
 

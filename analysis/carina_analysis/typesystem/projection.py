@@ -23,6 +23,15 @@ class Projection(NamedTuple):
 def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
     """The type at a key or an index, or with no step at any of them."""
     match type_:
+        case t.Handle():
+            return MISMATCH if step is None else project(type_.resource.body, step)
+        case t.Struct():
+            if step is None:
+                return Projection(t.union_of(field.type for field in type_.fields))
+            if isinstance(step, int):
+                return MISMATCH
+            field = type_.by_name.get(step)
+            return Projection(field.type, field, field.identifies) if field else Refuted(Code.UNKNOWN_ATTRIBUTE)
         case t.Ref():
             return project(t.unfold(type_), step)
         case t.Top() | t.Never() | t.Dynamic():
@@ -31,15 +40,6 @@ def project(type_: t.Type, step: Step | None) -> Projection | Refuted:
             return MISMATCH if isinstance(step, str) else Projection(type_.element)
         case t.Map():
             return MISMATCH if isinstance(step, int) else Projection(type_.value)
-        case t.Struct():
-            if step is None:
-                return Projection(t.union_of(field.type for field in type_.fields))
-            if isinstance(step, int):
-                return MISMATCH
-            field = type_.by_name.get(step)
-            return Projection(field.type, field, field.identifies) if field else Refuted(Code.UNKNOWN_ATTRIBUTE)
-        case t.Handle():
-            return MISMATCH if step is None else project(type_.resource.body, step)
         case t.Secret():
             found = project(type_.inner, step)
             return found if isinstance(found, Refuted) else found._replace(type=t.Secret(found.type))
@@ -89,6 +89,8 @@ def take(whole: Value, part: Value, step: Step | None) -> Value:
 def parts_of(whole: Value) -> list[Value]:
     """The parts of a known collection, or stand-ins for those of an unknown one."""
     match data := whole.data:
+        case v.Items() | v.Entries() if not (whole.evidence or v.passes_on(whole)):
+            return list(data.parts)
         case v.Items() if len(data.parts) > v.MANY_PARTS:
             taken = {
                 id(part): new if (new := take(whole, part, 0)) != part else part for part in v.distinct(data.parts)

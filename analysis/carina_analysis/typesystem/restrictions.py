@@ -24,6 +24,13 @@ RESTRICTIONS = {
 """The code and the message of each."""
 
 
+def is_quoted_enum(value: v.Value, sink: t.Type) -> bool:
+    """Whether a member of a closed enum is written in quotes, which every release refuses at a provider's attribute."""
+    if not isinstance(sink, t.Enum) or sink.values is None or value.via_call:
+        return False
+    return value.written is not None and value.written.form is v.Form.QUOTED
+
+
 def restriction_at_attribute(value: v.Value, sink: t.Type) -> Restriction | None:
     """What Carina may hold against a scalar that fits a provider's attribute.
 
@@ -34,7 +41,9 @@ def restriction_at_attribute(value: v.Value, sink: t.Type) -> Restriction | None
         return None
     if isinstance(data, v.Word):
         return Restriction.ENUM_AT_STRING if isinstance(sink, t.Str) else None
+    if not isinstance(sink, t.Enum) or sink.values is None:
+        return None
     is_from_outside = isinstance(data, v.Unknown) and data.reason is t.Reason.EXTERNAL_INPUT
     is_declared_enum = any(isinstance(piece.type, t.Enum | t.Dynamic) for piece in value.evidence)
     is_string = (isinstance(data, v.Text) or is_from_outside) and not is_declared_enum
-    return Restriction.STRING_AT_ENUM if is_string and isinstance(sink, t.Enum) and sink.values is not None else None
+    return Restriction.STRING_AT_ENUM if is_string else None

@@ -20,6 +20,8 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,17})?")
 
 def normal_form(value: v.Value, data: v.Scalar, sink: t.Type) -> v.Scalar:
     """An enum value as its identity and API text. Anything else stays as it is."""
+    if not (isinstance(sink, t.Enum) or value.evidence):
+        return data
     enum, api = sink, None
     if isinstance(data, v.Word):
         enum = sink if isinstance(sink, t.Enum) or not value.evidence else value.evidence[-1].type

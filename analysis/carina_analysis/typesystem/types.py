@@ -362,10 +362,14 @@ class Struct(_Frozen, frozen=True, dict=True):
         return names
 
 
-class Union(_Frozen, frozen=True):
+class Union(_Frozen, frozen=True, dict=True):
     """The type of the values that belong to any of its members."""
 
     members: "tuple[Type, ...]"
+
+    @cached_property
+    def leaves(self) -> "tuple[Type, ...]":
+        return tuple(leaf for member in self.members for leaf in members(member))
 
 
 @dataclass(eq=False)
@@ -459,7 +463,7 @@ def members(type_: Type) -> list[Type]:
     """The alternatives of a type, none of them a union, a ref or `Never`."""
     type_ = unfold(type_)
     if isinstance(type_, Union):
-        return [leaf for member in type_.members for leaf in members(member)]
+        return list(type_.leaves)
     return [] if isinstance(type_, Never) else [type_]
 
 

@@ -343,7 +343,7 @@ def detach(value: Value) -> Value:
     """The value without its place in the text. One that has none has none in its parts either."""
     if value.written is None:
         return value
-    if value.written.reused:
+    if value.written.reused or type(value.data) is Text:
         return replace(value, written=None)
     return replace(value, data=map_parts(value.data, detach), written=None)
 
@@ -380,14 +380,23 @@ def measure(values: Iterable[Value]) -> tuple[int, int]:
     for value in values:
         data = value.data
         size += PART_BYTES
-        if isinstance(data, Text):
+        if type(data) is Text:
             size += len(data.text)
-        inner = (data.recipe, data.one_of, value.symbol) if isinstance(data, Unknown) else (data, value.symbol)
-        for holder in inner:
-            if holder is not None and isinstance(holder, (Items, Entries, Computation, OneOf)):
+        elif type(data) is Entries or type(data) is Items:
+            size += data.size
+            depth = data.depth if data.depth > depth else depth
+        if type(data) is Unknown or value.symbol:
+            for holder in _histories(value):
                 size += holder.size
                 depth = max(depth, holder.depth)
     return size, depth + 1
+
+
+def _histories(value: Value) -> list[Computation | OneOf]:
+    """What a value keeps of how it came about."""
+    data = value.data
+    kept = (data.recipe, data.one_of, value.symbol) if isinstance(data, Unknown) else (value.symbol,)
+    return [each for each in kept if each and not isinstance(each, Reference)]
 
 
 def items(parts: Iterable[Value], keys: tuple[str, ...] = ()) -> Items:
@@ -439,12 +448,12 @@ def undecided(value: Value) -> Value:
 def first_unknown(value: Value) -> Unknown | None:
     """The first thing that keeps a value from being wholly known."""
     data = value.data
-    if not isinstance(data, (Items, Entries)):
-        return data if isinstance(data, Unknown) else None
+    if type(data) is not Entries and type(data) is not Items:
+        return data if type(data) is Unknown else None
     if value.written and value.written.reused:
         return value.written.reused.once(first_unknown)
     for part in distinct(data.parts):
-        if not isinstance(part.data, Text) and (found := first_unknown(part)):
+        if type(part.data) is not Text and (found := first_unknown(part)):
             return found
     return None
 
@@ -458,7 +467,7 @@ def holds_secret(value: Value) -> bool:
 
 def signatures(value: Value) -> list[t.Function]:
     """The types of a function value: several if it is one of several functions, and none if it may be anything else."""
-    if not isinstance(value.data, Closure | Unknown):
+    if not isinstance(value.data, (Closure, Unknown)):
         return []
     options = t.members(type_of(value))
     functions = [option for option in options if isinstance(option, t.Function)]
@@ -466,7 +475,7 @@ def signatures(value: Value) -> list[t.Function]:
 
 
 def is_function(value: Value) -> bool:
-    return bool(signatures(value))
+    return type(value.data) in (Closure, Unknown) and bool(signatures(value))
 
 
 def with_evidence(value: Value, piece: Evidence) -> Value:
@@ -481,9 +490,14 @@ def without_untaken(value: Value) -> Value:
     return replace(value, written=replace(value.written, untaken=()))
 
 
+def passes_on(whole: Value) -> bool:
+    """Whether its parts inherit anything from it."""
+    return whole.secret or whole.via_call or bool(whole.mentions) or whole.slot is not None
+
+
 def inherit(part: Value, whole: Value) -> Value:
     """A part as it is once taken out of its whole."""
-    if not (whole.secret or whole.via_call or whole.mentions or whole.slot is not None):
+    if not passes_on(whole):
         return part
     return replace(
         part,

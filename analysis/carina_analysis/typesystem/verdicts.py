@@ -54,7 +54,7 @@ MISMATCH = Refuted(Code.TYPE_MISMATCH)
 
 def holds(verdict: Verdict) -> bool:
     """Whether the verdict leaves nothing to check."""
-    return isinstance(verdict, Proven | Accepted)
+    return isinstance(verdict, (Proven, Accepted))
 
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:

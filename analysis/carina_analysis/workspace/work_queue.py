@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from carina_analysis.jobs import Job, uninterrupted
+from carina_analysis.jobs import Job, at_once, pause, uninterrupted
 from carina_analysis.semantics.api import DirectoryAnalysis
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.discovery import Discovery, is_link_folder
@@ -49,15 +49,13 @@ class WorkQueue:
 
     # Doing the work
 
-    def step(self) -> bool:
+    def step(self, is_due: Callable[[], bool] = at_once) -> bool:
         """Do one small step of what nobody is waiting for. Returns False if nothing was left."""
-        return self._advance(None, self._next_task)
+        return self._advance(None, self._next_task, is_due)
 
-    def step_towards(self, path: Path) -> bool:
+    def step_towards(self, path: Path, is_due: Callable[[], bool] = at_once) -> bool:
         """Do one small step of what a file's diagnostics need. Returns False if no more is needed."""
-        if self._next_to_check(path) is not None:
-            self._advance(path, partial(self._next_task_for, path))
-        return self._next_to_check(path) is not None
+        return self._next_to_check(path) is not None and self._advance(path, partial(self._task_for, path), is_due)
 
     def finish(self) -> None:
         """Do all the work that is left."""
@@ -80,13 +78,13 @@ class WorkQueue:
         if paused:
             paused.job.abandon()
 
-    def _advance(self, goal: Path | None, task: Callable[[], bool]) -> bool:
+    def _advance(self, goal: Path | None, task: Callable[[], bool], is_due: Callable[[], bool]) -> bool:
         """Go on with the task that has paused if it has this goal, and otherwise begin one."""
         if self._paused and self._paused.goal != goal:
             self._abandon()
         job = self._paused.job if self._paused else Job(task)
         self._paused = None
-        if job.advance():
+        if job.advance(is_due):
             self._paused = _Paused(goal, job)
             return True
         return job.result
@@ -105,12 +103,14 @@ class WorkQueue:
                 return self.discovery.step()
         return True
 
-    def _next_task_for(self, path: Path) -> bool:
-        if waiting := self._next_to_check(path):
+    def _task_for(self, path: Path) -> bool:
+        """Do all that a file's diagnostics need."""
+        while waiting := self._next_to_check(path):
             analysis, alias = waiting
             with self._store.isolated(analysis.directory):
                 analysis.get_ready(alias)
-        return waiting is not None
+            pause()
+        return False
 
     def check(self, analysis: DirectoryAnalysis, path: Path | None = None) -> None:
         """Check at once what one file needs, or a whole directory."""

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Container, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,7 +18,7 @@ _FEW_CHANGES = 8
 _POLL_INTERVAL = 1.0
 _POLL_SHARE = 0.02
 """Polling a very large workspace is spaced out, to take at most this share of the time."""
-_PATIENCE = 0.003
+_PATIENCE = _SLICE
 """Seconds of work on an edit after which the first round of a long loop answers for it, until the rest have run."""
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class Scheduler:
         """The time of the last edit in each file that has had no answer since."""
         self._answers: dict[Path, asyncio.Event] = {}
         self._disk_changes: deque[str] = deque()
+        self._slice_end = 0.0
         self._work_failures, self._poll_failures = FailureCount(), FailureCount()
         self._awake, self._settled = asyncio.Event(), asyncio.Event()
 
@@ -105,7 +107,7 @@ class Scheduler:
             job, revision = Job(work), self._workspace.queue.revision
             try:
                 while revision == self._workspace.queue.revision:
-                    if not self._run_slice(job.advance):
+                    if not self._run_slice(partial(job.advance, self._is_slice_over)):
                         return job.result
                     await give_way()
             finally:
@@ -147,11 +149,14 @@ class Scheduler:
 
     def _run_slice(self, step: Callable[[], bool]) -> bool:
         """Whether steps remain. One is always taken, so that a stream of messages cannot starve the work."""
-        end = time.perf_counter() + _SLICE
+        self._slice_end = time.perf_counter() + _SLICE
         while step():
-            if self._has_input() or time.perf_counter() >= end:
+            if self._is_slice_over():
                 return True
         return False
+
+    def _is_slice_over(self) -> bool:
+        return self._has_input() or time.perf_counter() >= self._slice_end
 
     def _step(self) -> bool:
         self._take_stale()
@@ -189,7 +194,7 @@ class Scheduler:
         if self._work_failures.is_too_high:
             return False
         try:
-            working = self._workspace.queue.step()
+            working = self._workspace.queue.step(self._is_slice_over)
         except Exception as error:
             self._failure_log.report("checking the workspace", error)
             self._work_failures.record()
@@ -200,7 +205,7 @@ class Scheduler:
     def _advance(self, path: Path) -> bool:
         """Check a little more of a file, so that no keystroke waits for all of it. Returns whether more is left."""
         try:
-            return self._workspace.queue.step_towards(path)
+            return self._workspace.queue.step_towards(path, self._is_slice_over)
         except Exception as error:
             self._failure_log.report(f"checking {path.name}", error)
             return False

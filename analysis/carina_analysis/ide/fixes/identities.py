@@ -9,6 +9,7 @@ from carina_analysis.ide.rewrites import rewrite
 from carina_analysis.ide.suggestions.candidates import members
 from carina_analysis.ide.suggestions.ranking import Rank, grade
 from carina_analysis.ide.suggestions.shapes import options
+from carina_analysis.ide.suggestions.visible import VisibleNames
 from carina_analysis.semantics.api import Site, Target
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
@@ -63,7 +64,11 @@ def _use_member(context: FixContext, fitting: Callable[[v.Value], list[str]]) ->
         owner_end = node.target.end if isinstance(node, tree.Field) else last.start - 1
     else:
         return
+    # The Facts of a path have only that attribute of a resource which the path reads.
+    named = VisibleNames(context.cursor).value(context.cursor.text(node.start, owner_end))
     owner = context.cursor.facts.values.get((node.start, owner_end))
+    if named and isinstance(named.data, v.ResourceHandle):
+        owner = named
     exact = fitting(owner) if owner else []
     for name in exact:
         edit = context.edit((owner_end, node.end), f".{name}")

@@ -1,10 +1,10 @@
 """The state of one pass over one unit: the values of its locals, its mode, and the Facts so far."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import Flag, auto
+from enum import StrEnum, auto
 from typing import Self
 
 from msgspec.structs import replace
@@ -44,10 +44,9 @@ SEES_ONLY = {
 SET_DIALECT = "if you run a later one, say so with `dialect` in carina-ls.toml"
 
 
-class Mode(Flag):
+class Mode(StrEnum):
     """What surrounds the expression that is being evaluated."""
 
-    NONE = 0
     DEAD_CODE = auto()
     """A constant condition rules this code out, so Carina never looks at it."""
     UNKNOWN_CONDITION = auto()
@@ -96,7 +95,7 @@ class EvalContext(ABC):
         self.profile = run.queries.profile
         self.facts = Facts(unit)
         self.flow_log = FlowLog()
-        self.mode = Mode.NONE
+        self.mode: frozenset[Mode] = frozenset()
         self.locals: dict[tree.Name, Value] = {}
         """The latest value of each local, by its declaration. The unit's scopes say which one a name means."""
         self.unbound_words: set[Span] = set()
@@ -147,8 +146,9 @@ class EvalContext(ABC):
         return Mode.DEAD_CODE in self.mode
 
     @contextmanager
-    def in_mode(self, added: Mode = Mode.NONE, *, without: Mode = Mode.NONE) -> Iterator[None]:
-        outer, self.mode = self.mode, (self.mode | added) & ~without
+    def in_mode(self, added: Mode | None = None, *, without: Iterable[Mode] = ()) -> Iterator[None]:
+        outer = self.mode
+        self.mode = (outer | {added} if added else outer).difference(without)
         yield
         self.mode = outer
 

@@ -457,7 +457,7 @@ class DirectoryAnalysis:
         match query:
             case q.MeaningOf():
                 unit = self.index.first(query.key)
-                return unit and self._memo(unit).facts.meaning
+                return unit and query.of(self._memo(unit).facts.meaning)
             case q.ResourceNamed():
                 unit = self.index.first(query.key)
                 return self._memo(unit).addresses().find(query.name) if unit else Undeclared(None)

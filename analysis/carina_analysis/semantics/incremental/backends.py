@@ -1,5 +1,8 @@
 """Where a directory's sources say that its state is kept."""
 
+from functools import lru_cache
+from pathlib import Path
+
 from carina_analysis.semantics.incremental.constants import Constants
 from carina_analysis.semantics.incremental.index import Index
 from carina_analysis.semantics.model.declared import DeclaredBackend
@@ -15,7 +18,7 @@ def written_backend(index: Index, constants: Constants) -> Backend | Unreadable:
     """The last `backend` block, folded from constants, or the local default if there is none."""
     unit = max(index.declaring(NameKey(Namespace.BACKEND)), key=index.position, default=None)
     if unit is None:
-        return backend_of("local", {}, constants.directory)
+        return _default_backend(constants.directory)
     declared = next((each for each in constants.fold(unit).declared if isinstance(each, DeclaredBackend)), None)
     if declared is None:
         return unreadable("the backend block could not be evaluated")
@@ -27,6 +30,11 @@ def written_backend(index: Index, constants: Constants) -> Backend | Unreadable:
             message = f"the backend's `{name}` is no string that the sources alone give (carina-ls never reads `env`)"
             return unreadable(message)
     return backend_of(declared.kind, settings, constants.directory)
+
+
+@lru_cache(maxsize=1024)
+def _default_backend(directory: Path) -> Backend | Unreadable:
+    return backend_of("local", {}, directory)
 
 
 def _setting(name: str, value: v.Value) -> str | bool | None:

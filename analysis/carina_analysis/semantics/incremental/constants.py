@@ -65,7 +65,7 @@ class Constants:
         match query:
             case q.MeaningOf():
                 unit = self._index.first(query.key)
-                return unit and self._folded[unit].meaning
+                return unit and query.of(self._folded[unit].meaning)
             case q.Names() | q.Declaring() | q.FirstDuplicate() | q.Precedes() | q.Used():
                 return self._index.answer(query)
             case q.Releases():

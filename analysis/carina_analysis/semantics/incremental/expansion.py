@@ -22,7 +22,7 @@ from carina_analysis.semantics.model.facts import Facts
 from carina_analysis.semantics.model.findings import Finding, PlacedObligation, Related, Site
 from carina_analysis.semantics.model.fingerprints import Fingerprint
 from carina_analysis.semantics.model.keys import NameKey, Namespace
-from carina_analysis.semantics.model.meanings import Instantiation, Module, Parameter
+from carina_analysis.semantics.model.meanings import Instantiation, Meaning, Module, Parameter
 from carina_analysis.semantics.model.queries import (
     Answer,
     DefaultTagKeys,
@@ -118,7 +118,7 @@ class _Instance:
     def __init__(self, generic: QuerySource, given: Instantiation) -> None:
         self._generic = generic
         self._given = given
-        self._bindings: dict[NameKey, object] = {}
+        self._bindings: dict[NameKey, Meaning | None] = {}
         self._defaults: dict[Slot | None, Site] = {}
 
     @property
@@ -131,7 +131,7 @@ class _Instance:
 
     def answer(self, query: Query[Answer]) -> Answer:
         if isinstance(query, MeaningOf) and query.key.namespace is Namespace.BINDING:
-            return cast(Answer, self._bindings.get(query.key))
+            return cast(Answer, query.of(self._bindings.get(query.key)))
         if isinstance(query, Releases):
             return cast(Answer, self._given.releases)
         if isinstance(query, HistoryOfLoops):

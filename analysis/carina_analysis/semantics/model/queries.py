@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from carina_analysis.providers.schemas import Schemas
 from carina_analysis.semantics.model.addresses import Addressed, Undeclared
 from carina_analysis.semantics.model.keys import NameKey, Namespace
@@ -14,7 +16,7 @@ from carina_analysis.semantics.model.releases import NO_VERSIONS, Dialect, Relea
 from carina_analysis.semantics.model.units import Unit
 from carina_analysis.state.model import State
 from carina_analysis.typesystem.codes import Code
-from carina_analysis.typesystem.values import Entries, Frozen
+from carina_analysis.typesystem.values import Entries, Frozen, ResourceHandle, Value, entries
 
 Answer = TypeVar("Answer", covariant=True)
 
@@ -49,6 +51,18 @@ class MeaningOf(Query[Meaning | None], frozen=True):
     """What a binding, function or alias stands for; None if there is none."""
 
     key: NameKey
+    attribute: str | None = None
+    """Set if only this is read of it. A resource then comes without its other attributes, so they may change freely."""
+
+    def of(self, meaning: Meaning | None) -> Meaning | None:
+        """The answer, given the whole meaning."""
+        if self.attribute is None or not isinstance(meaning, Value):
+            return meaning
+        resource = meaning.data
+        if not isinstance(resource, ResourceHandle) or resource.attributes is None:
+            return meaning
+        part = resource.attributes.get(self.attribute)
+        return replace(meaning, data=replace(resource, attributes=entries({self.attribute: part} if part else {})))
 
 
 class ResourceNamed(Query[Addressed | Undeclared | None], frozen=True):

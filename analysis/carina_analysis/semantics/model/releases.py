@@ -6,6 +6,7 @@ A new release is a row of `RELEASES`, and a new difference a `Feature`. Nothing 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from carina_analysis.typesystem.checked import Restriction
@@ -170,6 +171,7 @@ class _Clue(NamedTuple):
     reason: str
 
 
+@lru_cache(maxsize=256)
 def decide_release(dialect: Dialect, versions: Versions) -> Decision:
     """The setting decides. Without one, the clue that shows the latest release does."""
     if dialect != "auto":

@@ -111,13 +111,17 @@ class Scopes(Struct, eq=False, gc=False):
     tags: list[tree.Body]
     """The maps that are written for a key `tags`."""
     lists_of_maps: list[tree.List]
-    of_entries: "dict[tree.Node, Scopes]"
-    """The share of each entry of a large body or list, which the next version of the statement can take over."""
+    of_entries: "dict[tree.Node, Scopes | None]"
+    """The share of each entry of a large body or list, if it has any, for the statement's next version."""
 
     @staticmethod
     def empty(node: tree.Node) -> "Scopes":
         """The directory's scope alone, with no name resolved."""
         return Scopes([Scope(ScopeKind.DIRECTORY, node, None, [], ScopeKind.DIRECTORY)], {}, [], [], [], [], {})
+
+    def says_anything(self) -> bool:
+        """Whether it has a name or a noted node. Scopes without either answer as the one around them does."""
+        return bool(self.uses or self.tags or self.lists_of_maps or self.declarations())
 
     def include(self, entry: "Scopes") -> None:
         """Add the scopes of an entry that sees no local from outside it."""

@@ -1,8 +1,8 @@
 """The one walk that builds a unit's scopes and resolves each name in it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar, assert_never
+from typing import TypeAlias, TypeVar, assert_never, cast
 
 from carina_analysis.semantics.model.blocks import DIRECTIVES_KEY
 from carina_analysis.semantics.model.scopes import Certainty, Local, NameUse, Role, Scope, ScopeKind, Scopes
@@ -25,7 +25,7 @@ def resolve_names(node: UnitNode, earlier: Scopes | None = None) -> Scopes:
 
 
 class _Resolver:
-    def __init__(self, node: tree.Node, earlier: Mapping[tree.Node, Scopes]) -> None:
+    def __init__(self, node: tree.Node, earlier: Mapping[tree.Node, Scopes | None]) -> None:
         self._earlier = earlier
         self.scopes = Scopes.empty(node)
         self._scope = self.scopes.all[0]
@@ -151,22 +151,21 @@ class _Resolver:
     def _list(self, node: tree.List) -> None:
         if node.items and isinstance(node.items[0], tree.Body):
             self.scopes.lists_of_maps.append(node)
-        if len(node.items) < MANY_ENTRIES:
+        if self._can_reuse(node.items):
+            self._reusing(node.items, _Resolver._expression)
+        else:
             self._expressions(node.items)
-            return
-        for item in node.items:
-            self._reusing(item, _Resolver._expression)
 
     def _body(self, body: tree.Body, of_resource: bool = False) -> None:
-        is_large = len(body.entries) >= MANY_ENTRIES
         with self._inside(ScopeKind.BLOCK, body):
+            if not of_resource and self._can_reuse(body.entries):
+                self._reusing(cast(tuple[tree.Attribute | tree.Block, ...], body.entries), _Resolver._entry)
+                return
             for entry in body.entries:
                 if isinstance(entry, tree.Let):
                     self._let(entry)
                 elif of_resource and isinstance(entry, tree.Block) and entry.key.text == DIRECTIVES_KEY:
                     self._directives(entry.body)
-                elif is_large:
-                    self._reusing(entry, _Resolver._entry)
                 else:
                     self._entry(entry)
 
@@ -178,19 +177,26 @@ class _Resolver:
             self.scopes.tags.append(entry.value)
         self._expression(entry.value)
 
-    def _reusing(self, entry: _Entry, resolve: "Callable[[_Resolver, _Entry], None]") -> None:
-        """Resolve an entry of a large body or list by itself if nothing around it matters, or take it as it was."""
-        if self._visible or self._scope.enclosure in _ENCLOSURES or self._most_certain is not Certainty.CERTAIN:
-            resolve(self, entry)
-            return
-        if (scopes := self._earlier.get(entry)) is None:
-            resolve(inner := _Resolver(entry, {}), entry)
-            scopes = inner.scopes
-            if scopes.declarations():  # A local holds the offset from which it is visible, which an edit would move.
+    def _can_reuse(self, entries: Sequence[tree.Node]) -> bool:
+        """Whether there are many entries, and nothing around or among them bears on their names."""
+        if len(entries) < MANY_ENTRIES or self._visible or self._scope.enclosure in _ENCLOSURES:
+            return False
+        return self._most_certain is Certainty.CERTAIN and tree.Let not in map(type, entries)
+
+    def _reusing(self, entries: Iterable[_Entry], resolve: "Callable[[_Resolver, _Entry], None]") -> None:
+        """Resolve each entry of a large body or list by itself, or take it as it was."""
+        earlier, kept = self._earlier, self.scopes.of_entries
+        for entry in entries:
+            if entry in earlier:
+                scopes = kept[entry] = earlier[entry]
+            else:
+                resolve(inner := _Resolver(entry, {}), entry)
+                scopes = inner.scopes if inner.scopes.says_anything() else None
+                # A local holds the offset from which it is visible, which an edit would move.
+                if not inner.scopes.declarations():
+                    kept[entry] = scopes
+            if scopes:
                 self.scopes.include(scopes)
-                return
-        self.scopes.of_entries[entry] = scopes
-        self.scopes.include(scopes)
 
     def _branch(self, branch: tree.Branch | None) -> None:
         if branch:

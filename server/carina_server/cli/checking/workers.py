@@ -4,17 +4,21 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from carina_analysis.recursion import raise_recursion_limit
 from carina_analysis.workspace.workspace import Options, Workspace
 from carina_server.cli.checking.jobs import A, Job, WorkerLostError
+
+if TYPE_CHECKING:
+    from multiprocessing.context import ForkContext, SpawnContext  # Windows lacks the first.
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 
@@ -29,7 +33,7 @@ class WorkerProcesses:
         """The argument of each worker's job."""
 
     def add(self, options: Options) -> None:
-        context = multiprocessing.get_context("spawn")
+        context = _context()
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, options), daemon=True)
         with theirs, _for_children():
@@ -82,6 +86,13 @@ def worker_processes(count: int, options: Options) -> Iterator[WorkerProcesses]:
         yield started
     finally:
         started.stop()
+
+
+def _context() -> "ForkContext | SpawnContext":
+    """A forked worker need not import everything again. That is safe only on Linux, while no other thread runs."""
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return multiprocessing.get_context("fork")
+    return multiprocessing.get_context("spawn")
 
 
 @contextmanager

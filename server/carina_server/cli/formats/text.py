@@ -19,11 +19,11 @@ _FRAME_COLOUR = "blue"
 def print_text(report: Report, lines: Mapping[Place, SourceLine], unchecked: bool) -> None:
     writer = _Writer(lines, getattr(sys.stdout, "encoding", None) or "utf-8")
     colour = wants_colour()
-    for diagnostic in report.diagnostics:
-        click.echo("\n".join([*writer.diagnostic(diagnostic), ""]), color=colour)
-    if unchecked:
-        for point in report.unchecked:
-            click.echo("\n".join([*writer.unchecked(point), ""]), color=colour)
+    paragraphs = [
+        *map(writer.diagnostic, report.diagnostics),
+        *map(writer.unchecked, report.unchecked if unchecked else ()),
+    ]
+    click.echo("".join("\n".join([*each, "", ""]) for each in paragraphs), color=colour, nl=False)
     hint = " (--unchecked lists them)" if report.unchecked and not unchecked else ""
     click.echo(click.style(summary(report), bold=True) + hint, color=colour)
 

@@ -59,7 +59,8 @@ def path(ctx: EvalContext, node: tree.Dotted | tree.Field | tree.Index) -> Value
     if not isinstance(head, tree.Name):
         ctx.later_syntax(steps[0].node, "an access after something other than a name")
         return _follow(ctx, node, head, ctx.evaluate(head), steps)
-    if (value := binding(ctx, head)) is not None:
+    attribute = node.segments[1].text if isinstance(node, tree.Dotted) else None
+    if (value := binding(ctx, head, attribute)) is not None:
         ctx.note(span(head), value)
         return _follow(ctx, node, head, _present(ctx, head, value), steps)
     if ctx.unit.scopes.uses[head].scope.is_condition:
@@ -116,8 +117,9 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
     resource: v.ResourceHandle | None = None
     origin: Origin | None = None
     late: t.Field | None = None
-    for whole_end, step in zip([head.end, *(step.end for step in steps)], steps, strict=False):
-        whole, where = value, (head.start, step.end)
+    where = span(head)
+    for step in steps:
+        whole, whole_span, where = value, where, (head.start, step.end)
         index = _subscript(ctx, step.node) if isinstance(step.node, tree.Index) else Value(v.Text(step.node.text))
         if v.failed(index) or (key := step_of(index)) is None:
             value = v.FAILED if v.failed(index) or v.failed(whole) else select_unknown(whole, index)
@@ -126,7 +128,7 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
         else:
             # An argument that serves as a subscript is to blame for what it selects.
             blamed = whole if whole.slot is not None or index.slot is None else replace(whole, slot=index.slot)
-            value = _step(ctx, blamed, key, step, (head.start, whole_end))
+            value = _step(ctx, blamed, key, step, whole_span)
             found = project(whole.evidence[0].type, key) if whole.evidence else None
             field = found.field if isinstance(found, Projection) else None
             if isinstance(whole.data, v.ResourceHandle):
@@ -145,7 +147,7 @@ def _follow(ctx: EvalContext, node: tree.Node, head: tree.Node, value: Value, st
 
 
 def _subscript(ctx: EvalContext, node: tree.Index) -> Value:
-    with ctx.in_mode(without=Mode.ALLOWS_MISSING | Mode.SECRET_CALL):
+    with ctx.in_mode(without=[Mode.ALLOWS_MISSING, Mode.SECRET_CALL]):
         index = ctx.flow(ctx.evaluate(node.index), _INDEX).value
     if v.failed(index) or (step_of(index) is not None and not index.secret):
         return index
@@ -161,7 +163,7 @@ def _step(ctx: EvalContext, whole: Value, key: v.Step, step: _Step, whole_span: 
         return v.FAILED
     data, node = whole.data, step.node
     is_spelt_out = isinstance(node, tree.Name) or isinstance(node.index, tree.String)
-    if isinstance(data, v.ModuleInstance | v.Upstream) and data.directory and isinstance(key, str) and is_spelt_out:
+    if isinstance(data, (v.ModuleInstance, v.Upstream)) and data.directory and isinstance(key, str) and is_spelt_out:
         namespace = Namespace.ATTRIBUTE if isinstance(data, v.ModuleInstance) else Namespace.EXPORT
         ctx.facts.uses[span(_blamed(node))] = Definition(data.directory, NameKey(namespace, key))
     is_number_of_keyed = isinstance(data, v.Items) and data.keys and isinstance(key, int)

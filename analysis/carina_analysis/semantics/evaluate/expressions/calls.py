@@ -39,21 +39,21 @@ from carina_analysis.typesystem.verdicts import Gap, Refuted
 
 
 def call(ctx: EvalContext, node: tree.Call) -> Value:
-    with ctx.in_mode(_mode_of_arguments(node), without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(_mode_of_arguments(node), without=[Mode.ALLOWS_MISSING]):
         arguments = [ctx.evaluate(argument) for argument in node.arguments]
     return _dispatch(ctx, node, node, arguments)
 
 
 def pipe(ctx: EvalContext, node: tree.Pipe) -> Value:
-    with ctx.in_mode(_mode_of_arguments(node.call), without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(_mode_of_arguments(node.call), without=[Mode.ALLOWS_MISSING]):
         piped = ctx.evaluate(node.value)
         with ctx.in_mode(Mode.PIPE_OR_HOLE):
             return _dispatch(ctx, node.call, node, [*map(ctx.evaluate, node.call.arguments), piped])
 
 
-def _mode_of_arguments(node: tree.Call) -> Mode:
+def _mode_of_arguments(node: tree.Call) -> Mode | None:
     builtin = BUILTINS.get(node.callee.text)
-    return Mode.SECRET_CALL if builtin and builtin.conceals else Mode.NONE
+    return Mode.SECRET_CALL if builtin and builtin.conceals else None
 
 
 def _dispatch(ctx: EvalContext, node: tree.Call, whole: tree.Node, arguments: list[Value]) -> Value:

@@ -1,12 +1,16 @@
 """Evaluates the literals: strings, lists, maps, and bodies with their blocks and local `let`s."""
 
+from collections.abc import Iterable
+from typing import TypeAlias, cast
+
 from msgspec.structs import replace
 
+from carina_analysis.jobs import pause
 from carina_analysis.semantics.evaluate.context import EvalContext, Mode
 from carina_analysis.semantics.evaluate.expressions.annotations import lift
 from carina_analysis.semantics.evaluate.expressions.lints import check_name, check_single_quotes
 from carina_analysis.semantics.evaluate.expressions.strictness import check_no_handles
-from carina_analysis.semantics.evaluate.parts import has_reusable_entries, reused_entry
+from carina_analysis.semantics.evaluate.parts import has_reusable_entries, reused_entries
 from carina_analysis.semantics.evaluate.sinks import annotated, as_data, result_of
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.findings import Related
@@ -23,6 +27,8 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.operations import Construct
 from carina_analysis.typesystem.values import Form, Span, Value, Written
 
+_Keyed: TypeAlias = tree.Attribute | tree.Block
+
 
 def string(ctx: EvalContext, node: tree.String) -> Value:
     if (text := node.constant) is not None:
@@ -31,14 +37,14 @@ def string(ctx: EvalContext, node: tree.String) -> Value:
         if len(text) > limits.VALUE_BYTES:
             return ctx.report(Code.LIMIT_EXCEEDED, node, limits.TOO_LARGE)
         return Value(v.Text(text), (), Written((node.start, node.end), Form.QUOTED))
-    with ctx.in_mode(Mode.PIPE_OR_HOLE, without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(Mode.PIPE_OR_HOLE, without=[Mode.ALLOWS_MISSING]):
         parts = [Value(v.Text(part)) if isinstance(part, str) else _hole(ctx, part) for part in node.parts]
     return result_of(ctx, node, compute(Construct.INTERPOLATE, parts), parts)
 
 
 def _hole(ctx: EvalContext, hole: tree.Hole) -> Value:
     if hole.value is None:
-        is_refused = ctx.mode & (Mode.RESOURCE_BODY | Mode.OUTPUT)
+        is_refused = ctx.mode & {Mode.RESOURCE_BODY, Mode.OUTPUT}
         return ctx.report(Code.EMPTY_INTERPOLATION, hole, "`${}` holds no expression", as_warning=not is_refused)
     if not ctx.expanding and " " in ctx.text(hole.value) and _has_space_between_tokens(ctx, hole.value):
         ctx.later_syntax(hole, "white space between the tokens in `${…}`")
@@ -56,7 +62,7 @@ def _has_space_between_tokens(ctx: EvalContext, node: tree.Node) -> bool:
 
 def list_(ctx: EvalContext, node: tree.List) -> Value:
     if has_reusable_entries(ctx, node):
-        parts = [reused_entry(ctx, item, _data) for item in node.items]
+        parts = list(reused_entries(ctx, node.items, _data))
     else:
         parts = [_data(ctx, item) for item in node.items]
     check_no_handles(ctx, parts, "in a list")
@@ -67,7 +73,7 @@ def _data(ctx: EvalContext, node: tree.Expression) -> Value:
     return as_data(ctx, ctx.evaluate(node))
 
 
-def _entry_value(ctx: EvalContext, entry: tree.Attribute | tree.Block) -> Value:
+def _entry_value(ctx: EvalContext, entry: _Keyed) -> Value:
     return _data(ctx, entry.value) if isinstance(entry, tree.Attribute) else body(ctx, entry.body, span(entry.key))
 
 
@@ -96,16 +102,9 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
     parts: dict[str, Value] = {}
     keys: dict[str, Span] = {}
     blocks: dict[str, list[tuple[Span, Value]]] = {}
-    is_large = has_reusable_entries(ctx, node)
-    for entry in node.entries:
-        if isinstance(entry, tree.Let):
-            local(ctx, entry)
-            continue
-        name, key = entry.key.text, span(entry.key)
-        if isinstance(entry, tree.Block) and name == skip:
-            continue
-        value = reused_entry(ctx, entry, _entry_value) if is_large else _entry_value(ctx, entry)
-        if isinstance(entry, tree.Block):
+    for entry, value in _entry_values(ctx, node, skip):
+        name, key = entry.key.text, (entry.key.start, entry.key.end)
+        if type(entry) is tree.Block:
             blocks.setdefault(name, []).append((key, value))
             continue
         if name in keys:
@@ -118,6 +117,21 @@ def body(ctx: EvalContext, node: tree.Body, where: Span, form: Form = Form.OTHER
         keys[name] = found[0][0]
         parts[name] = Value(v.items(part for _, part in found), written=Written(keys[name], Form.BLOCKS))
     return Value(v.entries(parts), (), Written(where, form, keys=tuple(keys.values())))
+
+
+def _entry_values(ctx: EvalContext, node: tree.Body, skip: str) -> Iterable[tuple[_Keyed, Value]]:
+    """Each attribute and block with its value. The `let`s are bound on the way."""
+    if not skip and has_reusable_entries(ctx, node):
+        keyed = cast(tuple[_Keyed, ...], node.entries)
+        return zip(keyed, reused_entries(ctx, keyed, _entry_value), strict=True)
+    pause()
+    found = []
+    for entry in node.entries:
+        if isinstance(entry, tree.Let):
+            local(ctx, entry)
+        elif entry.key.text != skip or not isinstance(entry, tree.Block):
+            found.append((entry, _entry_value(ctx, entry)))
+    return found
 
 
 def _repeated(ctx: EvalContext, name: str, where: Span, earlier: Span) -> None:

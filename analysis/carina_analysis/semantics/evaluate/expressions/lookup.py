@@ -17,8 +17,11 @@ from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.values import Value
 
 
-def binding(ctx: EvalContext, name: tree.Name) -> Value | None:
-    """The value of the binding that a name refers to; None if none of that name is visible."""
+def binding(ctx: EvalContext, name: tree.Name, attribute: str | None = None) -> Value | None:
+    """The value of the binding that a name refers to; None if none of that name is visible.
+
+    `attribute` is given if nothing else is read of it.
+    """
     use = ctx.unit.scopes.uses[name]
     if use.local:
         ctx.facts.uses[span(name)] = ctx.site(use.local)
@@ -27,7 +30,7 @@ def binding(ctx: EvalContext, name: tree.Name) -> Value | None:
     elif _is_visible(ctx, name.text, use.scope):
         key = NameKey(Namespace.BINDING, name.text)
         edge = ctx.run.cycle_edges.get(key)
-        if (value := _outline(ctx, name, edge) if edge else ctx.ask(MeaningOf(key))) is not None:
+        if (value := _outline(ctx, name, edge) if edge else ctx.ask(MeaningOf(key, attribute))) is not None:
             ctx.facts.uses[span(name)] = ctx.definition(key)
     else:
         return None

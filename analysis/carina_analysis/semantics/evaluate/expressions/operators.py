@@ -44,7 +44,7 @@ def _coalesce(ctx: EvalContext, node: tree.Binary) -> Value:
     with ctx.in_mode(Mode.ALLOWS_MISSING):
         left = _without_untaken_null(ctx.evaluate(node.left))
     decided = not isinstance(left.data, v.Nothing | v.Unknown)
-    with ctx.in_mode(Mode.DEAD_CODE if decided else Mode.NONE):
+    with ctx.in_mode(Mode.DEAD_CODE if decided else None):
         right = ctx.evaluate(node.right)
     check_equal_secrecy(ctx, node, (left, right))
     value = result_of(ctx, node, compute(Construct.COALESCE, (left, right)), (left, right))

@@ -21,7 +21,7 @@ def backend(ctx: EvalContext, node: tree.Backend) -> None:
     """Check and declare the backend. Its faults are errors only in the releases whose `validate` looks for them."""
     written, releases = body(ctx, node.body, span(node.kind)), ctx.ask(Releases())
     if releases.may_have(Feature.CHECKED_BACKEND):
-        with ctx.in_mode(Mode.NONE if releases.certainly_has(Feature.CHECKED_BACKEND) else Mode.ONLY_WARNS):
+        with ctx.in_mode(None if releases.certainly_has(Feature.CHECKED_BACKEND) else Mode.ONLY_WARNS):
             _check(ctx, node.kind, written)
     settings = detach(written).data
     assert isinstance(settings, v.Entries)

@@ -88,7 +88,7 @@ def _declares(node: tree.Expression) -> bool:
 
 
 def _condition(ctx: EvalContext, node: tree.Expression) -> Value:
-    with ctx.in_mode(without=Mode.ALLOWS_MISSING | Mode.SECRET_CALL):
+    with ctx.in_mode(without=[Mode.ALLOWS_MISSING, Mode.SECRET_CALL]):
         value = ctx.evaluate(node)
     if isinstance(value.data, v.Word) and isinstance(node, tree.Name):
         return undefined(ctx, node)

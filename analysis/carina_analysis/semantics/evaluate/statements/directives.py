@@ -75,7 +75,7 @@ def _flag(ctx: EvalContext, entry: tree.Attribute, schema: t.ResourceType | None
     """The value of a flag. Older releases take anything but true for false, so a wrong type only warns there."""
     value = ctx.evaluate(entry.value)
     is_strict = not isinstance(value.data, v.Boolean) and ctx.ask(Releases()).certainly_has(Feature.STRICT_LANGUAGE)
-    with ctx.in_mode(Mode.NONE if is_strict else Mode.ONLY_WARNS):
+    with ctx.in_mode(None if is_strict else Mode.ONLY_WARNS):
         value = ctx.flow(value, t.BOOL).value
     if v.failed(value):
         return value

@@ -82,7 +82,7 @@ def requirement(ctx: EvalContext, node: tree.Require) -> None:
 
 
 def output(ctx: EvalContext, node: tree.Output, exported: bool) -> Value:
-    ctx.mode = Mode.OUTPUT
+    ctx.mode = frozenset({Mode.OUTPUT})
     value, rules = as_data(ctx, ctx.evaluate(node.value)), _EXPORT if exported else PLAIN
     if node.annotation:
         declared = Related(ctx.site(node.annotation), "declared here")

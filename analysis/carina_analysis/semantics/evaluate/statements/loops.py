@@ -1,7 +1,6 @@
 """`for`: unrolled where its iterable is known, and otherwise checked once as a template."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from carina_analysis.semantics.evaluate.expressions.lints import check_name
 from carina_analysis.semantics.evaluate.expressions.lookup import undefined
 from carina_analysis.semantics.evaluate.expressions.strictness import refused_by_newest
 from carina_analysis.semantics.evaluate.obligations import stored_values
-from carina_analysis.semantics.evaluate.parts import has_reusable_rounds, reused_round
+from carina_analysis.semantics.evaluate.parts import has_reusable_rounds, reused_rounds
 from carina_analysis.semantics.evaluate.statements.control import branch
 from carina_analysis.semantics.model import limits
 from carina_analysis.semantics.model.cycles import CycleEdges
@@ -66,7 +65,7 @@ def loop(ctx: EvalContext, node: tree.For, binding: str) -> Value:
 
 
 def _iterable(ctx: EvalContext, node: tree.For) -> Value:
-    with ctx.in_mode(without=Mode.ALLOWS_MISSING):
+    with ctx.in_mode(without=[Mode.ALLOWS_MISSING]):
         value = ctx.evaluate(node.iterable)
     if isinstance(value.data, v.Word) and isinstance(node.iterable, tree.Name):
         return undefined(ctx, node.iterable)
@@ -121,6 +120,23 @@ def _round(ctx: EvalContext, node: tree.For, naming: Naming, key: Value, element
     return detach(branch(ctx, node.body, naming))
 
 
+class _Body(NamedTuple):
+    """The body of a loop that is being unrolled, with all that its rounds have in common."""
+
+    node: tree.For
+    naming: Naming
+    needs_keys: bool
+    origin: Value
+    """Has what the keys inherit from the iterable."""
+
+    def round(self, ctx: EvalContext, key: v.Step, element: Value) -> Value:
+        pause()
+        variable = Value(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot)
+        unknown_key = detach(element) if self.needs_keys and v.first_unknown(element) else None
+        naming = replace(self.naming, key=key, unknown_key=unknown_key)
+        return _round(ctx, self.node, naming, v.inherit(variable, self.origin), element)
+
+
 def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> Value:
     data, elements = iterable.data, parts_of(iterable)
     is_long = len(elements) >= limits.LONG_LOOP and node is ctx.unit.loop and not ctx.expanding
@@ -131,7 +147,8 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
     needs_keys = False
     if isinstance(data, v.Entries):
         by_key = dict(zip(data.names, elements, strict=True))
-        keys, elements = sorted(by_key), [by_key[key] for key in sorted(by_key)]
+        keys = names = sorted(by_key)
+        elements = [by_key[name] for name in names]
     elif node.header == "element" and binding:
         element_keys = _element_keys(ctx, node, binding, iterable, elements)
         needs_keys = ctx.ask(Releases()).certainly_has(Feature.KEYED_LIST_LOOPS)
@@ -141,28 +158,24 @@ def _unroll(ctx: EvalContext, node: tree.For, binding: str, iterable: Value) -> 
         with ctx.in_mode(Mode.DEAD_CODE):
             _round(ctx, node, Naming(binding, template=True), v.FAILED, v.FAILED)
     has_secret_keys = iterable.secret and isinstance(data, v.Entries)
+    naming = Naming(binding, has_element_key=bool(element_keys), has_secret_key=has_secret_keys)
+    body = _Body(node, naming, needs_keys, v.inherit(Value(v.Nothing()), iterable))
     is_reused = has_reusable_rounds(ctx, len(elements))
-    instances, count_before = {}, ctx.facts.count
-    for key, element in zip(keys, elements, strict=True):
-        variable = Value(v.Text(key) if isinstance(key, str) else v.Integer(key), slot=element.slot)
-        naming = Naming(binding, key, has_element_key=bool(element_keys), has_secret_key=has_secret_keys)
-        if needs_keys and v.first_unknown(element):
-            naming = replace(naming, unknown_key=detach(element))
-        variable = v.inherit(variable, iterable)
-        if is_reused:
-            evaluate = partial(_round, node=node, naming=naming, key=variable, element=element)
-            instances[key] = reused_round(ctx, naming, (variable, element), evaluate)
-            ctx.run.early_findings = ctx.facts.findings
-        else:
-            instances[key] = _round(ctx, node, naming, variable, element)
-            pause()
+    pairs = zip(keys, elements, strict=True)
+    rounds = reused_rounds(ctx, body, pairs, body.round) if is_reused else (body.round(ctx, *pair) for pair in pairs)
+    instances: list[Value] = []
+    count_before = ctx.facts.count
+    for instance in rounds:
         made = ctx.facts.count - count_before
-        # The first round tells how much the whole loop is likely to make.
-        if (made * len(elements) if len(instances) == 1 else made) > limits.INSTANCES:
+        if not instances:
+            made *= len(elements)  # The first round tells how much the whole loop is likely to make.
+            ctx.run.early_findings = ctx.facts.findings if is_reused else ctx.run.early_findings
+        if made > limits.INSTANCES:
             return _give_up(ctx, node)
+        instances.append(instance)
     if isinstance(data, v.Entries):
-        return Value(v.entries({str(key): instance for key, instance in instances.items()}), secret=iterable.secret)
-    return Value(v.items(instances.values(), element_keys))
+        return Value(v.entries(dict(zip(map(str, keys), instances, strict=True))), secret=iterable.secret)
+    return Value(v.items(instances, element_keys))
 
 
 def _give_up(ctx: EvalContext, node: tree.For, reporting: bool = True) -> Value:

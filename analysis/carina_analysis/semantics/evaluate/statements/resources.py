@@ -116,6 +116,8 @@ def _flow_untyped(ctx: EvalContext, written: Value, reason: t.Reason) -> None:
 def _plain(value: Value) -> Value:
     """Detached, and with a bare reference for each resource in it, so that handles never nest."""
     data = value.data
+    if isinstance(data, v.Text):
+        return replace(value, written=None)
     if isinstance(data, (v.Items, v.Entries)):
         if value.written and value.written.reused and value.written.reused.detached.data is data:
             return value.written.reused.once(_plain)
@@ -130,6 +132,5 @@ def _plain(value: Value) -> Value:
 def _stored_row(schema: t.ResourceType, attributes: v.Entries) -> v.StoredRow:
     fields = schema.body.by_name
     fixed = ((fields[name], part) for name, part in attributes.pairs() if name in fields and fields[name].create_only)
-    return v.StoredRow(
-        schema.name, tuple((field, Value(part.data)) for field, part in fixed if not v.first_unknown(part))
-    )
+    known = [(field, Value(part.data)) for field, part in fixed if not (v.first_unknown(part) or v.failed(part))]
+    return v.StoredRow(schema.name, tuple(known))
