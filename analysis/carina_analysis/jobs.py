@@ -3,13 +3,14 @@
 The server runs its background work so, to answer a request meanwhile. Outside a job, `pause()` does nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from greenlet import getcurrent, greenlet
 
 T = TypeVar("T")
+_ITEMS_PER_PAUSE = 50
 
 
 class _Worker(greenlet):
@@ -24,6 +25,14 @@ def pause() -> None:
     worker = getcurrent()
     if isinstance(worker, _Worker) and worker.may_pause and worker.is_due() and worker.parent:
         worker.parent.switch()
+
+
+def pausing(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a pause now and then. Nothing that others can change during a pause may be iterated so."""
+    for count, item in enumerate(items, 1):
+        yield item
+        if count % _ITEMS_PER_PAUSE == 0:
+            pause()
 
 
 @contextmanager

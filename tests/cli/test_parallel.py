@@ -254,9 +254,11 @@ from carina_analysis.workspace import sharding; from tests.cli.test_parallel imp
     assert (parent.returncode, out, err.partition(" before")[0].strip()) == (status, "", message)
 
 
-def test_workers_import_nothing_from_the_project(two):
+@pytest.mark.parametrize("threads", ["pass", "threading.Thread(target=threading.Event().wait, daemon=True).start()"])
+def test_workers_import_nothing_from_the_project(two, threads):
+    """With another thread running they are spawned, as they always are outside Linux."""
     Path("multiprocessing.py").write_text("raise SystemExit(3)")
-    done = process("check", "-j", "2", before="import sys; sys.path.remove('')")
+    done = process("check", "-j", "2", before=f"import sys, threading; sys.path.remove(''); {threads}")
     assert (done.returncode, done.stderr) == (1, "")
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from carina_analysis.jobs import pausing
 from carina_analysis.semantics.api import Site
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.typesystem.values import Span
@@ -43,10 +44,10 @@ def written(workspace: Workspace, site: Site, text: str) -> Rewrite:
 
 def by_file(rewrites: Iterable[Rewrite]) -> dict[Path, list[Rewrite]]:
     """The distinct rewrites of each file, in order."""
-    found: dict[Path, list[Rewrite]] = {}
-    for each in sorted(set(rewrites)):
-        found.setdefault(each.path, []).append(each)
-    return found
+    found: dict[Path, set[Rewrite]] = {}
+    for each in pausing(rewrites):
+        found.setdefault(each.path, set()).add(each)
+    return {path: sorted(found[path]) for path in pausing(sorted(found))}
 
 
 def rewritten(text: str, rewrites: Iterable[Rewrite]) -> str:
@@ -66,8 +67,9 @@ def once_per_file(workspace: Workspace, rewrites: Iterable[Rewrite]) -> list[Rew
         return min(workspace.aliases(path), key=lambda alias: (alias not in open_files, real(alias) != alias))
 
     files = by_file(rewrites)
-    names = {path: chosen(path) for path in files}
-    found = sorted({each._replace(path=names[path]) for path in files for each in files[path]})
+    names = {path: chosen(path) for path in pausing(files)}
+    renamed = by_file(each._replace(path=names[path]) for path in files for each in files[path])
+    found = [each for own in renamed.values() for each in own]
     for first, second in pairwise(found):
         if first.path == second.path and second.start < first.end:
             raise RefusedError(f"The directories that share {short_name(first.path)} need different changes to it.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carina_analysis.jobs import pause
+from carina_analysis.jobs import pause, pausing
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.blocks import BlockNames, lists_with_block_names
 from carina_analysis.syntax.chunk import Chunk
@@ -120,7 +120,7 @@ def _format_statement(chunk: Chunk, statement: tree.Statement, blocks: BlockName
 
 def _layouts(chunk: Chunk, statement: tree.Statement, blocks: BlockNames | None) -> Iterator[Printed]:
     lists: dict[tree.Attribute, str] = {}
-    for node in tree.walk(statement):
+    for node in pausing(tree.walk(statement)):
         if blocks and isinstance(node, tree.Resource):
             lists |= lists_with_block_names(node, blocks)
     yield Printer(chunk, lists, sorts_dependencies=True).statement(statement)
@@ -163,7 +163,7 @@ def _rearranged_entries(body: tree.Body, printed: Printed) -> Iterator[tree.Attr
 def _meaning(chunk: Chunk, nodes: Iterator[tree.Node]) -> object:
     """What formatting must keep: the nodes without positions or quoting, the codes ignored at each, and comments."""
     ignores = IgnoreComments(chunk)
-    shapes = [(type(node), ignores.codes_at(node.start), _detail(tree.details(node))) for node in nodes]
+    shapes = [(type(node), ignores.codes_at(node.start), _detail(tree.details(node))) for node in pausing(nodes)]
     return shapes, sorted(LINE_BREAK.sub("\n", chunk.text[comment.start : comment.end]) for comment in chunk.comments)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never
 
 from msgspec.structs import replace
 
+from carina_analysis.jobs import pause
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem import values as v
 from carina_analysis.typesystem.alternatives import element_of, meant_member
@@ -482,6 +483,7 @@ class _EntryFlow(NamedTuple):
 def _flow_entry(
     entry: v.ReusedEntry, sink: t.Type, rules: Rules, place: Place, inherited: tuple[Evidence, ...]
 ) -> _EntryFlow:
+    pause()
     run = _Flow(rules)
     result = run.visit(entry.original, sink, place, inherited)
     whole, detached = run.flows.pop(), v.detach(result)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, assert_never, cast
+from typing import Any, TypeAlias, TypeVar, assert_never
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from carina_analysis.jobs import pause
 from carina_analysis.typesystem import types as t
 from carina_analysis.typesystem.identifiers import Identifier
 from carina_analysis.typesystem.identity import Identity
@@ -87,8 +88,10 @@ class ReusedEntry:
     def once(self, function: "Callable[[Value], T]") -> T:
         """What a function gives for the entry, which it is asked only the first time."""
         if function not in self.results:
+            pause()
             self.results[function] = function(self.detached)
-        return cast(T, self.results[function])
+        result: T = self.results[function]
+        return result
 
 
 class Text(Frozen, frozen=True):

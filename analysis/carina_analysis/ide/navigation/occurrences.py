@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
-from carina_analysis.jobs import pause
+from carina_analysis.jobs import pause, pausing
 from carina_analysis.semantics.api import (
     BUILTINS,
     Definition,
@@ -75,9 +75,9 @@ class _Reader:
         scopes = self._unit.scopes
         for name in {*scopes.declarations(), *_own_name(self._unit)}:
             self._add(span(name), name.text, [self._declaration(name)], OccurrenceKind.DECLARATION)
-        for name, use in scopes.uses.items():
+        for name, use in pausing(scopes.uses.items()):
             self._add(span(name), name.text, [self._target(name, use)])
-        for node in tree.walk(self._unit.node):
+        for node in pausing(tree.walk(self._unit.node)):
             self._members_in(node)
         return sorted(self._found, key=lambda found: found.site.span)
 

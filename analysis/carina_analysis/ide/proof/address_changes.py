@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from carina_analysis.ide.proof.provenance import Matching, Provenance
 from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.jobs import pausing
 from carina_analysis.plan.model import AddressList, DynamicGroup, Location, PlannedAddress, TrailStep
 from carina_analysis.state.address import enclosing, keyed
 
@@ -68,7 +69,7 @@ def paired(before: AddressList, after: AddressList, provenance: Provenance) -> P
             pairs += members.pairs
         else:
             unlisted.append((old, new))
-    return Pairing([Pair(old, new, _new_name(old, new, provenance)) for old, new in pairs], unlisted)
+    return Pairing([Pair(old, new, _new_name(old, new, provenance)) for old, new in pausing(pairs)], unlisted)
 
 
 def is_positional(name: str) -> bool:
@@ -105,7 +106,7 @@ def _split(addresses: AddressList) -> tuple[list[PlannedAddress], dict[str, list
     names = {group.name for group in addresses.groups}
     listed = {_loop_at(group.trail): group.name for group in addresses.groups if group.is_listed}
     groups: dict[str, list[PlannedAddress]] = {}
-    for address in addresses.resources:
+    for address in pausing(addresses.resources):
         # A hashed name does not show its loop, but the trail does.
         loops = (_loop_at(address.trail[: end + 1]) for end in range(len(address.trail)))
         by_name = (name for name in reversed(enclosing(address.subject.name)) if name in names)

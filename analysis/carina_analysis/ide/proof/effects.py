@@ -9,6 +9,7 @@ from msgspec import to_builtins
 
 from carina_analysis.ide.proof.address_changes import Pair
 from carina_analysis.ide.rewrites import RefusedError
+from carina_analysis.jobs import pausing
 from carina_analysis.plan.model import (
     Create,
     Delete,
@@ -53,7 +54,7 @@ def mixed_up(before: Plan, after: Plan, pairs: Sequence[Pair]) -> set[str]:
     if _has_source_errors(before):
         return set()
     old, new = (
-        {effect.subject.name: _essence(effect) for effect in plan.effects if isinstance(effect, Create)}
+        {effect.subject.name: _essence(effect) for effect in pausing(plan.effects) if isinstance(effect, Create)}
         for plan in (before, after)
     )
     names = ((pair.before.subject.name, pair.after.subject.name) for pair in pairs)
@@ -77,9 +78,9 @@ def _has_source_errors(plan: Plan) -> bool:
 
 def _surplus(items: Sequence[_Item], others: Sequence[_Item], essence: Callable[[_Item], str]) -> list[_Item]:
     """The items that have no counterpart among the others."""
-    left = Counter(map(essence, others))
+    left = Counter(map(essence, pausing(others)))
     found = []
-    for item in items:
+    for item in pausing(items):
         key = essence(item)
         left[key] -= 1
         if left[key] < 0:

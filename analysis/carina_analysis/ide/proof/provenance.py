@@ -8,7 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from carina_analysis.ide.proof.edit import Carried, Written
 from carina_analysis.ide.proof.trial import Trial
-from carina_analysis.ide.rewrites import Rewrite, by_file
+from carina_analysis.ide.rewrites import Rewrite
+from carina_analysis.jobs import pausing
 from carina_analysis.plan.model import DynamicGroup, Location, PlannedAddress, TrailStep
 from carina_analysis.semantics.api import Unit
 from carina_analysis.syntax.document import Document
@@ -49,7 +50,6 @@ class Provenance:
     def __init__(self, trial: Trial, directory: Path) -> None:
         self._trial = trial
         self._directory = directory
-        self._rewrites = by_file(each._replace(path=self._file(each.path)) for each in trial.rewrites)
         self._located: dict[tuple[Workspace, Location], _Statement] = {}
         self._kept: dict[_Statement, _Statement | None] = {}
         self._carried = {tuple(map(self._of_unit, each.before)): each for each in trial.edit.carried}
@@ -63,12 +63,12 @@ class Provenance:
         Those of overwritten statements are paired in order with whatever is left.
         """
         waiting: defaultdict[object, deque[int]] = defaultdict(deque)
-        for number, each in enumerate(after):
+        for number, each in enumerate(pausing(after)):
             statements = [(self._at(self._trial.after, step.location), step.key) for step in each.trail]
             waiting[tuple((at, key if at in self._keyed else None) for at, key in statements)].append(number)
         pairs: list[tuple[_Declared, _Declared]] = []
         overwritten = []
-        for each in before:
+        for each in pausing(before):
             stops = list(self._expected(each.trail))
             if any(stop.statement is None for stop in stops):
                 overwritten.append(each)
@@ -111,12 +111,13 @@ class Provenance:
         if isinstance(place, Unit):
             return self._followed(self._of_unit(place))
         rewrite = place.rewrite._replace(path=self._file(place.rewrite.path))
-        shift = sum(_growth(each) for each in self._rewrites[rewrite.path] if each < rewrite)
+        of_file = self._trial.rewrites_of(rewrite.path)
+        shift = sum(_growth(each) for each in of_file if each._replace(path=rewrite.path) < rewrite)
         return self._around(self._trial.after, rewrite.path, rewrite.start + shift + place.offset)
 
     def _followed(self, statement: _Statement) -> _Statement | None:
         """The statement that has the last character of this one after the edit, or else its first."""
-        if statement.path not in self._rewrites:
+        if not self._trial.rewrites_of(statement.path):
             return statement
         if statement not in self._kept:
             chunk = _document(self._trial.before, statement.path).chunk_at(statement.start)
@@ -127,7 +128,7 @@ class Provenance:
 
     def _holding(self, path: Path, offset: int) -> _Statement | None:
         """The statement that has the character at an offset after the edit, unless that is overwritten."""
-        earlier = [each for each in self._rewrites[path] if each.start <= offset]
+        earlier = [each for each in self._trial.rewrites_of(path) if each.start <= offset]
         if any(offset < each.end for each in earlier):
             return None
         return self._around(self._trial.after, path, offset + sum(map(_growth, earlier)))

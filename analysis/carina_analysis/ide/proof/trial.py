@@ -6,6 +6,7 @@ from pathlib import Path
 
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, by_file, once_per_file, rewritten, short_name
+from carina_analysis.jobs import pausing
 from carina_analysis.semantics.api import Definition, DirectoryAnalysis, NameKey, Namespace, Unit, reachable
 from carina_analysis.state.backend import Local
 from carina_analysis.state.backend_lock import BackendLock
@@ -30,13 +31,14 @@ class Trial:
         self.after = Workspace(before.options, lender=before, states=_AppliedStates(before.states, edit.renamed))
         self.rewrites: list[Rewrite] = []
         """All that `after` has been given: the edit's own, and those added to it."""
+        self._by_file: dict[Path, list[Rewrite]] = {}
         self._edited_chunks = {
             (path, chunk)
-            for each in edit.rewrites
+            for each in pausing(edit.rewrites)
             for path in before.aliases(each.path)
             for chunk in _touched(before.document(path), each)
         }
-        edited = {path for each in edit.rewrites for path in before.aliases(each.path)}
+        edited = {alias for path in {each.path for each in edit.rewrites} for alias in before.aliases(path)}
         self.new_files = {path for path in edited if before.document(path) is None}
         self.new_directories = {path.parent for path in self.new_files if not _has_sources(before, path.parent)}
         self.directories = sorted({path.parent for path in edited} - self.new_directories)
@@ -52,11 +54,15 @@ class Trial:
 
     def try_with(self, added: Iterable[Rewrite]) -> None:
         """Make `after` what the edit and these further rewrites make of `before`, in place of those tried last."""
-        former, self.rewrites = by_file(self.rewrites), once_per_file(self.before, [*self.edit.rewrites, *added])
-        files = by_file(self.rewrites)
+        former, self.rewrites = self._by_file, once_per_file(self.before, [*self.edit.rewrites, *added])
+        files = self._by_file = by_file(self.rewrites)
         for path in former.keys() | files.keys():
             if former.get(path) != files.get(path):
                 self.after.sources.open(path, rewritten(self.text(path), files.get(path, ())))
+
+    def rewrites_of(self, path: Path) -> list[Rewrite]:
+        """The rewrites of a file in order, under whichever of its names they are made."""
+        return next(filter(None, map(self._by_file.get, self.before.aliases(path))), [])
 
     def text(self, path: Path) -> str:
         """The text of a file before the edit. A new one has none."""

@@ -1,6 +1,7 @@
 """The state of one pass over one unit: the values of its locals, its mode, and the Facts so far."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -100,8 +101,8 @@ class EvalContext(ABC):
         """The latest value of each local, by its declaration. The unit's scopes say which one a name means."""
         self.unbound_words: set[Span] = set()
         """The bare names that are no binding, and so were taken for enum words."""
-        self.parts: list[tuple[Part, int]] = []
-        self.reused_flows: list[tuple[Checked, int]] = []
+        self.parts: deque[tuple[Part, int]] = deque()
+        self.reused_flows: deque[tuple[Checked, int]] = deque()
         """These two hold records by span that are yet to be merged, each with how far its text has moved."""
         self._reported: dict[tuple[Site, Code, Slot | None], Finding] = {}
 

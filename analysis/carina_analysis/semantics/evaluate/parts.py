@@ -152,9 +152,13 @@ def _take_over(ctx: EvalContext, part: Part, shift: int) -> None:
 
 
 def merge_details(ctx: EvalContext) -> None:
-    """Add the records by span of every part, and of every flow that was reused, to those of the pass."""
+    """Add the records by span of every part, and of every flow that was reused, to those of the pass.
+
+    It may pause, and a call during that pause merges the rest.
+    """
     facts = ctx.facts
-    for part, shift in ctx.parts:
+    while ctx.parts:
+        part, shift = ctx.parts.popleft()
         for where, value in part.facts.values.items():
             ctx.note(moved(where, shift), v.with_spans_moved(value, shift))
         facts.types |= _moved_keys(part.facts.types, shift)
@@ -162,10 +166,12 @@ def merge_details(ctx: EvalContext) -> None:
         facts.origins |= _moved_keys(part.facts.origins, shift)
         facts.uses |= _moved_keys(part.facts.uses, shift)
         ctx.flow_log.merge(part.flow_log, shift)
-    for checked, shift in ctx.reused_flows:
+        pause()
+    while ctx.reused_flows:
+        checked, shift = ctx.reused_flows.popleft()
         facts.fields |= _moved_keys(dict(checked.keys), shift)
         ctx.flow_log.add(record.moved(shift) for record in checked.flows)
-    ctx.parts, ctx.reused_flows = [], []
+        pause()
 
 
 def _moved_keys(records: dict[v.Span, _Record], shift: int) -> dict[v.Span, _Record]:

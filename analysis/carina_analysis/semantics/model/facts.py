@@ -65,9 +65,9 @@ class Facts:
 
     def complete(self) -> Self:
         """These Facts, with all their records by span."""
-        add_details, self.add_details = self.add_details, None
-        if add_details:
-            add_details()
+        if self.add_details:
+            self.add_details()
+            self.add_details = None
         return self
 
     @property

@@ -4,7 +4,7 @@
 navigation, rename and secret masking all read them, and none has scope rules of its own.
 """
 
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,7 +16,7 @@ CONDITION_FUNCTIONS = ("len", "length")
 """All that the condition of a `require` or a `validation` may call."""
 
 
-class ScopeKind(Enum):
+class ScopeKind(StrEnum):
     """The construct that opens a scope."""
 
     DIRECTORY = auto()
