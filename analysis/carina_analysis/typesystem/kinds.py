@@ -1,7 +1,6 @@
 """Coarse classes of types, by which the members of a union are told apart."""
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 from typing import Literal, TypeAlias, assert_never
 
 from msgspec.structs import replace
@@ -12,11 +11,14 @@ from carina_analysis.typesystem.values import Value
 Kind: TypeAlias = Literal["string", "number", "bool", "duration", "null", "list", "map", "handle", "function", "any"]
 
 
-@lru_cache(maxsize=4096)
 def kind_of(type_: t.Type) -> Kind:
     match type_:
         case t.Str() | t.Lit() | t.Enum():
             return "string"
+        case t.Map() | t.Struct():
+            return "map"
+        case t.List():
+            return "list"
         case t.Int() | t.Float():
             return "number"
         case t.Bool():
@@ -25,10 +27,6 @@ def kind_of(type_: t.Type) -> Kind:
             return "duration"
         case t.Null():
             return "null"
-        case t.List():
-            return "list"
-        case t.Map() | t.Struct():
-            return "map"
         case t.Handle():
             return "handle"
         case t.Function():

@@ -9,6 +9,7 @@ from carina_analysis.syntax.document import Document
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.typesystem.display import show_type
 from carina_analysis.workspace.analysis_store import AnalysisStore
+from carina_analysis.workspace.files import parent_of
 from carina_analysis.workspace.module_graph import ModuleGraph
 from carina_analysis.workspace.policy import NOT_CHECKED, cannot_be_silenced, effective_severity, ignore_comment
 from carina_analysis.workspace.reports import Diagnostic, Location, Note, Position, Unchecked
@@ -79,7 +80,7 @@ class FileReport:
         self._sources = store.sources
         self._folder = store.sources.folder(path.parent)
         self._document = self._folder.documents[path]
-        self._views = module_graph.views(path.parent)
+        self._views = module_graph.views(parent_of(path))
         self._graph = module_graph
         self._profiles = store.profiles
         self._reporting = [

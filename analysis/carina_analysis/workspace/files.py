@@ -3,6 +3,7 @@
 import os
 import stat
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -56,6 +57,12 @@ def real(path: Path) -> Path:
     for name in resolved.parts[1:]:
         spelled = _as_listed(spelled / name)
     return spelled
+
+
+@lru_cache(maxsize=4096)
+def parent_of(path: Path) -> Path:
+    """`path.parent`, for the lookups of every keystroke. A new `Path` is slow to make, and to hash the first time."""
+    return path.parent
 
 
 def identity(path: Path) -> Identity:

@@ -7,7 +7,7 @@ from carina_analysis.semantics.api import DirectoryAnalysis, Finding
 from carina_analysis.typesystem.codes import Code
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.diagnostics import FileReport
-from carina_analysis.workspace.files import read_text
+from carina_analysis.workspace.files import parent_of, read_text
 from carina_analysis.workspace.reports import Diagnostic, Unchecked, about_whole
 from carina_analysis.workspace.sources import SourceChange
 from carina_analysis.workspace.work_queue import WorkQueue
@@ -42,7 +42,7 @@ class Reporter:
             return []
         report = self._file_report(path, may_be_early)
         if report is None:
-            is_reported = bool(self._queue.module_graph.views(path.parent))
+            is_reported = bool(self._queue.module_graph.views(parent_of(path)))
             return [_internal_error(path, self._store.failures[path.parent])] if is_reported else []
         try:
             found = report.diagnostics()
@@ -106,7 +106,7 @@ class Reporter:
             return None
         graph = self._queue.module_graph
         if not (may_be_early and self._queue.has_early_answer(path)):
-            for analysis in graph.views(path.parent):
+            for analysis in graph.views(parent_of(path)):
                 self._queue.check(analysis, path)
         return None if path.parent in self._store.failures else FileReport(path, self._store, graph)
 

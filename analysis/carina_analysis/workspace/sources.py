@@ -17,6 +17,7 @@ from carina_analysis.workspace.files import (
     FileProblem,
     canonical,
     list_directory,
+    parent_of,
     read_text,
     real,
 )
@@ -75,7 +76,7 @@ class Sources:
         return self._folders.get(directory)
 
     def document(self, path: Path) -> Document | None:
-        folder = self._folders.get(path.parent)
+        folder = self._folders.get(parent_of(path))
         return folder.documents.get(path) if folder else None
 
     def text(self, path: Path) -> str | None:

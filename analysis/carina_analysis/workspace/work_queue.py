@@ -9,6 +9,7 @@ from carina_analysis.jobs import Job, at_once, pause, uninterrupted
 from carina_analysis.semantics.api import DirectoryAnalysis
 from carina_analysis.workspace.analysis_store import AnalysisStore
 from carina_analysis.workspace.discovery import Discovery, is_link_folder
+from carina_analysis.workspace.files import parent_of
 from carina_analysis.workspace.module_graph import Imports, ModuleGraph, imports_of
 from carina_analysis.workspace.reports import Diagnostic
 
@@ -131,7 +132,7 @@ class WorkQueue:
 
     def has_early_answer(self, path: Path) -> bool:
         """Whether all that a file still needs is the later rounds of a long loop, which have paused."""
-        waiting = [each for each in self.module_graph.views(path.parent) if not self._is_done(each, path)]
+        waiting = [each for each in self.module_graph.views(parent_of(path)) if not self._is_done(each, path)]
         return bool(waiting) and all(analysis.early_facts(path) for analysis in waiting)
 
     def take_stale(self) -> set[Path]:
@@ -223,7 +224,7 @@ class WorkQueue:
     def _next_to_check(self, path: Path) -> tuple[DirectoryAnalysis, Path] | None:
         """An analysis that has not finished with a file, and its name for the file."""
         for alias in self._store.sources.aliases(path):
-            for analysis in self.module_graph.views(alias.parent):
+            for analysis in self.module_graph.views(parent_of(alias)):
                 if not self._is_done(analysis, alias):
                     return analysis, alias
         return None

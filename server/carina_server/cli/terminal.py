@@ -27,12 +27,12 @@ def printable(text: str, encoding: str = "utf-8") -> str:
 
 def relative(path: Path) -> str:
     """A path as seen from the current directory, with `/` between its names."""
-    return _relative(path, Path.cwd())
+    return _relative(path, os.getcwd())  # noqa: PTH109 - a string is cheaper to look up
 
 
 @lru_cache(maxsize=1024)
-def _relative(path: Path, current: Path) -> str:
+def _relative(path: Path, current: str) -> str:
     try:
-        return Path(os.path.relpath(path, current.resolve())).as_posix()
+        return Path(os.path.relpath(path, os.path.realpath(current))).as_posix()
     except ValueError:  # Windows has no relative path to another drive.
         return path.as_posix()

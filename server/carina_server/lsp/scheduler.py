@@ -116,11 +116,13 @@ class Scheduler:
     async def check_forever(self) -> None:
         while True:
             await self._awake.wait()
-            if self._run_slice(self._step):
-                await give_way()
-            else:
+            if not self._run_slice(self._step):
                 self._awake.clear()
                 self._settled.set()
+            elif self._has_input():
+                await asyncio.sleep(0)  # The message has been read, so its thread needs no time.
+            else:
+                await give_way()
 
     async def poll_forever(self) -> None:
         spent = 0.0
