@@ -13,7 +13,6 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.display import quote
 from carina_analysis.workspace.files import real, signature
-from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 
@@ -29,7 +28,7 @@ def mend_paths(workspace: Workspace, moves: Mapping[Path, Path]) -> Mending:
 
     The workspace's queue must be empty, so that every user of a directory is known.
     """
-    analyses = Users(workspace).analyses
+    analyses = workspace.users().analyses
     mender = _Mender(workspace, _Moves(moves, analyses))
     for analysis in analyses:
         mender.follow_links(analysis)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from carina_analysis.plan.model import Plan
 from carina_analysis.plan.roots import RootPlan, short_names
-from carina_analysis.workspace.rollout import roots_among
-from carina_analysis.workspace.users import Users
+from carina_analysis.workspace.rollout import all_roots, roots_using
 from carina_analysis.workspace.workspace import Workspace
 
 
@@ -38,14 +37,13 @@ def focus_of(workspace: Workspace, file: Path) -> Focus:
 
 def reach_of(workspace: Workspace, focus: Focus) -> Reach:
     """The reach of an edit, once the workspace's queue is empty."""
-    users, directories = Users(workspace), [focus.directory, *focus.linked]
+    directories = [focus.directory, *focus.linked]
     configurations = [each for each in directories if not workspace.queue.is_link_folder(each)] or directories
-    roots = roots_among(workspace, users.of(configurations, with_upstreams=False))
+    roots = roots_using(workspace, configurations, with_upstreams=False)
     callers = roots or [focus.directory]
-    readers = roots_among(workspace, users.of(callers, with_upstreams=True))
-    others = roots_among(workspace, [analysis.directory for analysis in users.analyses])
+    readers = roots_using(workspace, callers, with_upstreams=True)
     consumers = [reader for reader in readers if reader not in callers]
-    return Reach(callers, consumers, short_names([*callers, *consumers, *others]), is_unused=not roots)
+    return Reach(callers, consumers, short_names([*callers, *consumers, *all_roots(workspace)]), is_unused=not roots)
 
 
 class Outlook(NamedTuple):

@@ -79,4 +79,5 @@ def short_names(directories: Iterable[Path]) -> dict[Path, str]:
 
 
 def _ends(directory: Path) -> list[str]:
-    return [Path(*directory.parts[start:]).as_posix() for start in reversed(range(len(directory.parts)))]
+    names = directory.parts
+    return [*("/".join(names[start:]) for start in reversed(range(1, len(names)))), directory.as_posix()]

@@ -1,6 +1,6 @@
 """Planning several roots, and following the exports that will change into the roots that read them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -34,12 +34,26 @@ def plan_roots(workspace: Workspace, directories: Iterable[Path], plan_one: Plan
 
 def roots_among(workspace: Workspace, directories: Sequence[Path]) -> list[Path]:
     """The directories that are no modules. One that another calls counts only if it has a backend or a state."""
-    analyses = list(map(workspace.analysis, directories))
-    users = reachable(analyses, DirectoryAnalysis.modules)
-    called = {module.directory for user in users for module in user.modules()}
+    users = reachable(map(workspace.analysis, directories), DirectoryAnalysis.modules)
+    return _roots(workspace, directories, {module.directory for user in users for module in user.modules()})
+
+
+def roots_using(workspace: Workspace, directories: Iterable[Path], with_upstreams: bool) -> list[Path]:
+    """The roots among these directories and all whose links lead to them."""
+    users = workspace.users()
+    return _roots(workspace, users.of(directories, with_upstreams), users.called)
+
+
+def all_roots(workspace: Workspace) -> list[Path]:
+    """Every root of the workspace, and every other that its links lead to."""
+    users = workspace.users()
+    return _roots(workspace, (analysis.directory for analysis in users.analyses), users.called)
+
+
+def _roots(workspace: Workspace, directories: Iterable[Path], called: Container[Path]) -> list[Path]:
     return [
         analysis.directory
-        for analysis in analyses
+        for analysis in map(workspace.analysis, directories)
         if not analysis.index.has(Namespace.ARGUMENT) and (analysis.directory not in called or _has_state(analysis))
     ]
 

@@ -5,28 +5,60 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from carina_analysis.semantics.api import DirectoryAnalysis, reachable
-from carina_analysis.workspace.workspace import Workspace
+from carina_analysis.workspace.analysis_store import AnalysisStore
+from carina_analysis.workspace.module_graph import ModuleGraph
+from carina_analysis.workspace.work_queue import WorkQueue
 
 
 class Users:
-    """The users of each directory. They are all known only once the workspace's queue is empty."""
+    """The users of each directory, among some analyses and all that their links lead to. It never changes."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        reported = workspace.module_graph.reported
-        # Directories that import each other in a circle are found, but none of them is reported.
-        unreported = [workspace.analysis(each) for each in workspace.queue.discovery.found if not workspace.views(each)]
-        known = reachable([*reported, *unreported], DirectoryAnalysis.neighbours)
-        self.analyses = sorted(known, key=lambda analysis: analysis.directory)
+    def __init__(self, analyses: Iterable[DirectoryAnalysis]) -> None:
+        self.analyses = sorted(reachable(analyses, DirectoryAnalysis.neighbours), key=lambda each: each.directory)
         """Every directory of the workspace, and every other that their links lead to."""
+        self._targets = {analysis: (analysis.modules(), analysis.neighbours()) for analysis in self.analyses}
         self._callers: defaultdict[Path, list[Path]] = defaultdict(list)
         self._users: defaultdict[Path, list[Path]] = defaultdict(list)
-        for analysis in self.analyses:
-            for module in analysis.modules():
+        for analysis, (modules, neighbours) in self._targets.items():
+            for module in modules:
                 self._callers[module.directory].append(analysis.directory)
-            for neighbour in analysis.neighbours():
+            for neighbour in neighbours:
                 self._users[neighbour.directory].append(analysis.directory)
+        self.called = frozenset(self._callers)
+        """The directories that another imports."""
 
     def of(self, directories: Iterable[Path], with_upstreams: bool) -> list[Path]:
         """These directories, and then all whose links lead to one of them, however indirectly."""
         edges = self._users if with_upstreams else self._callers
-        return reachable(directories, edges.__getitem__)
+        return reachable(directories, lambda directory: edges.get(directory, ()))
+
+    def holds_for(self, analysis: DirectoryAnalysis) -> bool:
+        """Whether the links of an analysis still lead where they did, or it has no part in this."""
+        return analysis not in self._targets or self._targets[analysis] == (analysis.modules(), analysis.neighbours())
+
+
+class UserIndex:
+    """Keeps a workspace's `Users` until a root or a link changes, so that an edit does not cost every directory."""
+
+    def __init__(self, store: AnalysisStore, queue: WorkQueue) -> None:
+        self._store = store
+        self._queue = queue
+        self._users: Users | None = None
+        self._made_from: tuple[ModuleGraph, set[Path]] | None = None
+        self._changed: set[DirectoryAnalysis] = set()
+        store.on_dirty.append(self._note_change)
+
+    def current(self) -> Users:
+        graph, found = self._queue.module_graph, self._queue.discovery.found
+        users = self._users
+        if not users or self._made_from != (graph, found) or not all(map(users.holds_for, list(self._changed))):
+            # Directories that import each other in a circle are found, but none of them is reported.
+            unreported = [self._store.analysis(directory) for directory in found if not graph.views(directory)]
+            users = Users([*graph.reported, *unreported])
+            self._users, self._made_from = users, (graph, set(found))
+        self._changed.clear()
+        return users
+
+    def _note_change(self, analysis: DirectoryAnalysis, _: Iterable[Path]) -> None:
+        if self._users:
+            self._changed.add(analysis)

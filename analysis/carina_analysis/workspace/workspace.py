@@ -12,6 +12,7 @@ from carina_analysis.workspace.profiles import Options, Profiles
 from carina_analysis.workspace.reporter import Reporter
 from carina_analysis.workspace.sources import Sources
 from carina_analysis.workspace.states import States
+from carina_analysis.workspace.users import UserIndex, Users
 from carina_analysis.workspace.work_queue import WorkQueue
 
 __all__ = ["Options", "Workspace"]
@@ -43,6 +44,7 @@ class Workspace:
         self.queue = WorkQueue(self._store)
         self.inputs = Inputs(options, self.plugin_files, self._store, self.queue)
         self.reporter = Reporter(self._store, self.queue)
+        self._user_index = UserIndex(self._store, self.queue)
 
     @property
     def options(self) -> Options:
@@ -77,6 +79,10 @@ class Workspace:
     def views(self, directory: Path) -> list[DirectoryAnalysis]:
         """The analyses whose findings are shown for a directory: a module has one for each profile of its callers."""
         return self.module_graph.views(directory)
+
+    def users(self) -> Users:
+        """The users of each directory. They are all known only once the queue is empty."""
+        return self._user_index.current()
 
     def failure(self, directory: Path) -> str | None:
         """The message of the `internal-error` that keeps a whole directory from being checked, if there is one."""

@@ -23,7 +23,6 @@ from carina_analysis.workspace.files import real
 from carina_analysis.workspace.plan_findings import findings_of
 from carina_analysis.workspace.planning import finished
 from carina_analysis.workspace.reports import Location
-from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 _MOST_ROUNDS = 5
@@ -104,7 +103,7 @@ class BatchFixer:
     def _prove(self, actions: Sequence[Action]) -> Steps[list[Rewrite]]:
         workspace = self._workspace
         trial = Trial(workspace, Edit([rewrite for action in actions for rewrite in action.fix.rewrites]))
-        yield from check_no_new_errors(trial, Users(workspace).of(trial.directories, with_upstreams=False))
+        yield from check_no_new_errors(trial, workspace.users().of(trial.directories, with_upstreams=False))
         for root in roots_having(workspace, {rewrite.path for rewrite in trial.rewrites}):
             if (before := (yield from self._planning(workspace, root))).addresses is not None:
                 check_no_harm(root, before, (yield from self._planning(trial.after, root)))

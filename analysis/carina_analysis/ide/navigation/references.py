@@ -20,7 +20,6 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.workspace.diagnostics import locate, site_of
 from carina_analysis.workspace.reports import Location, Position
-from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 
@@ -125,7 +124,7 @@ def _directories_that_see(
     if not is_public(home, target):
         return [home]
     workspace.queue.finish()
-    users = Users(workspace).of([target.directory, origin.directory], with_upstreams=True)
+    users = workspace.users().of([target.directory, origin.directory], with_upstreams=True)
     return [analysis_of(workspace, directory) for directory in users]
 
 

@@ -10,7 +10,6 @@ from carina_analysis.ide.proof.users import check_users_are_known
 from carina_analysis.ide.rewrites import RefusedError, Rewrite
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.semantics.api import Namespace
-from carina_analysis.workspace.users import Users
 
 _MOST_ROUNDS = 8
 
@@ -22,7 +21,7 @@ def prove(trial: Trial) -> Steps[list[Rewrite]]:
     """
     while trial.before.queue.step():
         yield
-    users = Users(trial.before)
+    users = trial.before.users()
     check_users_are_known(trial, users)
     reached = trial.directories
     if trial.edit.reach is not Reach.STATEMENTS:

@@ -8,8 +8,7 @@ from carina_analysis.ide.proof.effects import added_errors
 from carina_analysis.ide.rewrites import RefusedError
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.model import AddressList, Delete, Plan
-from carina_analysis.workspace.rollout import roots_among
-from carina_analysis.workspace.users import Users
+from carina_analysis.workspace.rollout import roots_using
 from carina_analysis.workspace.workspace import Workspace
 
 Planning: TypeAlias = Callable[[Workspace, Path], Steps[Plan]]
@@ -19,7 +18,7 @@ Planning: TypeAlias = Callable[[Workspace, Path], Steps[Plan]]
 def roots_having(workspace: Workspace, files: Iterable[Path]) -> list[Path]:
     """The roots that have one of these files, by a link or through a module."""
     directories = {alias.parent for path in files for alias in workspace.aliases(path)} - workspace.queue.link_folders
-    return roots_among(workspace, Users(workspace).of(sorted(directories), with_upstreams=False))
+    return roots_using(workspace, sorted(directories), with_upstreams=False)
 
 
 def addresses_of(root: Path, plan: Plan) -> AddressList:

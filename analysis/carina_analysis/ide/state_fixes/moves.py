@@ -18,7 +18,6 @@ from carina_analysis.plan.inputs import Steps
 from carina_analysis.plan.model import Plan, ProbableMove
 from carina_analysis.state.model import AUGUST_VERSION, State
 from carina_analysis.workspace.planning import planning_steps
-from carina_analysis.workspace.users import Users
 from carina_analysis.workspace.workspace import Workspace
 
 _MOST_ROUNDS = 8
@@ -49,7 +48,7 @@ def move_fix(workspace: Workspace, plans: Mapping[Path, Plan], may_rename: bool)
 def prove_moves(workspace: Workspace, fix: MoveFix, planning: Planning) -> Steps[list[Rewrite]]:
     """The rewrites of a fix. Raises `RefusedError` unless each resource then has its row and no plan is worse."""
     trial = Trial(workspace, renaming(workspace, fix.new_names))
-    check_users_are_known(trial, Users(workspace))
+    check_users_are_known(trial, workspace.users())
     roots: dict[Path, _Root] = {}
     tried: list[Rewrite] = []
     for _ in range(_MOST_ROUNDS):

@@ -27,7 +27,6 @@ from carina_analysis.syntax import tree
 from carina_analysis.syntax.tree import span
 from carina_analysis.typesystem.values import Step
 from carina_analysis.workspace.files import SOURCE_SUFFIX
-from carina_analysis.workspace.users import Users
 
 _MOST_DESTINATIONS = 12
 """Of each kind, so that the menu stays short."""
@@ -144,7 +143,7 @@ def _into_module(selection: Selection, call: Call, _: str) -> Edit:
 
 def _check_only_call(selection: Selection, call: Call) -> None:
     """Refuse if the module has another call, which would get the resources too."""
-    for analysis in Users(selection.workspace).analyses:
+    for analysis in selection.workspace.users().analyses:
         for link in analysis.links():
             module = analysis.target(link) if link.is_module else None
             if module and module.directory == call.module.directory:
