@@ -292,3 +292,17 @@ def test_an_edit_itself_checks_nothing(tmp_path):
     made.type("main.crn", "[1, ", "[2, ")
     assert analysis.checks == before
     assert everything(made.workspace, made.root) == everything(on_disk(made), made.root)
+
+
+def test_a_request_while_the_parts_are_being_merged_gets_them_all(tmp_path):
+    made = opened(tmp_path, ROUTES)
+    made.type("main.crn", "'value7'", "'other'")
+    made.workspace.queue.finish()
+    analysis = made.workspace.analysis(made.root)
+    job = Job(lambda: list(map(analysis.facts, analysis.index.units())))
+    assert all(job.advance() for _ in range(SIZE // 2))
+    expected = everything(on_disk(made), made.root)
+    assert everything(made.workspace, made.root) == expected
+    while job.advance():
+        pass
+    assert everything(made.workspace, made.root) == expected
