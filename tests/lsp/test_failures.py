@@ -136,6 +136,18 @@ def test_every_request_is_answered(tmp_path):
         assert b"Traceback" not in wire.process.stderr.read()
 
 
+def test_a_refusal_is_not_logged_as_a_failure(tmp_path):
+    (path := tmp_path / "main.crn").write_text(text := "let a = 1\nlet b = a\n")
+    cursor = {"textDocument": {"uri": path.as_uri()}, "position": {"line": 0, "character": 4}}
+    with running(SERVER, "--stdio") as wire:
+        wire.initialize()
+        wire.open(path, text)
+        assert wire.refusal("textDocument/rename", {**cursor, "newName": "b"}) == -32803
+        wire.ask("shutdown")
+        wire.send("exit")
+        assert wire.process.stderr.read() == b""
+
+
 @pytest.mark.parametrize("place", CRASHES)
 @pytest.mark.parametrize("is_open", [False, True])
 def test_a_crash_spares_the_other_configurations_and_those_made_later(tmp_path, place, is_open):

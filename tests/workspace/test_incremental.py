@@ -84,6 +84,7 @@ def random_edit(text, chance):
             (at, min(at + chance.randrange(1, 6), len(text)), ""),
             (line, text.find("\n", line) + 1 or len(text), ""),
             (line, line, chance.choice(LINES)),
+            (max(line - 1, 0), max(line - 1, 0), " # note"),
             *[(found, min(found + len(word), len(text)), chance.choice(WORDS))] * 3,
         ]
     )
@@ -96,14 +97,16 @@ def test_incremental_equals_batch(tmp_path, seed):
     for path in sources:
         workspace.inputs.open(path, made.texts[path])
     published, undo = {}, []
-    for _ in range(60):
+    for _ in range(80):
         if undo and chance.random() < 0.45:
             workspace.inputs.replace(*undo.pop())
         else:
             path = chance.choice(sources)
             undo.append((path, workspace.document(path).text))
             workspace.inputs.edit(path, *random_edit(undo[-1][1], chance))
-        # As a server does: ask for one file at once, and sometimes get no further before the next edit.
+        # As a server does: take in a burst of edits, ask for one file, and sometimes get no further before the next.
+        if chance.random() < 0.3:
+            continue
         workspace.reporter.diagnostics(chance.choice(sources))
         if chance.random() < 0.3:
             continue
@@ -116,6 +119,41 @@ def test_incremental_equals_batch(tmp_path, seed):
         assert made.report() == fresh
         assert [found for path in sorted(published) for found in published[path][0]] == fresh.diagnostics
         assert [point for path in sorted(published) for point in published[path][1]] == fresh.unchecked
+
+
+CHAINS = """
+let size = 80
+let port = size
+let first = [second]
+let second = first
+let site = use { source = './site' }
+let made = site { given = 1 }
+let copy = made.port
+acme.net.Host { port = port }
+acme.net.Host { port = copy }
+acme.net.Host { note = first }
+#- /site/main.crn
+arguments { given: Int }
+let number = 443
+let chosen = number
+attributes { port = chosen }
+"""
+
+
+@pytest.mark.parametrize(("file", "number"), [("main.crn", "80"), ("site/main.crn", "443")])
+def test_an_edited_comment_hides_no_edit_that_comes_before_the_next_check(tmp_path, file, number):
+    made = project(tmp_path, CHAINS + acme.files())
+    inputs, sources = made.workspace.inputs, [path for path in made.texts if path.suffix == ".crn"]
+    for path in sources:
+        inputs.open(path, made.texts[path])
+    for path in sources:
+        for line in range(made.texts[path].count("\n")):
+            for change in [(number, "'x'"), ("'x'", number)]:
+                made.report()
+                end = len("\n".join(made.workspace.document(path).text.split("\n")[: line + 1]))
+                inputs.edit(path, end, end, " # note")
+                made.type(file, *change)
+                assert made.report() == made.fresh_report(), line
 
 
 STACKS = dedent("""

@@ -142,12 +142,16 @@ class DirectoryAnalysis:
         self.changed()
 
     def _move(self, units: list[Unit], moved: list[Unit]) -> None:
-        """Keep the units of a chunk whose comments or blanks were edited. What others read of them still holds."""
+        """Keep the units of a chunk whose comments or blanks were edited. What others read of them still holds.
+
+        Their readers become dirty all the same, since the marks of a later edit stop at a dirty unit.
+        """
         self.index.move(units, moved)
         for unit in units:
             self._constants.forget(unit)
             self._store(unit, None)
             self._dirty.setdefault(unit.path, {})[unit] = None
+        self._mark_dirty(unit.defines for unit in units if unit.defines)
         self.host.on_invalidated(self, [units[0].path])
 
     def changed(self) -> None:

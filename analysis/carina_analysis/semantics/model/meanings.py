@@ -1,7 +1,7 @@
 """What a top-level name can stand for: a value, a function or a type alias. Also a module, as its callers see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -22,7 +22,8 @@ class Parameter:
     name: str
     type: t.Type
     required: bool
-    site: Site
+    site: Site = field(compare=False)
+    """Left out of comparisons, so that a comment in a function changes nothing for its callers."""
     description: str | None = None
 
 
