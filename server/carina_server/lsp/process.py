@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from pygls.exceptions import JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException
 
 _QUIET = 20.0
 """Seconds without activity after which a pause for garbage is unlikely to be felt."""
@@ -30,9 +30,9 @@ def prepare_interpreter() -> None:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """pygls logs a traceback for each malformed message, whose sender is told the cause anyway."""
+    """pygls logs a traceback for each malformed or refused message, whose sender is told the cause anyway."""
     error = record.exc_info[1] if record.exc_info else None
-    return not (isinstance(error, JsonRpcInvalidParams) or str(record.msg).startswith("Unable to deserialize"))
+    return not (isinstance(error, JsonRpcException) or str(record.msg).startswith("Unable to deserialize"))
 
 
 async def collect_garbage_when_idle(last_activity: Callable[[], float]) -> None:

@@ -1,6 +1,5 @@
 """The refusal of an edit, as an error response that gives the reason."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,12 +15,3 @@ def refusing() -> Iterator[None]:
         yield
     except RefusedError as refusal:
         raise JsonRpcException(str(refusal), types.LSPErrorCodes.RequestFailed) from refusal
-
-
-def keep_refusals_out_of_log() -> None:
-    """pygls would log each with a traceback."""
-    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_failure)
-
-
-def _is_failure(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and record.exc_info[1] and isinstance(record.exc_info[1].__cause__, RefusedError))

@@ -6,13 +6,11 @@ from lsprotocol import types
 
 from carina_analysis.ide.renaming.rename import prepare, rename
 from carina_server.lsp.edits import workspace_edit
-from carina_server.lsp.refusals import keep_refusals_out_of_log, refusing
+from carina_server.lsp.refusals import refusing
 from carina_server.lsp.session import Cursor, Session
 
 
 def register(session: Session) -> None:
-    keep_refusals_out_of_log()
-
     @session.server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def on_prepare(params: types.PrepareRenameParams) -> types.Range | None:
         if (cursor := session.cursor(params.text_document, params.position)) is None:
