@@ -25,7 +25,7 @@ def prepare_interpreter() -> None:
     sys.setswitchinterval(0.0001)
     # Young objects are collected in short pauses. Walking the whole heap is left to `collect_garbage_when_idle`.
     gc.freeze()
-    gc.set_threshold(5_000, 1, 1_000)
+    gc.set_threshold(50_000, 1, 1_000)
     gc.enable()
 
 
