@@ -81,7 +81,7 @@ def _try_each_sort(project: Project, random: Random) -> Iterator[str]:
                 if _check(project, choice, findings, comments):
                     yield "moves without the state" if hidden else "moves"
                 if is_extraction:
-                    yield from _inline_again(project, random, choice.path)
+                    yield from _inline_again(project, random, choice.path, findings)
             yield sort
             break
 
@@ -93,12 +93,13 @@ def _remote_backend(project: Project, random: Random) -> dict[Path, str]:
     return {project.directory / project.roots[-1] / "zone.crn": "backend s3 { bucket = 'b' key = 'k' }\n"}
 
 
-def _inline_again(project: Project, random: Random, path: Path) -> Iterator[str]:
+def _inline_again(project: Project, random: Random, path: Path, original_findings: set[str]) -> Iterator[str]:
+    """Inline the extracted module. A warning that the extraction took away may come back."""
     if is_applied := random.random() < 0.5:
         project.deploy()
     start = project.sources()[path].index(f"let {_NEW_MODULE} =")
     choice = _Choice(path, start, start, f"Inline the call of `{_NEW_MODULE}_module`")
-    findings, comments = _findings(project), _comments(project)
+    findings, comments = _findings(project) | original_findings, _comments(project)
     with project.changed(_edited(project, choice.offer(project), None)):
         _check(project, choice, findings, comments)
         require(f"{_NEW_MODULE}_module" not in project.sources()[path], f"{choice} leaves the import")
