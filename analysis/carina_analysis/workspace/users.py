@@ -32,9 +32,12 @@ class Users:
         edges = self._users if with_upstreams else self._callers
         return reachable(directories, lambda directory: edges.get(directory, ()))
 
+    def includes(self, analysis: DirectoryAnalysis) -> bool:
+        return analysis in self._targets
+
     def holds_for(self, analysis: DirectoryAnalysis) -> bool:
-        """Whether the links of an analysis still lead where they did, or it has no part in this."""
-        return analysis not in self._targets or self._targets[analysis] == (analysis.modules(), analysis.neighbours())
+        """Whether the links of an included analysis still lead where they did."""
+        return self._targets[analysis] == (analysis.modules(), analysis.neighbours())
 
 
 class UserIndex:
@@ -60,5 +63,5 @@ class UserIndex:
         return users
 
     def _note_change(self, analysis: DirectoryAnalysis, _: Iterable[Path]) -> None:
-        if self._users:
+        if self._users and self._users.includes(analysis):
             self._changed.add(analysis)
