@@ -8,7 +8,6 @@ from typing import NamedTuple
 from carina_analysis.jobs import pausing
 from carina_analysis.semantics.api import Site
 from carina_analysis.syntax.source import LINE_BREAK
-from carina_analysis.typesystem.values import Span
 from carina_analysis.workspace.diagnostics import locate
 from carina_analysis.workspace.files import real
 from carina_analysis.workspace.workspace import Workspace
@@ -115,13 +114,3 @@ def place(workspace: Workspace, site: Site) -> str:
     """The file and line of a site, as a message names them."""
     location = locate(workspace.sources, site)
     return f"{short_name(location.path)}:{location.start.line + 1}"
-
-
-def with_own_lines(text: str, where: Span) -> Span:
-    """A span with the blanks after it and, if it has its lines to itself, with all of those."""
-    start, end = where
-    line_start, end = len(text[:start].rstrip(" \t")), len(text) - len(text[end:].lstrip(" \t"))
-    line_break = LINE_BREAK.match(text, end)
-    if line_break and text[line_start - 1 : line_start] in "\r\n":
-        return line_start, line_break.end()
-    return start, end

@@ -1,12 +1,11 @@
 """Which findings count, and how much: the `[rules]` of the settings, and `# carina-ls: ignore[CODE]` comments."""
 
-import re
 from collections.abc import Mapping
 from typing import TypeAlias
 
 from carina_analysis.semantics.api import Site
 from carina_analysis.syntax.chunk import Comment
-from carina_analysis.syntax.source import LINE_BREAK
+from carina_analysis.syntax.ignore_comments import IgnoreComments
 from carina_analysis.typesystem.codes import Code, Severity
 
 Rules: TypeAlias = Mapping[str, Severity | None]
@@ -14,8 +13,6 @@ Rules: TypeAlias = Mapping[str, Severity | None]
 
 NOT_CHECKED = frozenset({Code.INTERNAL_ERROR, Code.SYNTAX_ERROR, Code.LIMIT_EXCEEDED, Code.UNREADABLE_FILE})
 """The codes which say that some source text was not checked. Silencing one would let that text pass for correct."""
-
-_IGNORE = re.compile(r"(?:#|//)\s*carina-ls:\s*ignore\[([^\]]*)\]")
 
 
 def effective_severity(rules: Rules, code: Code, usual: Severity, site: Site | None = None) -> Severity | None:
@@ -33,21 +30,6 @@ def cannot_be_silenced(code: str) -> str:
 
 
 def ignore_comment(site: Site, code: Code) -> Comment | None:
-    """The comment that asks to ignore a code at a site.
-
-    A comment covers its own line or, standing alone, the next one that is no comment.
-    """
-    chunk = site.unit.chunk
-    if "carina-ls:" not in chunk.text:
-        return None
-    line = len(LINE_BREAK.findall(chunk.text, 0, site.span[0]))
-    for comment in reversed(chunk.comments):
-        *lines_before, start_of_line = LINE_BREAK.split(chunk.text[: comment.start])
-        stands_above = len(lines_before) == line - 1 and not start_of_line.strip("\ufeff \t")
-        if stands_above or len(lines_before) == line:
-            found = _IGNORE.match(chunk.text, comment.start, comment.end)
-            if found and code in map(str.strip, found[1].split(",")):
-                return comment
-        if stands_above:
-            line -= 1
-    return None
+    """The nearest comment that asks to ignore a code at a site."""
+    ignores = IgnoreComments(site.unit.chunk)
+    return next((each for each in reversed(ignores.covering(site.span[0])) if code in ignores.codes[each]), None)

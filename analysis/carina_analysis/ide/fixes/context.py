@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from carina_analysis.ide.cursor import Cursor
+from carina_analysis.ide.deletions import deleted
 from carina_analysis.ide.rewrites import Rewrite, written
 from carina_analysis.semantics.api import Feature, Finding, Releases, Site
 from carina_analysis.syntax import tree
@@ -56,6 +57,9 @@ class FixContext:
 
     def edit_at(self, site: Site, text: str) -> Rewrite:
         return written(self.workspace, site, text)
+
+    def deletion(self, where: Span) -> tuple[Rewrite, ...]:
+        return tuple(deleted(self.workspace, Site(self.cursor.unit, where)))
 
     def change(self, text: str, preferred: bool = False) -> Fix:
         return Fix(f"Change to `{text}`", (self.edit(self.where, text),), preferred)

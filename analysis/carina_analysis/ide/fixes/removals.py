@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from carina_analysis.ide.fixes.context import Fix, FixContext
 from carina_analysis.ide.formatting import block_names
-from carina_analysis.ide.rewrites import with_own_lines
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import Replacement, format_range
 from carina_analysis.syntax.lexer import BOM
@@ -28,11 +27,10 @@ def remove_entry(context: FixContext) -> Iterator[Fix]:
     start, end = node.start, after.end if text[after.start] == "," else node.end
     if context.has_comment((node.end, end)):
         return
-    start, end = with_own_lines(context.cursor.unit.chunk.text, (start, end))
-    if start == node.start and text[end : end + 1] == "]" and text[before.start] == "," and text[end - 1] not in "\r\n":
+    if text[end:].lstrip(" \t").startswith("]") and text[before.start] == ",":
         start = before.start
     name = context.text(nodes[-1])
-    yield Fix(f"Remove `{name}`", (context.edit((start, end), ""),), preferred=True)
+    yield Fix(f"Remove `{name}`", context.deletion((start, end)), preferred=True)
 
 
 def to_blocks(context: FixContext) -> Iterator[Fix]:

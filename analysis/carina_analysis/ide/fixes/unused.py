@@ -5,7 +5,6 @@ from typing import assert_never
 
 from carina_analysis.ide.beside import check_beside
 from carina_analysis.ide.fixes.context import Fix, FixContext
-from carina_analysis.ide.rewrites import with_own_lines
 from carina_analysis.semantics.api import DeclaredResource, Facts, NameKey, Namespace, StateOf, Unit, units_of
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.document import Document
@@ -24,8 +23,7 @@ def remove_unused(context: FixContext) -> Iterator[Fix]:
             if not context.has_comment((node.start, node.value.start)) and _can_be_anonymous(context, node):
                 yield Fix(f"Remove `let {node.name.text} =`", (context.edit((node.start, node.value.start), ""),))
         case Unused.VALUE | Unused.FUNCTION | Unused.IMPORT:
-            where = with_own_lines(context.cursor.unit.chunk.text, tree.span(node))
-            yield Fix(f"Remove the {what.value} `{node.name.text}`", (context.edit(where, ""),))
+            yield Fix(f"Remove the {what.value} `{node.name.text}`", context.deletion(tree.span(node)))
         case Unused.ARGUMENT:
             pass  # Its callers may still pass it.
         case _:

@@ -1,4 +1,4 @@
-"""The check that an edit adds no error."""
+"""The check that an edit adds no error, and hides none."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,11 +10,13 @@ from carina_analysis.ide.rewrites import RefusedError, place
 from carina_analysis.plan.inputs import Steps
 from carina_analysis.semantics.api import DirectoryAnalysis, Finding
 from carina_analysis.typesystem.codes import Code, Severity
+from carina_analysis.workspace.policy import ignore_comment
 
 
 def check_no_new_errors(trial: Trial, directories: Iterable[Path]) -> Steps[None]:
     """Refuse if a file gets more errors of some code, under any profile that its directory is seen in.
 
+    Errors under an ignore comment are counted apart, so that none comes under one or out from under it.
     Refuse too if the edit writes a kind of thing that the project's Carina may not accept, and that it did not have.
     """
     tolerated: set[str] = set()
@@ -47,15 +49,22 @@ def _doubt(finding: Finding) -> str:
 
 
 def _compare_errors(trial: Trial, before: list[Finding], after: list[Finding]) -> None:
-    def kind(error: Finding) -> tuple[Path | None, str]:
+    def kind(error: Finding) -> tuple[Path | None, str, bool]:
         """What identifies an error across an edit, which may change its place and the names in its message."""
-        return None if trial.edit.carried else error.site.unit.path, error.code
+        return None if trial.edit.carried else error.site.unit.path, error.code, _is_ignored(error)
 
     counts = Counter(map(kind, after)) - Counter(map(kind, before))
     if suspects := [error for error in after if kind(error) in counts]:
         known = {error.message for error in before}
         error = min(suspects, key=lambda each: each.message in known)
-        raise RefusedError(f"The statement at {place(trial.after, error.site)} would get an error: {error.message}")
+        where = place(trial.after, error.site)
+        if _is_ignored(error):
+            raise RefusedError(f"An ignore comment would hide an error at {where}: {error.message}")
+        raise RefusedError(f"The statement at {where} would get an error: {error.message}")
+
+
+def _is_ignored(finding: Finding) -> bool:
+    return ignore_comment(finding.site, finding.code) is not None
 
 
 def _errors(trial: Trial, analysis: DirectoryAnalysis, findings: list[Finding]) -> list[Finding]:

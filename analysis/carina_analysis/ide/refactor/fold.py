@@ -4,18 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from carina_analysis.ide.deletions import deleted
 from carina_analysis.ide.new_names import check_free, free_name, plural
 from carina_analysis.ide.proof.edit import Carried, Edit, Written
 from carina_analysis.ide.refactor.bind import name_idea
 from carina_analysis.ide.refactor.expressions import Placed, is_alike, statement_of
 from carina_analysis.ide.refactor.keys import as_access, as_key, keys_for
-from carina_analysis.ide.refactor.lines import removed, start_with_comments
+from carina_analysis.ide.refactor.lines import end_with_comments, start_with_comments
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.uses import binding, uses_of
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, rewrite, rewritten, written
 from carina_analysis.semantics.api import Site, Unit
 from carina_analysis.syntax import tree
 from carina_analysis.syntax.formatter import format_text
+from carina_analysis.syntax.ignore_comments import IgnoreComments
 
 _FRAMES = (tree.Resource, tree.ModuleCall, tree.Block, tree.Attribute, tree.Let)
 """Nodes that the loop's body keeps, even if values inside them differ."""
@@ -47,16 +49,16 @@ def _build(selection: Selection, subjects: list[Placed], name: str) -> Edit:
     workspace, units = selection.workspace, selection.units
     check_free(selection.analysis, name)
     differences = _named_apart(list(_differences(selection, subjects)))
+    _check_ignore_comments(selection, subjects, differences)
     keys = _keys(units, differences)
     rewrites = [each for unit, key in zip(units, keys, strict=True) for each in _uses(selection, unit, name, key)]
     variable = free_name(selection.analysis, differences[0].name if len(differences) == 1 else "each", units)
-    rounds = "".join(
-        _round(unit, key, differences, number) for number, (unit, key) in enumerate(zip(units, keys, strict=True))
-    )
+    rounds = "".join(_round(units, key, differences, number) for number, key in enumerate(keys))
     body = _body(subjects[0], differences, variable)
     text = f"let {name} = for _, {variable if differences else '_'} in ({{\n{rounds}}}) {{\n{body}\n}}"
     loop = written(workspace, Site(units[0], (units[0].node.start, units[0].node.end)), format_text(text).rstrip())
-    rewrites += [removed(workspace, statement_of(unit), start_with_comments(unit)) for unit in units[1:]]
+    for unit in units[1:]:
+        rewrites += deleted(workspace, Site(unit, (start_with_comments(unit), end_with_comments(unit))))
     carried = [Carried((unit,), (Written(loop),), key) for unit, key in zip(units, keys, strict=True)]
     return Edit([loop, *rewrites], carried=carried)
 
@@ -114,6 +116,24 @@ def _has_same_key(one: tree.Node, other: tree.Node) -> bool:
     return type(one) is type(other) and is_alike(tuple(tree.children(one)[:-1]), tuple(tree.children(other)[:-1]))
 
 
+def _check_ignore_comments(selection: Selection, subjects: list[Placed], differences: list[_Difference]) -> None:
+    """Refuse if the loop's body, which has the first's comments, would ignore a code that another does not."""
+    first = subjects[0]
+    ignores = [IgnoreComments(each.unit.chunk) for each in subjects]
+    varying = {each.values[0].node for each in differences}
+    pending: list[Sequence[Placed]] = [subjects]
+    while pending:
+        column = pending.pop()
+        ignored = [own.codes_at(each.node.start) for own, each in zip(ignores, column, strict=True)]
+        for comment in ignores[0].covering(column[0].node.start):
+            is_in_body = first.node.start <= comment.start < first.node.end
+            if is_in_body and not all(ignores[0].codes[comment] <= codes for codes in ignored):
+                where = place(selection.workspace, Site(first.unit, (comment.start, comment.end)))
+                raise RefusedError(f"The ignore comment at {where} is for one of them, and would cover every round.")
+        if column[0].node not in varying:
+            pending += zip(*(_parts(each, column[0]) for each in column), strict=True)
+
+
 def _named_apart(differences: list[_Difference]) -> list[_Difference]:
     found: dict[str, _Difference] = {}
     for each in differences:
@@ -151,21 +171,31 @@ def _uses(selection: Selection, unit: Unit, name: str, key: str) -> Iterator[Rew
         yield rewrite(selection.workspace, use.site, name + as_access(key))
 
 
-def _round(unit: Unit, key: str, differences: list[_Difference], number: int) -> str:
-    """One entry of the map, under the comments of its statement that neither it nor the loop's body keeps."""
+def _round(units: list[Unit], key: str, differences: list[_Difference], number: int) -> str:
+    """One entry of the map, under the comments that its statement has left over."""
     values = [each.values[number] for each in differences]
-    start, end = (start_with_comments(unit), unit.node.end) if number else (unit.node.start, unit.subject.start)
-    comments = [
-        unit.chunk.text[each.start : each.end]
-        for each in unit.chunk.comments
-        if start <= each.start < end and not any(value.node.start <= each.start < _end(value) for value in values)
-    ]
+    comments = _leftover_comments(units[number], units[0], values)
     if len(values) == 1:
         entry = _entry(key, values[0])
     else:
         entries = (_entry(each.name, value) for each, value in zip(differences, values, strict=True))
         entry = f"{as_key(key)} = {{\n{''.join(entries)}}}\n"
     return "".join(f"{comment}\n" for comment in comments) + entry
+
+
+def _leftover_comments(unit: Unit, first: Unit, values: list[Placed]) -> list[str]:
+    """The comments of a statement that neither its values nor the loop's body keep."""
+    if unit is first:
+        start, end, kept = unit.node.start, unit.subject.start, set()
+    else:
+        start, end = start_with_comments(unit), end_with_comments(unit)
+        kept = {first.chunk.text[each.start : each.end] for each in IgnoreComments(first.chunk).codes}
+    comments = (
+        unit.chunk.text[each.start : each.end]
+        for each in unit.chunk.comments
+        if start <= each.start < end and not any(value.node.start <= each.start < _end(value) for value in values)
+    )
+    return [each for each in comments if each not in kept]
 
 
 def _entry(key: str, value: Placed) -> str:
@@ -185,7 +215,7 @@ def _body(first: Placed, differences: list[_Difference], variable: str) -> str:
 
 
 def _end(value: Placed) -> int:
-    """Where a value ends, with the comment beside it."""
+    """Where a value ends, with the comment beside it. An ignore comment belongs to the line, and not to the value."""
     chunk, end = value.unit.chunk, value.node.end
     beside = (each for each in chunk.comments if end <= each.start and not chunk.text[end : each.start].strip(" \t"))
-    return next((each.end for each in beside), end)
+    return next((each.end for each in beside if each not in IgnoreComments(chunk).codes), end)

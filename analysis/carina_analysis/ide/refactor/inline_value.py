@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from carina_analysis.ide.deletions import deleted
 from carina_analysis.ide.navigation.references import occurrence_at
 from carina_analysis.ide.proof.edit import Edit
 from carina_analysis.ide.refactor.expressions import Placed, declares, placed_at, statement_of
-from carina_analysis.ide.refactor.lines import removed
 from carina_analysis.ide.refactor.model import Kind, Refactoring, Selection
 from carina_analysis.ide.refactor.uses import binding, uses_of
 from carina_analysis.ide.rewrites import RefusedError, Rewrite, place, written
@@ -48,10 +48,9 @@ def _build(selection: Selection, target: Target, declaration: Placed, _: str) ->
     if not (uses := uses_of(selection, target, name)):
         raise RefusedError(f"Nothing uses `{name}`.")
     rewrites = [_substituted(selection, use, value) for use in uses]
-    removal = removed(selection.workspace, declaration)
     if lost := [each for each in declaration.comments if not any(each in made.text for made in rewrites)]:
         raise RefusedError(f"The comment `{lost[0]}` would be lost.")
-    return Edit([removal, *rewrites])
+    return Edit([*deleted(selection.workspace, declaration.site), *rewrites])
 
 
 def _substituted(selection: Selection, use: Placed, value: Placed) -> Rewrite:

@@ -1,7 +1,6 @@
-"""Rewrites of whole lines: a statement put above another, and one taken away."""
+"""A statement with the comments around it, and the rewrite that puts another above it."""
 
-from carina_analysis.ide.refactor.expressions import Placed
-from carina_analysis.ide.rewrites import Rewrite, rewrite, with_own_lines, written
+from carina_analysis.ide.rewrites import Rewrite, written
 from carina_analysis.semantics.api import Site, Unit
 from carina_analysis.syntax.source import LINE_BREAK
 from carina_analysis.workspace.workspace import Workspace
@@ -24,10 +23,6 @@ def start_with_comments(unit: Unit) -> int:
     return start
 
 
-def removed(workspace: Workspace, placed: Placed, start: int | None = None) -> Rewrite:
-    """Take a node away, from `start` on if that is earlier. Its lines go too, if it has them to itself."""
-    found = rewrite(workspace, Site(placed.unit, (placed.node.start if start is None else start, placed.node.end)), "")
-    document = workspace.document(found.path)
-    assert document is not None
-    start, end = with_own_lines(document.text, (found.start, found.end))
-    return found._replace(start=start, end=end)
+def end_with_comments(unit: Unit) -> int:
+    """Where a unit's statement ends, or else the last of the comments beside it."""
+    return max([unit.node.end, *(each.end for each in unit.chunk.comments)])

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from carina_analysis.ide.proof.edit import Written
-from carina_analysis.ide.refactor.lines import start_with_comments
+from carina_analysis.ide.refactor.lines import end_with_comments, start_with_comments
 from carina_analysis.ide.refactor.model import Selection
 from carina_analysis.ide.rewrites import Rewrite, line_end, rewrite, rewritten
 from carina_analysis.semantics.api import Site, Unit
@@ -38,7 +38,7 @@ def extent(selection: Selection, unit: Unit) -> Span:
     if unit in selection.units:
         base = selection.document.start_of(chunk)
         start = min([start, *(each.start for each in chunk.comments if base + each.start >= selection.start)])
-    return start, max([unit.node.end, *(each.end for each in chunk.comments)])
+    return start, end_with_comments(unit)
 
 
 def replaced(site: Site, replacements: Replacements) -> str:
