@@ -19,17 +19,32 @@ def hosts(first, second):
 
 @pytest.mark.parametrize("first", [ABOVE, BESIDE])
 @pytest.mark.parametrize("second", [ABOVE, BESIDE])
-def test_a_fold_keeps_one_of_the_ignore_comments_that_all_have(tmp_path, first, second):
+def test_a_fold_ignores_what_all_ignore(tmp_path, first, second):
     made, offers = selected(tmp_path, hosts(first, second))
-    result = refactored(made, offers, "Fold")["main.crn"]
-    assert result.count(IGNORE) == 1
+    refactored(made, offers, "Fold")
     assert made.codes() == []
 
 
 @pytest.mark.parametrize("comment", [ABOVE, BESIDE])
 def test_a_fold_does_not_widen_an_ignore_comment(tmp_path, comment):
-    with pytest.raises(RefusedError, match="would cover every round"):
-        refactored(*selected(tmp_path, hosts(comment, PLAIN)), "Fold")
+    made, offers = selected(tmp_path, hosts(comment, PLAIN))
+    assert "Host {\n    port = port\n" in refactored(made, offers, "Fold")["main.crn"]
+    assert made.codes() == ["type-mismatch"]
+
+
+def test_a_fold_keeps_an_ignore_comment_with_its_value(tmp_path):
+    host = "let %s = acme.net.Host {\n  note = join(',', ['%s']) # carina-ls: ignore[prefer-pipe]\n}"
+    made, offers = selected(tmp_path, "«" + host % ("a", "x") + "\n" + host % ("b", "y") + "»")
+    refactored(made, offers, "Fold")
+    assert made.codes() == []
+
+
+def test_a_fold_puts_no_ignore_comment_over_another_value(tmp_path):
+    host = "let %s = acme.net.Host {\n  port = lenth('p') # carina-ls: ignore[unknown-function] %s\n  note = %s\n}"
+    text = "«" + host % ("a", "One.", "'x'") + "\n" + host % ("b", "Two.", "uper('y')") + "»"
+    made, offers = selected(tmp_path, text)
+    assert "# Two.\n  b = uper('y')" in refactored(made, offers, "Fold")["main.crn"]
+    assert made.codes() == ["unknown-function"]
 
 
 def test_a_fold_does_not_bring_back_an_ignored_error(tmp_path):
@@ -47,19 +62,36 @@ def test_a_fold_takes_along_the_comment_beside_a_statement(tmp_path, comment):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("layout", [f"{IGNORE}\n%s", BESIDE, f"{IGNORE}\n# Why.\n%s"])
+@pytest.mark.parametrize(
+    "layout", [f"{IGNORE}\n%s", BESIDE, f"{IGNORE}\n# Why.\n%s", f"{IGNORE}\n%s # Why.", f"{BESIDE} Why."]
+)
 def test_an_inlined_value_takes_its_ignore_comment_away(tmp_path, layout, newline):
     text = layout % "let wo$0rd = 'a'" + "\n" + NEXT + "acme.net.Host { note = word }\n"
     made, offers = selected(tmp_path, text.replace("\n", newline))
     result = refactored(made, offers, "Inline")["main.crn"]
     assert IGNORE not in result
-    assert ("# Why." in result) == ("# Why." in layout)
+    assert ("# Why." in result) == ("Why." in layout)
     assert made.codes() == ["type-mismatch"]
+
+
+def test_an_inlined_call_takes_its_ignore_comments_away(tmp_path):
+    text = """
+        let m = use { source = './mod' } # carina-ls: ignore[naming]
+        let oneHost = acme.net.Host {}
+        # carina-ls: ignore[naming] Why.
+        let myWeb = $0m { text = 'a' }
+        #- /mod/main.crn
+        arguments { text: String }
+        let otherHost = acme.net.Host { note = text }
+        """
+    made, offers = selected(tmp_path, text)
+    assert "# Why." in refactored(made, offers, "Inline the call")["main.crn"]
+    assert made.codes() == ["naming", "naming"]
 
 
 def test_an_error_is_not_inlined_under_an_ignore_comment(tmp_path):
     text = "let wo$0rd = uper('a')\nacme.net.Host { note = word } # carina-ls: ignore[unknown-function]\n"
-    with pytest.raises(RefusedError, match="An ignore comment would hide an error"):
+    with pytest.raises(RefusedError, match="an error that an ignore comment hides"):
         refactored(*selected(tmp_path, text), "Inline")
 
 

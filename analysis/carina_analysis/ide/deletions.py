@@ -10,23 +10,25 @@ from carina_analysis.workspace.workspace import Workspace
 
 def deleted(workspace: Workspace, site: Site) -> list[Rewrite]:
     """The rewrites that take a site away. An ignore comment that stayed behind would cover the code that follows."""
-    chunk, (start, end) = site.unit.chunk, site.span
-    ignores = IgnoreComments(chunk)
-    beside = (each for each in ignores.codes if end <= each.start and not chunk.text[end : each.start].strip(" \t"))
-    lines = _whole_lines(workspace, Site(site.unit, (start, next((each.end for each in beside), end))))
-    if lines is None:
-        blanks = len(chunk.text[end:]) - len(chunk.text[end:].lstrip(" \t"))
-        return [rewrite(workspace, Site(site.unit, (start, end + blanks)), "")]
-    above = (Site(site.unit, (each.start, each.end)) for each in ignores.covering(start) if each.end <= start)
-    return [*filter(None, (_whole_lines(workspace, each) for each in above)), lines]
+    unit, (start, end) = site.unit, site.span
+    ignores, rewrites = IgnoreComments(unit.chunk), []
+    for comment in ignores.only_for(start, end):
+        place = Site(unit, (comment.start, comment.end))
+        if prose := ignores.prose(comment):
+            rewrites.append(rewrite(workspace, place, prose))
+        elif end <= comment.start and not unit.chunk.text[end : comment.start].strip(" \t"):
+            end = comment.end
+        else:
+            rewrites.append(_removal(workspace, place))
+    return sorted([*rewrites, _removal(workspace, Site(unit, (start, end)))])
 
 
-def _whole_lines(workspace: Workspace, site: Site) -> Rewrite | None:
-    """The removal of a site's lines, if it has them to itself."""
+def _removal(workspace: Workspace, site: Site) -> Rewrite:
+    """Remove a site with the blanks after it and, if it has its lines to itself, with all of those."""
     found, document = rewrite(workspace, site, ""), workspace.document(site.unit.path)
     assert document is not None
     before, after = document.text[: found.start].rstrip(" \t"), document.text[found.end :].lstrip(" \t")
-    line_break = LINE_BREAK.match(after)
-    if line_break is None or before.removeprefix(BOM)[-1:] not in "\r\n":
-        return None
-    return found._replace(start=len(before), end=len(document.text) - len(after) + line_break.end())
+    end, line_break = len(document.text) - len(after), LINE_BREAK.match(after)
+    if line_break and before.removeprefix(BOM)[-1:] in "\r\n":
+        return found._replace(start=len(before), end=end + line_break.end())
+    return found._replace(end=end)

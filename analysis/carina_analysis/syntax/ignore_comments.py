@@ -4,6 +4,7 @@ import re
 
 from carina_analysis.syntax.chunk import Chunk, Comment
 from carina_analysis.syntax.lines import Lines
+from carina_analysis.syntax.tokens import TokenKind
 
 _IGNORE = re.compile(r"(?:#|//)\s*carina-ls:\s*ignore\[([^\]]*)\]")
 
@@ -15,6 +16,7 @@ class IgnoreComments:
     """
 
     def __init__(self, chunk: Chunk) -> None:
+        self._chunk = chunk
         self.codes: dict[Comment, frozenset[str]] = {}
         """The codes that each ignore comment names."""
         self._covering: dict[int, tuple[Comment, ...]] = {}
@@ -38,3 +40,23 @@ class IgnoreComments:
     def codes_at(self, offset: int) -> frozenset[str]:
         """The codes that are ignored on the line that holds `offset`."""
         return frozenset(code for comment in self.covering(offset) for code in self.codes[comment])
+
+    def only_for(self, start: int, end: int) -> list[Comment]:
+        """Those outside `start:end` that cover code inside it, and no other."""
+        if not self.codes:
+            return []
+        inside: set[Comment] = set()
+        outside: set[Comment] = set()
+        for token in self._chunk.tokens():
+            if token.kind not in (TokenKind.WHITESPACE, TokenKind.COMMENT):
+                side = inside if start <= token.start < end else outside
+                side.update(self.covering(token.start), self.covering(token.end - 1))
+        return [each for each in self.codes if each in inside - outside and not start <= each.start < end]
+
+    def prose(self, comment: Comment) -> str:
+        """Any comment of the chunk, without its request to ignore. It is empty if the comment says nothing else."""
+        text = self._chunk.text[comment.start : comment.end]
+        if found := _IGNORE.match(text):
+            reason = text[found.end() :].strip()
+            return reason and f"# {reason}"
+        return text

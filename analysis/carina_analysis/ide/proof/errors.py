@@ -57,10 +57,8 @@ def _compare_errors(trial: Trial, before: list[Finding], after: list[Finding]) -
     if suspects := [error for error in after if kind(error) in counts]:
         known = {error.message for error in before}
         error = min(suspects, key=lambda each: each.message in known)
-        where = place(trial.after, error.site)
-        if _is_ignored(error):
-            raise RefusedError(f"An ignore comment would hide an error at {where}: {error.message}")
-        raise RefusedError(f"The statement at {where} would get an error: {error.message}")
+        what = "an error that an ignore comment hides" if _is_ignored(error) else "an error"
+        raise RefusedError(f"The statement at {place(trial.after, error.site)} would get {what}: {error.message}")
 
 
 def _is_ignored(finding: Finding) -> bool:

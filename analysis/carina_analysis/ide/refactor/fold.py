@@ -7,6 +7,7 @@ from typing import NamedTuple
 from carina_analysis.ide.deletions import deleted
 from carina_analysis.ide.new_names import check_free, free_name, plural
 from carina_analysis.ide.proof.edit import Carried, Edit, Written
+from carina_analysis.ide.refactor import fold_comments
 from carina_analysis.ide.refactor.bind import name_idea
 from carina_analysis.ide.refactor.expressions import Placed, is_alike, statement_of
 from carina_analysis.ide.refactor.keys import as_access, as_key, keys_for
@@ -49,12 +50,11 @@ def _build(selection: Selection, subjects: list[Placed], name: str) -> Edit:
     workspace, units = selection.workspace, selection.units
     check_free(selection.analysis, name)
     differences = _named_apart(list(_differences(selection, subjects)))
-    _check_ignore_comments(selection, subjects, differences)
     keys = _keys(units, differences)
     rewrites = [each for unit, key in zip(units, keys, strict=True) for each in _uses(selection, unit, name, key)]
     variable = free_name(selection.analysis, differences[0].name if len(differences) == 1 else "each", units)
-    rounds = "".join(_round(units, key, differences, number) for number, key in enumerate(keys))
-    body = _body(subjects[0], differences, variable)
+    rounds = "".join(_round(units[number], key, differences, number) for number, key in enumerate(keys))
+    body = _body(subjects, differences, variable)
     text = f"let {name} = for _, {variable if differences else '_'} in ({{\n{rounds}}}) {{\n{body}\n}}"
     loop = written(workspace, Site(units[0], (units[0].node.start, units[0].node.end)), format_text(text).rstrip())
     for unit in units[1:]:
@@ -116,22 +116,12 @@ def _has_same_key(one: tree.Node, other: tree.Node) -> bool:
     return type(one) is type(other) and is_alike(tuple(tree.children(one)[:-1]), tuple(tree.children(other)[:-1]))
 
 
-def _check_ignore_comments(selection: Selection, subjects: list[Placed], differences: list[_Difference]) -> None:
-    """Refuse if the loop's body, which has the first's comments, would ignore a code that another does not."""
-    first = subjects[0]
-    ignores = [IgnoreComments(each.unit.chunk) for each in subjects]
-    varying = {each.values[0].node for each in differences}
-    pending: list[Sequence[Placed]] = [subjects]
-    while pending:
-        column = pending.pop()
-        ignored = [own.codes_at(each.node.start) for own, each in zip(ignores, column, strict=True)]
-        for comment in ignores[0].covering(column[0].node.start):
-            is_in_body = first.node.start <= comment.start < first.node.end
-            if is_in_body and not all(ignores[0].codes[comment] <= codes for codes in ignored):
-                where = place(selection.workspace, Site(first.unit, (comment.start, comment.end)))
-                raise RefusedError(f"The ignore comment at {where} is for one of them, and would cover every round.")
-        if column[0].node not in varying:
-            pending += zip(*(_parts(each, column[0]) for each in column), strict=True)
+def _columns(column: Sequence[Placed], differences: list[_Difference]) -> Iterator[Sequence[Placed]]:
+    """The nodes that stand at the same place in each statement, down to the values that differ."""
+    yield column
+    if not any(column[0].node is each.values[0].node for each in differences):
+        for parts in zip(*(_parts(each, column[0]) for each in column), strict=True):
+            yield from _columns(parts, differences)
 
 
 def _named_apart(differences: list[_Difference]) -> list[_Difference]:
@@ -171,10 +161,10 @@ def _uses(selection: Selection, unit: Unit, name: str, key: str) -> Iterator[Rew
         yield rewrite(selection.workspace, use.site, name + as_access(key))
 
 
-def _round(units: list[Unit], key: str, differences: list[_Difference], number: int) -> str:
+def _round(unit: Unit, key: str, differences: list[_Difference], number: int) -> str:
     """One entry of the map, under the comments that its statement has left over."""
     values = [each.values[number] for each in differences]
-    comments = _leftover_comments(units[number], units[0], values)
+    comments = fold_comments.left_over(unit, values, is_first=number == 0)
     if len(values) == 1:
         entry = _entry(key, values[0])
     else:
@@ -183,39 +173,23 @@ def _round(units: list[Unit], key: str, differences: list[_Difference], number: 
     return "".join(f"{comment}\n" for comment in comments) + entry
 
 
-def _leftover_comments(unit: Unit, first: Unit, values: list[Placed]) -> list[str]:
-    """The comments of a statement that neither its values nor the loop's body keep."""
-    if unit is first:
-        start, end, kept = unit.node.start, unit.subject.start, set()
-    else:
-        start, end = start_with_comments(unit), end_with_comments(unit)
-        kept = {first.chunk.text[each.start : each.end] for each in IgnoreComments(first.chunk).codes}
-    comments = (
-        unit.chunk.text[each.start : each.end]
-        for each in unit.chunk.comments
-        if start <= each.start < end and not any(value.node.start <= each.start < _end(value) for value in values)
-    )
-    return [each for each in comments if each not in kept]
-
-
 def _entry(key: str, value: Placed) -> str:
-    """The comment beside the value goes above it, since a formatted map would have it above the next entry."""
-    comment = value.unit.chunk.text[value.node.end : _end(value)].strip()
-    return f"{comment}\n{as_key(key)} = {value.text}\n".lstrip()
+    """A value's comments go above it, since a formatted map would have one that is beside it above the next entry."""
+    comments = (f"{value.unit.chunk.text[each.start : each.end]}\n" for each in fold_comments.of_value(value))
+    return f"{''.join(comments)}{as_key(key)} = {value.text}\n"
 
 
-def _body(first: Placed, differences: list[_Difference], variable: str) -> str:
-    """The first statement, with the loop's variable wherever the others differ."""
-    rewrites = []
+def _body(subjects: list[Placed], differences: list[_Difference], variable: str) -> str:
+    """The first statement, with the loop's variable wherever the others differ. It ignores only what all of them do."""
+    first, texts = subjects[0], {}
     for name, (value, *_) in differences:
         text = variable if len(differences) == 1 else variable + as_access(name)
-        start, end = value.node.start - first.node.start, _end(value) - first.node.start
-        rewrites.append(Rewrite(first.unit.path, start, end, text))
-    return rewritten(first.text, rewrites)
-
-
-def _end(value: Placed) -> int:
-    """Where a value ends, with the comment beside it. An ignore comment belongs to the line, and not to the value."""
-    chunk, end = value.unit.chunk, value.node.end
-    beside = (each for each in chunk.comments if end <= each.start and not chunk.text[end : each.start].strip(" \t"))
-    return next((each.end for each in beside if each not in IgnoreComments(chunk).codes), end)
+        texts[value.node.start, fold_comments.end_with_prose(value)] = text
+    chunk = first.unit.chunk
+    for comment in fold_comments.unshared(subjects, _columns(subjects, differences)):
+        if not any(start <= comment.start < end for start, end in texts):
+            prose = IgnoreComments(chunk).prose(comment)
+            texts[comment.start if prose else len(chunk.text[: comment.start].rstrip()), comment.end] = prose
+    base = first.node.start
+    rewrites = (Rewrite(first.unit.path, start - base, end - base, text) for (start, end), text in texts.items())
+    return rewritten(first.text, sorted(rewrites))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from carina_analysis.ide.deletions import deleted
 from carina_analysis.ide.navigation.occurrences import binding_of
 from carina_analysis.ide.proof.edit import Carried, Edit
 from carina_analysis.ide.refactor.expressions import Placed
@@ -20,6 +21,7 @@ from carina_analysis.ide.refactor.modules.transplant import Transplant, left_unu
 from carina_analysis.ide.rewrites import RefusedError, rewrite, short_name
 from carina_analysis.semantics.api import Site, Unit, components, default_of, reachable
 from carina_analysis.syntax import tree
+from carina_analysis.syntax.ignore_comments import IgnoreComments
 from carina_analysis.syntax.tree import span
 
 
@@ -67,7 +69,7 @@ class _Inlining:
         passed = [each.declaration for each in references(selection.analysis, call.unit) if each.name.key]
         unused = left_unused(selection.analysis, [call.use], [call.unit], [*passed, *equals.values()])
         if call.use.chunk.comments and call.use in unused:
-            uses.append(rewrite(selection.workspace, Site(call.use, span(call.use.node)), ""))
+            uses += deleted(selection.workspace, Site(call.use, span(call.use.node)))
             unused.remove(call.use)
         return Edit(
             [body.rewrite, *uses, *(cut(selection, unit) for unit in unused)],
@@ -145,13 +147,14 @@ class _Inlining:
         return isinstance(use.parent, tree.Attribute) and not has_heredoc and local_names([use.unit]).isdisjoint(names)
 
     def _comments(self) -> list[Piece]:
-        """The call's comments, other than those that travel inside a value."""
+        """The prose of the call's comments, other than those that travel inside a value."""
         unit, names = self._call.unit, {each.defines.name for each in self._arguments if each.defines}
         values = [node for name, node in self._given.items() if name in names and not is_path(node)]
         start, _ = extent(self._selection, unit)
         found = [
-            unit.chunk.text[each.start : each.end]
+            each
             for each in unit.chunk.comments
             if each.start >= start and not any(node.start <= each.start < node.end for node in values)
         ]
-        return [Piece("\n".join(found))] if found else []
+        prose = "\n".join(filter(None, map(IgnoreComments(unit.chunk).prose, found)))
+        return [Piece(prose)] if prose else []
