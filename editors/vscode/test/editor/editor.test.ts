@@ -174,7 +174,8 @@ test("an untrusted workspace chooses no program, runs no git and has no remote s
     .first()
     .click();
   await bench.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
-  await bench.load("shop/main.crn");
+  // Loading the window again could lose the trust, which the browser stores only after a while.
+  await bench.open("shop/main.crn");
   await bench.status("Plan: +1 ~1").waitFor();
   assert.deepEqual([existsSync(trace), requests[0]], [true, "GET"]);
 
