@@ -174,8 +174,9 @@ test("an untrusted workspace chooses no program, runs no git and has no remote s
     .first()
     .click();
   await bench.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
-  // Loading the window again could lose the trust, which the browser stores only after a while.
-  await bench.open("shop/main.crn");
+  // The dialog swallows shortcuts, and a reload could lose the trust, which the browser stores only after a while.
+  await bench.page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
+  await bench.page.locator(".workspace-trust-editor").waitFor({ state: "hidden" });
   await bench.status("Plan: +1 ~1").waitFor();
   assert.deepEqual([existsSync(trace), requests[0]], [true, "GET"]);
 
