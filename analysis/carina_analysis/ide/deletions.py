@@ -16,7 +16,7 @@ def deleted(workspace: Workspace, site: Site) -> list[Rewrite]:
         place = Site(unit, (comment.start, comment.end))
         if prose := ignores.prose(comment):
             rewrites.append(rewrite(workspace, place, prose))
-        elif end <= comment.start and not unit.chunk.text[end : comment.start].strip(" \t"):
+        elif comment == unit.chunk.comment_beside(end):
             end = comment.end
         else:
             rewrites.append(_removal(workspace, place))

@@ -62,6 +62,11 @@ class Chunk(Struct, frozen=True, eq=False, gc=False):
         """The tokens that cover the text exactly. Each call lexes it again."""
         return tokenize(self.text, self.recovered)
 
+    def comment_beside(self, offset: int) -> Comment | None:
+        """The comment that follows an offset on its line, with only blanks between them."""
+        following = next((each for each in self.comments if offset <= each.start), None)
+        return None if following is None or self.text[offset : following.start].strip(" \t") else following
+
     def is_multiline(self, node: tree.Node) -> bool:
         """Whether a node of this chunk, such as a `Body`, spans several lines, whatever the line ends."""
         return LINE_BREAK.search(self.text, node.start, node.end) is not None

@@ -32,7 +32,7 @@ class IgnoreComments:
                 self._covering[line + 1] = self._covering.get(line, ())
 
     def covering(self, offset: int) -> tuple[Comment, ...]:
-        """Those that cover the line that holds `offset`."""
+        """The ignore comments that cover the line that holds `offset`."""
         if self._lines is None:
             return ()
         return self._covering.get(self._lines.position(offset, "utf-32")[0], ())
@@ -42,7 +42,7 @@ class IgnoreComments:
         return frozenset(code for comment in self.covering(offset) for code in self.codes[comment])
 
     def only_for(self, start: int, end: int) -> list[Comment]:
-        """Those outside `start:end` that cover code inside it, and no other."""
+        """The ignore comments outside `start:end` that cover code inside it, and no other."""
         if not self.codes:
             return []
         inside: set[Comment] = set()
@@ -51,7 +51,8 @@ class IgnoreComments:
             if token.kind not in (TokenKind.WHITESPACE, TokenKind.COMMENT):
                 side = inside if start <= token.start < end else outside
                 side.update(self.covering(token.start), self.covering(token.end - 1))
-        return [each for each in self.codes if each in inside - outside and not start <= each.start < end]
+        inside -= outside
+        return [each for each in self.codes if each in inside and not start <= each.start < end]
 
     def prose(self, comment: Comment) -> str:
         """Any comment of the chunk, without its request to ignore. It is empty if the comment says nothing else."""

@@ -184,11 +184,13 @@ def _body(subjects: list[Placed], differences: list[_Difference], variable: str)
     first, texts = subjects[0], {}
     for name, (value, *_) in differences:
         text = variable if len(differences) == 1 else variable + as_access(name)
-        texts[value.node.start, fold_comments.end_with_prose(value)] = text
+        last = fold_comments.prose_beside(value) or value.node
+        texts[value.node.start, last.end] = text
     chunk = first.unit.chunk
+    ignores = IgnoreComments(chunk)
     for comment in fold_comments.unshared(subjects, _columns(subjects, differences)):
         if not any(start <= comment.start < end for start, end in texts):
-            prose = IgnoreComments(chunk).prose(comment)
+            prose = ignores.prose(comment)
             texts[comment.start if prose else len(chunk.text[: comment.start].rstrip()), comment.end] = prose
     base = first.node.start
     rewrites = (Rewrite(first.unit.path, start - base, end - base, text) for (start, end), text in texts.items())

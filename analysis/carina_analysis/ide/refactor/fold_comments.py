@@ -1,4 +1,4 @@
-"""Where the comments of folded statements go. An ignore comment never comes to cover code that it did not."""
+"""Where the comments of folded statements go. The ignore comments of one never cover the code of another."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,14 +13,15 @@ def of_value(value: Placed) -> list[Comment]:
     """The comments that go into the map with a value: those that ignore something in it, and the one beside it."""
     ignores = IgnoreComments(value.unit.chunk)
     covering = [each for each in ignores.covering(value.node.start) if not _is_within(each, value)]
-    return covering + [each for each in value.unit.chunk.comments if each.end == end_with_prose(value) > value.node.end]
+    beside = prose_beside(value)
+    return [*covering, beside] if beside else covering
 
 
-def end_with_prose(value: Placed) -> int:
-    """Where a value ends, with the comment beside it unless that is an ignore comment."""
-    chunk, end = value.unit.chunk, value.node.end
-    beside = (each for each in chunk.comments if end <= each.start and not chunk.text[end : each.start].strip(" \t"))
-    return next((each.end for each in beside if each not in IgnoreComments(chunk).codes), end)
+def prose_beside(value: Placed) -> Comment | None:
+    """The comment beside a value, unless that is an ignore comment."""
+    chunk = value.unit.chunk
+    beside = chunk.comment_beside(value.node.end)
+    return beside if beside and beside not in IgnoreComments(chunk).codes else None
 
 
 def left_over(unit: Unit, values: Sequence[Placed], is_first: bool) -> list[str]:
